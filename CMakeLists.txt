@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+include(cmake/PreferClang.cmake)
+project(infercheck VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Conformance checks and fuzzing for CANN shape and dtype inference")
+
+option(INFERCHECK_BUILD_TESTS "Build infercheck's own tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Settings.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(core)
+add_subdirectory(host)
+add_subdirectory(reference)
+add_subdirectory(properties)
+add_subdirectory(fuzz)
+add_subdirectory(tool)
+
+if(INFERCHECK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(ops)
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

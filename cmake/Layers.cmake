@@ -1,0 +1,22 @@
+# infercheck_layer(NAME [USES target...] [PRIVATE target...] [EXCLUDE folder...])
+#
+# Makes the library infercheck_NAME from the current folder. Its headers are reached through a link that
+# exposes this folder alone, so a file can include only the layers that its target lists.
+function(infercheck_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;EXCLUDE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp *.h)
+  foreach(excluded IN LISTS arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "^${excluded}")
+  endforeach()
+
+  file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  set(view "${PROJECT_BINARY_DIR}/layers/${name}")
+  get_filename_component(link_parent "${view}/${folder}" DIRECTORY)
+  file(MAKE_DIRECTORY "${link_parent}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${view}/${folder}" SYMBOLIC)
+
+  add_library(infercheck_${name} STATIC ${sources})
+  set_target_properties(infercheck_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(infercheck_${name} PUBLIC "$<BUILD_INTERFACE:${view}>")
+  target_link_libraries(infercheck_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,26 @@
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "infercheck needs Clang 16 or later (Debian: apt install clang-19 libclang-rt-19-dev lld-19)")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_link_options(-fuse-ld=lld)
+
+# The build folder mirrors an installation, so the tool finds its files the same way in both.
+set(INFERCHECK_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
+set(INFERCHECK_LIBEXEC_DIR "${PROJECT_BINARY_DIR}/libexec/infercheck")
+set(INFERCHECK_SHARE_DIR "${PROJECT_BINARY_DIR}/share/infercheck")
+file(MAKE_DIRECTORY "${INFERCHECK_SHARE_DIR}")
+foreach(folder IN ITEMS host ops corpus)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${INFERCHECK_SHARE_DIR}/${folder}" SYMBOLIC)
+endforeach()
+
+find_package(fmt REQUIRED)

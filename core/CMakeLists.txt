@@ -1,0 +1,1 @@
+infercheck_layer(core USES fmt::fmt)

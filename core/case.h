@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/dtype.h"
+#include "core/format.h"
+#include "core/list.h"
+#include "core/shape.h"
+
+namespace infercheck {
+
+/// What a function sees when a case names no chip.
+inline constexpr std::string_view kDefaultChip = "Ascend910B";
+
+struct Tensor {
+  DType dtype = DType::float32;
+  Format format = Format::nd;
+  Shape shape;
+  /// A constant has a static shape, and one value per element in the list that suits its dtype.
+  bool constant = false;
+  List<std::int64_t> ints;
+  List<double> floats;
+  /// Empty, or one range per dim; a known dim's range is that dim alone.
+  List<Range> ranges;
+
+  void drop_values() {
+    constant = false;
+    ints.clear();
+    floats.clear();
+  }
+  bool operator==(const Tensor&) const = default;
+};
+
+/// An attribute's value; its type is in the signature. A scalar is a list of one.
+struct Attribute {
+  /// Integers, booleans (0 or 1) and dtypes (CANN's values).
+  List<std::int64_t> ints;
+  List<double> floats;
+  List<std::string> strings;
+  /// For a list of lists, whose numbers lie end to end in `ints` or `floats`.
+  List<std::size_t> row_sizes;
+  List<Tensor> tensors;
+
+  bool operator==(const Attribute&) const = default;
+};
+
+/// What an output port holds before inference. An unset field follows from the inputs (core/presets.h).
+struct OutputPreset {
+  std::optional<std::size_t> count;
+  std::optional<DType> dtype;
+  std::optional<Format> format;
+
+  bool operator==(const OutputPreset&) const = default;
+};
+
+/// One call of an operator. The three lists run parallel to those of its Signature.
+struct Case {
+  /// Each port's instances: none if it is absent, any number if it is dynamic.
+  List<List<Tensor>> inputs;
+  List<Attribute> attributes;
+  List<OutputPreset> outputs;
+  /// Empty if the case names none.
+  std::string chip;
+  bool debug_log = false;
+
+  bool operator==(const Case&) const = default;
+};
+
+/// The most instances of one port, and the most values of one constant or attribute, that a case may have.
+inline constexpr std::size_t kMaxInstances = 4096;
+inline constexpr std::size_t kMaxValues = 65536;
+
+}  // namespace infercheck

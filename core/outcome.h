@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/dtype.h"
+#include "core/list.h"
+#include "core/shape.h"
+
+namespace infercheck {
+
+/// One output instance, as a function or a model answers it.
+struct Output {
+  std::size_t port = 0;
+  Shape shape;
+  /// Absent if nothing inferred it.
+  std::optional<DType> dtype;
+  /// One per dim if a range function ran, else empty.
+  List<Range> ranges;
+  /// A rank above kMaxRank, which `shape` cannot hold; otherwise 0.
+  std::uint64_t excess_rank = 0;
+
+  bool operator==(const Output&) const = default;
+};
+
+/// A place in the code under test, cheap to take and to compare within one process. 0 is "unknown", and
+/// kNoSite is "it did not happen".
+using Site = std::uint32_t;
+inline constexpr Site kNoSite = UINT32_MAX;
+
+/// The last write to each part of an output.
+struct OutputSites {
+  Site rank = kNoSite;
+  Site dtype = kNoSite;
+  Site range = kNoSite;
+  /// Meaningful where `dims_written` has the dim's bit.
+  std::array<Site, kMaxRank> dims{};
+  std::uint32_t dims_written = 0;
+};
+
+/// What the host saw a function do. Masks are by declared index; indices from 63 up share the top bit.
+struct Notes {
+  /// The first read of a dim past the rank, or of more bytes than an attribute or a constant has.
+  Site overread = kNoSite;
+  /// The first request for the values of an input that InputsDataDependency does not list.
+  Site undeclared_read = kNoSite;
+  std::size_t undeclared_port = 0;
+  /// The last request for a list attribute's or a constant's data, through which an overread is invisible.
+  Site raw_data_read = kNoSite;
+  std::uint64_t attributes_read = 0;
+  std::uint64_t attributes_read_for_dtype = 0;
+  bool read_format = false;
+  bool read_output_preset = false;
+  bool read_chip = false;
+};
+
+constexpr std::uint64_t mask_bit(std::size_t index) { return std::uint64_t{1} << (index < 63 ? index : 63); }
+
+enum class Status { accepted, rejected, crashed };
+
+/// What a function made of a case.
+struct Outcome {
+  Status status = Status::rejected;
+  /// For an accepted case, every output instance in order, and where each was written.
+  List<Output> outputs;
+  List<OutputSites> writes;
+  /// A crash's kind (`hang`, `signed-overflow`...), or a rejection's logged message when it was asked for.
+  std::string reason;
+  /// Where the function crashed, or first logged an error.
+  Site site = kNoSite;
+  Notes notes;
+
+  bool accepted() const { return status == Status::accepted; }
+};
+
+}  // namespace infercheck

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/case.h"
+#include "core/signature.h"
+
+namespace infercheck {
+
+/// How many instances an output port has. Unless the case says, a dynamic output has as many as the first
+/// dynamic input, or as an integer attribute named like a count (`num_split`, `N`) asks for, or one.
+std::size_t output_count(const Signature& signature, const Case& c, std::size_t port);
+
+/// An output's dtype before inference. Unless the case says, it is the first input dtype that the port
+/// allows, or else the port's first declared dtype.
+DType preset_dtype(const Signature& signature, const Case& c, std::size_t port);
+
+/// An output's format before inference. Unless the case says, it is the first input format other than ND.
+Format preset_format(const Case& c, std::size_t port);
+
+}  // namespace infercheck

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/case.h"
+
+namespace infercheck {
+
+enum class Presence { required, optional, dynamic };
+
+struct Port {
+  std::string name;
+  Presence presence = Presence::required;
+  /// Every declared dtype. Empty if the declaration does not say.
+  DTypeSet dtypes;
+  /// The formats that an OpDef lists, without repeats.
+  std::vector<Format> formats;
+  /// Listed in InputsDataDependency, so a constant's values reach the function.
+  bool data_dependent = false;
+  /// An OpDef says ValueDepend(REQUIRED).
+  bool must_be_constant = false;
+};
+
+enum class AttributeType {
+  integer,
+  floating,
+  boolean,
+  string,
+  dtype,
+  tensor,
+  integer_list,
+  floating_list,
+  boolean_list,
+  string_list,
+  dtype_list,
+  integer_table,
+  floating_table,
+};
+
+struct AttributeSpec {
+  std::string name;
+  AttributeType type = AttributeType::integer;
+  /// Absent for an attribute that every case must give.
+  std::optional<Attribute> default_value;
+  /// Registered with PrivateAttr; these follow the declared attributes.
+  bool is_private = false;
+};
+
+/// One legal combination of dtypes: a column of an OpDef. Both lists run parallel to the ports; an empty
+/// set says nothing about its port.
+struct DTypeRow {
+  std::vector<DTypeSet> inputs;
+  std::vector<DTypeSet> outputs;
+
+  bool operator==(const DTypeRow&) const = default;
+};
+
+struct Signature {
+  std::string op;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  std::vector<AttributeSpec> attributes;
+  /// Empty if the ports' dtypes are declared independently.
+  std::vector<DTypeRow> dtype_rows;
+  /// The chips that an OpDef configures, spelled as a function sees them (`Ascend910B`).
+  std::vector<std::string> chips;
+};
+
+}  // namespace infercheck

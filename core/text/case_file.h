@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.h"
+
+namespace infercheck {
+
+/// One case as it was written, not yet read against a signature.
+struct CaseLine {
+  /// Empty for a case from the command line.
+  std::string file;
+  int line = 0;
+  std::string text;
+};
+
+/// The lines of a `.cases` file (UTF-8, any line ending) that are not blank or a comment.
+std::vector<CaseLine> split_case_file(const std::string& file, std::string_view content);
+
+/// `FILE:LINE:COLUMN: cause`, or `column N: cause` for a case from the command line.
+std::string locate(const CaseLine& where, const TextError& error);
+
+}  // namespace infercheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/case.h"
+#include "core/outcome.h"
+#include "host/runtime/registry.h"
+
+namespace infercheck::host {
+
+struct CallOptions {
+  /// Also run the dtype function, if there is one. It sees no shapes, so hiding dims cannot change its
+  /// answer.
+  bool dtypes = true;
+  /// Keep the text of the first logged error. Formatting is slow, so it is otherwise done only for a case
+  /// with the debug log on.
+  bool message = false;
+  /// 0 lays a case out as CANN does. Another value goes into every slot past a rank, and fills a gap after
+  /// every attribute and constant, so that an answer which depends on those bytes changes.
+  std::int64_t filler = 0;
+};
+
+/// One graph node, reused for every case: it lays a case out as CANN's contexts, calls the functions and
+/// reads their answer. Once warm it does not allocate. It does not survive a crash by itself (see Subject),
+/// but a call may be abandoned at any point without harming the next.
+class Node {
+ public:
+  explicit Node(Operator op);
+  ~Node();
+
+  const Operator& op() const;
+
+  /// Runs the shape function, then the dtype function, then the range function if an input has ranges. The
+  /// first to fail rejects the case.
+  void call(const Case& c, const CallOptions& options, Outcome& outcome);
+
+  /// For timing: lays the case out and switches note-taking off. The shape function may then be called on
+  /// the context any number of times.
+  gert::InferShapeContext* prepare_for_timing(const Case& c);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace infercheck::host

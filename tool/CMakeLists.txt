@@ -1,0 +1,3 @@
+add_subdirectory(system)
+add_subdirectory(tree)
+add_subdirectory(report)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "core/finding.h"
+
+namespace infercheck::report {
+
+struct TerminalStyle {
+  bool colour = false;
+  /// How the user starts the tool, and the options that a replay needs (`-I`, `-D`...), ready for a shell.
+  std::string program = "infercheck";
+  std::string replay_options;
+  /// How many findings are shown in full.
+  std::size_t limit = 30;
+};
+
+/// Whether the descriptor is a terminal, NO_COLOR is unset or empty, and TERM is not `dumb`.
+bool wants_colour(int descriptor);
+
+/// One finding as a compiler diagnostic, ending with the command that replays it.
+std::string render_finding(const RunResult& run, const Finding& finding, const TerminalStyle& style);
+
+/// The findings, weightiest first and capped, then a summary.
+std::string render_run(const RunResult& run, const TerminalStyle& style);
+
+}  // namespace infercheck::report

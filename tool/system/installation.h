@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+namespace infercheck::system {
+
+namespace fs = std::filesystem;
+
+/// `PREFIX/share/infercheck` and `PREFIX/libexec/infercheck`, for a program in `PREFIX/bin`.
+fs::path share_dir();
+fs::path libexec_dir();
+
+/// `$INFERCHECK_CACHE_DIR`, or `infercheck` in the user's cache folder.
+fs::path default_cache_dir();
+
+struct Toolchain {
+  fs::path compiler;
+  fs::path linker;
+  fs::path symbolizer;
+};
+
+/// Clang 16 or later (`$INFERCHECK_CLANG`, or the best on PATH) with its tools. Throws Error with one line
+/// that says what to install.
+const Toolchain& toolchain();
+
+}  // namespace infercheck::system

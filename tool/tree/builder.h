@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tool/tree/tree.h"
+
+namespace infercheck::tree {
+
+enum class Flavour {
+  check,  ///< Instrumented and unoptimised: the quickest to build.
+  fuzz,   ///< Instrumented and optimised.
+  bench,  ///< Optimised, with no instrumentation.
+};
+
+/// A shared library that registers one operator when a worker loads it.
+struct Plugin {
+  fs::path library;
+  /// Changes whenever the library's behaviour may.
+  std::string digest;
+  /// Every source and header of the user's that went into it.
+  std::vector<fs::path> inputs;
+  /// The short string literals and the integers that its own sources name, nearest first.
+  std::vector<std::string> strings;
+  std::vector<std::int64_t> integers;
+};
+
+struct BuildFailure {
+  /// `compile`, `link`, or `host-gap` when the cause is a CANN header or symbol that our host lacks.
+  std::string kind;
+  /// The compiler's first error, or what is missing.
+  std::string message;
+  fs::path file;
+  int line = 0;
+};
+
+struct BuildOptions {
+  fs::path cache_dir;
+  std::vector<fs::path> include_dirs;
+  std::vector<std::string> macros;
+};
+
+/// Builds operators one by one into a cache. Threads may share a Builder, and processes a cache.
+class Builder {
+ public:
+  /// Throws Error if no suitable Clang is installed or the cache cannot be written.
+  Builder(const Tree& tree, BuildOptions options);
+  ~Builder();
+
+  std::variant<Plugin, BuildFailure> build(const Operator& op, Flavour flavour);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace infercheck::tree

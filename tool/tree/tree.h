@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace infercheck::tree {
+
+namespace fs = std::filesystem;
+
+/// One registration of a shape function, with the files that belong to it. Paths are absolute.
+struct Operator {
+  std::string name;
+  /// The file and line that register the shape function.
+  fs::path source;
+  int line = 0;
+  /// Other files that register parts of it, such as its dtype function.
+  std::vector<fs::path> companions;
+  /// Files with its OpDef, unless that is in `source`.
+  std::vector<fs::path> definitions;
+  /// Its REG_OP declaration, if it has one.
+  fs::path proto_file;
+  std::string proto_text;
+};
+
+struct SearchOptions {
+  /// Folders or files, all in one tree.
+  std::vector<fs::path> paths;
+  /// By default the nearest folder above that has `infercheck.toml` or `.git`, or else the paths' own.
+  std::optional<fs::path> root;
+  /// Globs over paths from the root. They hide operators and case files, never headers.
+  std::vector<std::string> excludes;
+};
+
+class FileIndex;
+
+struct Tree {
+  fs::path root;
+  /// Those under the searched paths, sorted by source and name.
+  std::vector<Operator> operators;
+  /// The `.cases` files under the searched paths or in those operators' folders, sorted.
+  std::vector<fs::path> case_files;
+  /// What a build needs to find headers and helper sources.
+  std::shared_ptr<FileIndex> index;
+};
+
+fs::path find_root(const SearchOptions& options);
+
+/// Throws Error for a path that does not exist or cannot be read.
+Tree discover(const SearchOptions& options);
+
+}  // namespace infercheck::tree
