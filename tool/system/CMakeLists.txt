@@ -1,0 +1,5 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+infercheck_layer(system USES infercheck_core PRIVATE PkgConfig::glib PkgConfig::xxhash Threads::Threads)

@@ -11,12 +11,22 @@ namespace fs = std::filesystem;
 
 std::string read_bytes(const fs::path& file);
 
-/// A user's text file as UTF-8 with no byte order mark. Refuses a file above 1 GiB.
+/// A user's text file as UTF-8 with no byte order mark. Reads UTF-8 and, by its mark, UTF-16; other bytes
+/// become U+FFFD. Refuses a file above 1 GiB.
 std::string read_text(const fs::path& file);
 
 /// Replaces the file in one step, making its folder if needed: a reader sees the old content or the new,
-/// whatever happens to the writer or the disk.
+/// whatever happens to the writer or the disk. A symbolic link is followed; a device or a pipe is written to.
 void write_file(const fs::path& file, std::string_view content);
+
+/// As write_file, without waiting for the disk: a power cut may leave the file empty.
+void write_cache_file(const fs::path& file, std::string_view content);
+
+/// The bytes as read_text would give them.
+std::string decode_text(std::string bytes);
+
+/// `*` matches any text, `/` included, and `?` one character.
+bool matches_glob(const std::string& glob, const std::string& text);
 
 /// 32 hexadecimal digits; for caches and identifiers, not for security.
 std::string digest(std::string_view bytes);

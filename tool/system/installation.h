@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace infercheck::system {
 
@@ -17,6 +18,8 @@ struct Toolchain {
   fs::path compiler;
   fs::path linker;
   fs::path symbolizer;
+  /// Changes when the compiler or the linker is replaced.
+  std::string identity;
 };
 
 /// Clang 16 or later (`$INFERCHECK_CLANG`, or the best on PATH) with its tools. Throws Error with one line

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -16,13 +17,21 @@ struct Command {
   std::string directory;
   /// If set, gets each complete line of standard output as it arrives, and Completion::output stays empty.
   std::function<void(std::string_view)> on_line;
+  /// `NAME=value` settings on top of the caller's environment.
+  std::vector<std::string> environment;
+  /// The program is killed after this long by the clock; 0 for no limit.
+  double timeout_seconds = 0;
+  /// A limit on its heap; 0 for none. Not for sanitized programs, which reserve terabytes.
+  std::uint64_t memory_bytes = 0;
 };
 
 struct Completion {
   /// The exit status, or 128 plus the signal.
   int status = 0;
   std::string output;
+  /// The first 16 MiB of standard error.
   std::string errors;
+  bool timed_out = false;
 };
 
 /// Runs a program to its end; threads may call this at once. The program is killed if this process dies.

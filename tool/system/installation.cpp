@@ -1,0 +1,111 @@
+#include "tool/system/installation.h"
+
+#include <glib.h>
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "tool/system/process.h"
+
+namespace infercheck::system {
+namespace {
+
+constexpr int oldest_clang = 16;
+constexpr int newest_clang = 30;
+/// The version that built the worker, whose sanitizer runtime the plugins call.
+constexpr int own_clang = __clang_major__;
+
+/// The nearest folder above the program with our files: tests and workers lie deeper than `bin`.
+fs::path prefix() {
+  static const fs::path found = [] {
+    const fs::path program = fs::read_symlink("/proc/self/exe");
+    for (fs::path folder = program.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+      std::error_code unreadable;
+      if (fs::is_directory(folder / "share/infercheck", unreadable)) return folder;
+    }
+    throw Error("the installation is incomplete: there is no share/infercheck above " + program.string());
+  }();
+  return found;
+}
+
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+fs::path find_program(const std::string& name) {
+  char* found = g_find_program_in_path(name.c_str());
+  fs::path program = found == nullptr ? fs::path() : fs::absolute(found);
+  g_free(found);
+  return program;
+}
+
+/// 0 if it is not Clang. A name with the version in it saves starting the compiler.
+int clang_version(const fs::path& compiler) {
+  constexpr std::string_view versioned = "clang++-";
+  const std::string name = compiler.filename();
+  if (name.starts_with(versioned)) return std::atoi(name.c_str() + versioned.size());
+  return std::atoi(
+      run({.arguments = {compiler, "-E", "-P", "-x", "c", "-"}, .input = "__clang_major__"}).output.c_str());
+}
+
+[[noreturn]] void ask_to_install(const std::string& problem, int version) {
+  const std::string number = std::to_string(version);
+  throw Error(problem + " (on Debian or Ubuntu: apt install clang-" + number + " lld-" + number + " llvm-" +
+              number + "; or set INFERCHECK_CLANG to a clang++)");
+}
+
+fs::path find_tool(const fs::path& compiler, const std::string& name, int version) {
+  for (const std::string& candidate : {(fs::canonical(compiler).parent_path() / name).string(),
+                                       name + "-" + std::to_string(version), name}) {
+    if (fs::path tool = find_program(candidate); !tool.empty()) return tool;
+  }
+  ask_to_install(name + " is not installed", version);
+}
+
+std::string stamp(const fs::path& program) {
+  return fs::canonical(program).string() + " " + std::to_string(fs::file_size(program)) + " " +
+         std::to_string(fs::last_write_time(program).time_since_epoch().count()) + "\n";
+}
+
+Toolchain find_toolchain() {
+  const std::string chosen = setting("INFERCHECK_CLANG");
+  std::vector<std::string> names = {"clang++-" + std::to_string(own_clang)};
+  for (int version = newest_clang; version >= oldest_clang; --version) {
+    names.push_back("clang++-" + std::to_string(version));
+  }
+  names.emplace_back("clang++");
+  if (!chosen.empty()) names = {chosen};
+
+  for (const std::string& name : names) {
+    const fs::path compiler = find_program(name);
+    const int version = compiler.empty() ? 0 : clang_version(compiler);
+    if (version < oldest_clang) continue;
+    const fs::path linker = find_tool(compiler, "ld.lld", version);
+    return {compiler, linker, find_tool(compiler, "llvm-symbolizer", version),
+            stamp(compiler) + stamp(linker)};
+  }
+  ask_to_install(chosen.empty() ? "Clang 16 or later is not installed"
+                                : "INFERCHECK_CLANG names " + chosen + ", which is not Clang 16 or later",
+                 own_clang);
+}
+
+}  // namespace
+
+fs::path share_dir() { return prefix() / "share/infercheck"; }
+
+fs::path libexec_dir() { return prefix() / "libexec/infercheck"; }
+
+fs::path default_cache_dir() {
+  const std::string chosen = setting("INFERCHECK_CACHE_DIR");
+  return chosen.empty() ? fs::path(g_get_user_cache_dir()) / "infercheck" : fs::absolute(chosen);
+}
+
+const Toolchain& toolchain() {
+  static const Toolchain found = find_toolchain();
+  return found;
+}
+
+}  // namespace infercheck::system
