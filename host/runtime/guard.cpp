@@ -1,0 +1,216 @@
+#include "host/runtime/guard.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <csetjmp>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+#include <new>
+#include <utility>
+
+#include "host/runtime/site.h"
+
+// Present when the process has the AddressSanitizer runtime.
+extern "C" [[gnu::weak]] void __asan_get_shadow_mapping(std::size_t* scale, std::size_t* offset);
+
+namespace infercheck::host {
+namespace {
+
+constexpr std::size_t kMaxBytesPerCall = std::size_t{64} << 20;
+constexpr std::size_t kMaxBytesAbandoned = std::size_t{512} << 20;
+constexpr int kStallSeconds = 5;
+
+sigjmp_buf landing;
+volatile std::sig_atomic_t running = 0;
+volatile std::sig_atomic_t seconds_in_call = 0;
+std::uintptr_t guard_frame = 0;
+Crash crash;
+std::size_t bytes_in_call = 0;
+std::size_t bytes_abandoned = 0;
+bool stalled = false;
+
+const char* kind_of_signal(int signal, std::uintptr_t address) {
+  constexpr std::uintptr_t kNullPage = 1 << 16;
+  constexpr std::uintptr_t kStackReach = 1 << 30;
+  switch (signal) {
+    case SIGFPE:
+      return "division-by-zero";
+    case SIGABRT:
+      return "abort";
+    case SIGILL:
+    case SIGTRAP:
+      return "trap";
+    default:
+
+      if (address < kNullPage) return "null-dereference";
+      return guard_frame - address < kStackReach ? "stack-overflow" : "invalid-address";
+  }
+}
+
+void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
+  if (running == 0) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+  // For a non-canonical address the kernel reports 0, which would read as a null pointer.
+  const bool has_address = info->si_code != SI_KERNEL;
+  abandon_call(
+      kind_of_signal(signal, has_address ? reinterpret_cast<std::uintptr_t>(info->si_addr) : UINTPTR_MAX));
+}
+
+void on_second(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
+  if (running == 0) return;
+  seconds_in_call = seconds_in_call + 1;
+  if (seconds_in_call <= kStallSeconds) return;
+  stalled = true;
+  abandon_call(kStall.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+}
+
+void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action{};
+  action.sa_sigaction = handler;
+  // The handlers leave by a jump that restores no signal mask.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+/// Reads AddressSanitizer's shadow byte, whose values its reports list.
+const char* kind_of_bad_access(std::uintptr_t address) {
+  std::size_t scale = 0;
+  std::size_t offset = 0;
+  __asan_get_shadow_mapping(&scale, &offset);
+  const auto* shadow =
+      reinterpret_cast<const std::uint8_t*>((address >> scale) + offset);  // NOLINT(*-int-to-ptr)
+  switch (shadow[0] < 0x80 ? shadow[1] : shadow[0]) {
+    case 0xfa:
+      return "heap-buffer-overflow";
+    case 0xfd:
+      return "use-after-free";
+    case 0xf8:
+      return "use-after-scope";
+    case 0xf9:
+      return "global-buffer-overflow";
+    case 0xf1:
+    case 0xf2:
+    case 0xf3:
+      return "stack-buffer-overflow";
+    default:
+      return "invalid-address";
+  }
+}
+
+std::size_t charge(std::size_t bytes) {
+  if (running != 0 && bytes > kMaxBytesPerCall - bytes_in_call) abandon_call("out-of-memory");
+  if (running != 0) bytes_in_call += bytes;
+  return bytes;
+}
+
+[[noreturn]] void on_exit_call(int status) {
+  if (running == 0) _exit(status);
+  abandon_call("exit");
+}
+
+}  // namespace
+
+void abandon_call(const char* kind) {
+  if (running == 0) std::abort();
+  running = 0;
+  crash = {kind, endless_loop_site() != kNoSite ? endless_loop_site() : current_site()};
+  bytes_abandoned += bytes_in_call;
+  siglongjmp(landing, 1);
+}
+
+void arm_guard() {
+  static pid_t armed_in = 0;
+  if (std::exchange(armed_in, getpid()) == getpid()) return;
+
+  static std::array<char, 1 << 18> signal_stack;
+  const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
+  sigaltstack(&stack, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+    handle(signal, on_fatal_signal);
+
+  handle(SIGRTMIN, on_second);
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGRTMIN;
+  timer_t timer{};
+  const itimerspec every_second{{1, 0}, {1, 0}};
+  timer_create(CLOCK_MONOTONIC, &event, &timer);
+  timer_settime(timer, 0, &every_second, nullptr);
+}
+
+Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
+  crash = {};
+  bytes_in_call = 0;
+  seconds_in_call = 0;
+  guard_frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  start_probes(options);
+  if (sigsetjmp(landing, 0) == 0) {
+    running = 1;
+    try {
+      body(data);
+    } catch (...) {
+      crash = {"exception", last_edges_site()};
+    }
+    running = 0;
+  }
+  stop_probes();
+  return crash;
+}
+
+bool guard_is_worn_out() { return stalled || bytes_abandoned > kMaxBytesAbandoned; }
+
+// host/intercept.rsp sends the code under test here instead of to the sanitizers' reports, which would end
+// the process.
+extern "C" {
+
+#define INFERCHECK_ASAN_REPORT(access)                                      \
+  [[noreturn]] void __wrap___asan_report_##access(std::uintptr_t address) { \
+    abandon_call(kind_of_bad_access(address));                              \
+  }
+INFERCHECK_ASAN_REPORT(load1)
+INFERCHECK_ASAN_REPORT(load2)
+INFERCHECK_ASAN_REPORT(load4)
+INFERCHECK_ASAN_REPORT(load8)
+INFERCHECK_ASAN_REPORT(load16)
+INFERCHECK_ASAN_REPORT(load_n)
+INFERCHECK_ASAN_REPORT(store1)
+INFERCHECK_ASAN_REPORT(store2)
+INFERCHECK_ASAN_REPORT(store4)
+INFERCHECK_ASAN_REPORT(store8)
+INFERCHECK_ASAN_REPORT(store16)
+INFERCHECK_ASAN_REPORT(store_n)
+
+#define INFERCHECK_UBSAN_REPORT(check, kind) \
+  [[noreturn]] void __wrap___ubsan_handle_##check() { abandon_call(kind); }
+INFERCHECK_UBSAN_REPORT(add_overflow_abort, "signed-overflow")
+INFERCHECK_UBSAN_REPORT(sub_overflow_abort, "signed-overflow")
+INFERCHECK_UBSAN_REPORT(mul_overflow_abort, "signed-overflow")
+INFERCHECK_UBSAN_REPORT(negate_overflow_abort, "signed-overflow")
+INFERCHECK_UBSAN_REPORT(float_cast_overflow_abort, "float-cast-overflow")
+INFERCHECK_UBSAN_REPORT(shift_out_of_bounds_abort, "shift-overflow")
+INFERCHECK_UBSAN_REPORT(out_of_bounds_abort, "index-out-of-bounds")
+INFERCHECK_UBSAN_REPORT(vla_bound_not_positive_abort, "bad-array-size")
+INFERCHECK_UBSAN_REPORT(missing_return, "missing-return")
+INFERCHECK_UBSAN_REPORT(builtin_unreachable, "unreachable")
+
+[[noreturn]] void __wrap___ubsan_handle_divrem_overflow_abort(void* /*where*/, std::uintptr_t /*dividend*/,
+                                                              std::uintptr_t divisor) {
+  abandon_call(divisor == 0 ? "division-by-zero" : "signed-overflow");
+}
+
+[[noreturn]] void __wrap_exit(int status) { on_exit_call(status); }
+[[noreturn]] void __wrap__exit(int status) { on_exit_call(status); }
+[[noreturn]] void __wrap__Exit(int status) { on_exit_call(status); }
+[[noreturn]] void __wrap_quick_exit(int status) { on_exit_call(status); }
+
+void* __wrap_malloc(std::size_t bytes) { return std::malloc(charge(bytes)); }
+void* __wrap__Znwm(std::size_t bytes) { return ::operator new(charge(bytes)); }
+void* __wrap__Znam(std::size_t bytes) { return ::operator new[](charge(bytes)); }
+
+}  // extern "C"
+
+}  // namespace infercheck::host

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/outcome.h"
+
+// What instrumented code reports as it runs: its edges and its comparisons. Code that was built without
+// host/instrument.rsp reports nothing, and everything here is then empty.
+namespace infercheck::host {
+
+struct Comparison {
+  std::int64_t value = 0;
+  std::int64_t other = 0;
+  /// Whether `other` is a constant of the source.
+  bool constant = false;
+};
+
+/// What the last call did. Depth and comparisons stop at its first logged error.
+struct Trace {
+  /// Each edge that ran, once.
+  std::span<const std::uint32_t> edges;
+  /// How many different edges ran, and how many in all.
+  std::uint32_t depth = 0;
+  std::uint64_t work = 0;
+};
+Trace last_trace();
+
+/// The last call's final comparisons, oldest first.
+void copy_last_comparisons(List<Comparison>& comparisons);
+
+/// Edges are numbered from 1 to edge_count().
+std::uint32_t edge_count();
+std::uintptr_t edge_address(std::uint32_t edge);
+bool edge_ever_ran(std::uint32_t edge);
+
+/// One wrapping hit counter per edge, for a fuzzing engine to read and clear.
+std::span<std::uint8_t> edge_counters();
+
+/// Code addresses, innermost first, of a site taken by a call that recorded stacks. They last until
+/// forget_stacks().
+std::vector<std::uintptr_t> stack_of(Site site);
+void forget_stacks();
+
+struct ProbeOptions {
+  /// Allow the whole work limit even to a loop that has been seen to hang.
+  bool patient = false;
+  /// Make sites that stack_of can expand. Slow.
+  bool stacks = false;
+};
+
+/// For the guard, around each call.
+void start_probes(const ProbeOptions& options);
+void stop_probes();
+
+/// The site of the last edges that ran, for a rejection that logged nothing.
+Site last_edges_site();
+
+/// The site of the loop that made the probes abandon a call as a hang; else kNoSite.
+Site endless_loop_site();
+
+}  // namespace infercheck::host
