@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace infercheck {
 
@@ -60,6 +61,9 @@ std::string to_text(DType dtype);
 
 /// Reads our names and CANN's (`DT_FLOAT`, `fp16`, `bf16`), in any letter case.
 std::optional<DType> parse_dtype(std::string_view name);
+
+/// Our name of every dtype, for suggestions.
+std::vector<std::string> dtype_names();
 
 class DTypeSet {
  public:

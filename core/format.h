@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace infercheck {
 
@@ -22,10 +23,13 @@ enum class Format : std::int32_t {
   ncl = 47,
 };
 
-/// CANN's name without its prefix, as in `NCHW`.
+/// CANN's name without its prefix, as in `NCHW`; `format(N)` for any other value.
 std::string to_text(Format format);
 
 /// Reads every primary format of CANN, with or without `FORMAT_`, in any letter case.
 std::optional<Format> parse_format(std::string_view name);
+
+/// The name of every primary format, for suggestions.
+std::vector<std::string> format_names();
 
 }  // namespace infercheck

@@ -39,6 +39,30 @@ enum class AttributeType {
   floating_table,
 };
 
+/// The type of a list's or a table's items; any other type is its own.
+constexpr AttributeType element_type(AttributeType type) {
+  switch (type) {
+    case AttributeType::integer_list:
+    case AttributeType::integer_table:
+      return AttributeType::integer;
+    case AttributeType::floating_list:
+    case AttributeType::floating_table:
+      return AttributeType::floating;
+    case AttributeType::boolean_list:
+      return AttributeType::boolean;
+    case AttributeType::string_list:
+      return AttributeType::string;
+    case AttributeType::dtype_list:
+      return AttributeType::dtype;
+    default:
+      return type;
+  }
+}
+
+constexpr bool is_table(AttributeType type) {
+  return type == AttributeType::integer_table || type == AttributeType::floating_table;
+}
+
 struct AttributeSpec {
   std::string name;
   AttributeType type = AttributeType::integer;

@@ -6,6 +6,25 @@
 
 namespace infercheck {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr bool is_name_character(char c) {
+  return is_digit(c) || c == '_' || (to_lower(c) >= 'a' && to_lower(c) <= 'z');
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (to_lower(a[i]) != to_lower(b[i])) return false;
+  }
+  return true;
+}
+
+/// The name without the prefix, if it has it in any letter case.
+constexpr std::string_view without_prefix(std::string_view name, std::string_view prefix) {
+  return equal_ignoring_case(name.substr(0, prefix.size()), prefix) ? name.substr(prefix.size()) : name;
+}
+
 /// `; did you mean 'NAME'?` with the nearest candidate, or nothing if there are no candidates.
 std::string suggest(std::string_view name, std::span<const std::string> candidates);
 

@@ -1,0 +1,30 @@
+#include "core/text/case_file.h"
+
+#include <algorithm>
+
+#include "core/text/scanner.h"
+
+namespace infercheck {
+
+std::vector<CaseLine> split_case_file(const std::string& file, std::string_view content) {
+  constexpr std::string_view kByteOrderMark = "\ufeff";
+  if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
+  std::vector<CaseLine> lines;
+  for (int number = 1; !content.empty(); ++number) {
+    const std::string_view text(content.begin(), std::find_if(content.begin(), content.end(),
+                                                              [](char c) { return c == '\n' || c == '\r'; }));
+    if (!Scanner(text).at_end()) lines.push_back({file, number, std::string(text)});
+    content.remove_prefix(text.size());
+    if (content.starts_with('\r')) content.remove_prefix(1);
+    if (content.starts_with('\n')) content.remove_prefix(1);
+  }
+  return lines;
+}
+
+std::string locate(const CaseLine& where, const TextError& error) {
+  const std::string place =
+      where.file.empty() ? "column " : where.file + ":" + std::to_string(where.line) + ":";
+  return place + std::to_string(error.column()) + ": " + error.what();
+}
+
+}  // namespace infercheck
