@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "core/signature.h"
+
+// How a model's own signature, `declared`, is fitted to an operator's.
+namespace infercheck::reference {
+
+/// Why the model cannot serve the operator, or nothing if it can.
+std::string find_mismatch(const Signature& declared, const Signature& actual);
+
+/// The operator's signature, less the cases that the model does not allow.
+Signature narrow_signature(const Signature& declared, const Signature& actual);
+
+/// Rewrites a case of the model's own signature for the narrowed one. False if it cannot fit.
+bool fit_example(Case& example, const Signature& bound);
+
+}  // namespace infercheck::reference

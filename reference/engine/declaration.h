@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "reference/model.h"
+
+// Readers of the text in a Family. Each throws Error, quoting the text that it cannot read.
+namespace infercheck::reference {
+
+/// The name that a signature begins with.
+inline std::string_view declared_name(std::string_view text) { return text.substr(0, text.find('(')); }
+
+Signature parse_signature(std::string_view text);
+Identity parse_identity(std::string_view text, const Signature& signature);
+Case parse_example(std::string_view text, const Signature& signature);
+
+/// The trimmed, non-empty parts between separators that lie outside brackets and quotes.
+std::vector<std::string_view> split_outside_brackets(std::string_view text, char separator);
+
+}  // namespace infercheck::reference

@@ -1,0 +1,68 @@
+#pragma once
+
+// All that a model's file includes. docs/models.md shows how one is written.
+
+#include <initializer_list>
+#include <string_view>
+
+#include "reference/call.h"
+
+namespace infercheck::reference {
+
+/// A row of a model's table of constraints.
+struct Clause {
+  std::string_view label;
+  std::string_view statement;
+  bool semantic = true;
+  /// The chips that a device limit is confined to, separated by spaces.
+  std::string_view chips;
+};
+
+/// The mathematics is undefined without it, so inference must reject a case that breaks it.
+constexpr Clause semantic(std::string_view label, std::string_view statement) {
+  return {label, statement, true, {}};
+}
+
+/// A kernel's limit: inference may reject a case that breaks it, or give the rule's answer.
+constexpr Clause device(std::string_view label, std::string_view statement, std::string_view chips = {}) {
+  return {label, statement, false, chips};
+}
+
+struct Family;
+
+/// Links a family into the list of all, newest first. Nothing is parsed until a model is asked for.
+class Registration {
+ public:
+  explicit Registration(const Family* family) noexcept : family_(family), next_(newest_) { newest_ = this; }
+  Registration(const Registration&) = delete;
+  Registration& operator=(const Registration&) = delete;
+
+  static const Registration* newest() { return newest_; }
+  const Registration* next() const { return next_; }
+  const Family& family() const { return *family_; }
+
+ private:
+  static inline constinit const Registration* newest_ = nullptr;
+  const Family* family_;
+  const Registration* next_;
+};
+
+/// The models of operators that share a rule. Defining one at namespace scope registers it.
+/// In identities and examples, `$0` to `$9` stand for the names of each operator's inputs.
+struct Family {
+  /// One signature each: `Pad(x, paddings: const {int32 int64}, mode: string = "zero") -> y`.
+  std::initializer_list<std::string_view> operators;
+  std::initializer_list<Clause> constraints;
+  void (*rule)(Call& call) = nullptr;
+  /// A law's name and its operands: `commutative($0, $1)`, `axis-alias(x, axis)`.
+  std::initializer_list<std::string_view> identities;
+  /// Valid static cases that break no device limit. The operator's name may be left out.
+  std::initializer_list<std::string_view> examples;
+
+  Registration registration{this};
+};
+
+/// The Atlas A2 and A3 chips.
+inline constexpr std::string_view kAtlasA2A3 = "Ascend910B Ascend910_93";
+
+}  // namespace infercheck::reference

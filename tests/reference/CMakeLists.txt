@@ -1,0 +1,1 @@
+infercheck_unit_test(reference infercheck_reference)
