@@ -12,16 +12,6 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
-/// The offset of the first line break that no backslash escapes.
-std::size_t logical_line_end(std::string_view code, std::size_t at) {
-  for (; at < code.size(); ++at) {
-    if (!is_line_break(code[at])) continue;
-    if (at == 0 || code[at - 1] != '\\') break;
-    if (code.substr(at, 2) == "\r\n") ++at;
-  }
-  return at;
-}
-
 /// The name or number that ends just before `end`, with any digit separators.
 std::string_view token_before(std::string_view code, std::size_t end) {
   constexpr std::size_t kLongestNumber = 96;
@@ -195,6 +185,15 @@ std::string_view trim_code(std::string_view code) {
   constexpr std::string_view kBlanks = " \t\r\n\f\v\\";
   code.remove_prefix(std::min(code.find_first_not_of(kBlanks), code.size()));
   return code.substr(0, code.find_last_not_of(kBlanks) + 1);
+}
+
+std::size_t logical_line_end(std::string_view code, std::size_t at) {
+  for (; at < code.size(); ++at) {
+    if (!is_line_break(code[at])) continue;
+    if (at == 0 || code[at - 1] != '\\') break;
+    if (code.substr(at, 2) == "\r\n") ++at;
+  }
+  return at;
 }
 
 int line_at(std::string_view source, std::size_t offset) {

@@ -27,6 +27,9 @@ std::vector<std::string_view> split_arguments(std::string_view code);
 /// Without white space or line continuations at either end.
 std::string_view trim_code(std::string_view code);
 
+/// The offset of the first line break from `at` on that no backslash escapes, or the size.
+std::size_t logical_line_end(std::string_view code, std::size_t at);
+
 /// The 1-based line that holds the offset.
 int line_at(std::string_view source, std::size_t offset);
 

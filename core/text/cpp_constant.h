@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/signature.h"
+
+namespace infercheck {
+
+/// The value of a C++ initialiser made of literals, well-known names and arithmetic. Absent if it needs
+/// anything else, overflows, or does not suit the type.
+std::optional<Attribute> evaluate_initialiser(std::string_view code, AttributeType type);
+
+}  // namespace infercheck
