@@ -43,14 +43,25 @@ void narrow_ports(const std::vector<Port>& declared, std::vector<Port>& ports) {
   }
 }
 
-/// A family's examples serve members of any dtypes, so a tensor without values takes one that is allowed.
-bool fit_instances(List<Tensor>& instances, const Port& port) {
-  for (Tensor& tensor : instances) {
-    if (port.dtypes.empty() || port.dtypes.contains(tensor.dtype)) continue;
-    if (tensor.constant) return false;
-    tensor.dtype = port.dtypes[0];
+bool allows(DTypeSet dtypes, const Tensor& tensor) { return dtypes.empty() || dtypes.contains(tensor.dtype); }
+
+bool allows(const DTypeRow& row, const Case& example) {
+  for (std::size_t port = 0; port < row.inputs.size(); ++port) {
+    for (const Tensor& tensor : example.inputs[port]) {
+      if (!allows(row.inputs[port], tensor)) return false;
+    }
   }
-  return !instances.empty() || port.presence != Presence::required;
+  return true;
+}
+
+/// A family's examples serve members of any dtypes, so a tensor without values takes one that is allowed.
+bool retype(List<Tensor>& instances, DTypeSet dtypes) {
+  for (Tensor& tensor : instances) {
+    if (allows(dtypes, tensor)) continue;
+    if (tensor.constant) return false;
+    tensor.dtype = dtypes[0];
+  }
+  return true;
 }
 
 }  // namespace
@@ -75,8 +86,15 @@ bool fit_example(Case& example, const Signature& bound) {
   for (std::size_t index = example.attributes.size(); index < bound.attributes.size(); ++index) {
     example.attributes.push_back(*bound.attributes[index].default_value);
   }
+  const std::vector<DTypeRow>& rows = bound.dtype_rows;
+  const bool fits_a_row = rows.empty() || std::any_of(rows.begin(), rows.end(), [&](const DTypeRow& row) {
+                            return allows(row, example);
+                          });
   for (std::size_t port = 0; port < bound.inputs.size(); ++port) {
-    if (!fit_instances(example.inputs[port], bound.inputs[port])) return false;
+    List<Tensor>& instances = example.inputs[port];
+    if (instances.empty() && bound.inputs[port].presence == Presence::required) return false;
+    if (!retype(instances, bound.inputs[port].dtypes)) return false;
+    if (!fits_a_row && !retype(instances, rows[0].inputs[port])) return false;
   }
   return example.chip.empty() || bound.chips.empty() ||
          std::find(bound.chips.begin(), bound.chips.end(), example.chip) != bound.chips.end();

@@ -81,6 +81,7 @@ const Family kRotary{
                    kAtlasA2A3),
         },
     .rule = apply_rotary,
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): long cases span two lines.
     .examples =
         {
             "(query=float16[2,3,4,8], key=float16[2,3,2,8], cos=float16[2,3,1,8], sin=float16[2,3,1,8])",
@@ -93,6 +94,7 @@ const Family kRotary{
             "sin=float16[2,3,1,64]) "
             "on Ascend910B",
         },
+    // NOLINTEND(bugprone-suspicious-missing-comma)
 };
 
 }  // namespace

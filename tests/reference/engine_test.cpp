@@ -175,6 +175,13 @@ TEST(Attach, TakesDefaultsAndDTypesFromTheOperator) {
   EXPECT_EQ(model->examples()[0].inputs[0][0].dtype, DType::float64);
 }
 
+TEST(Attach, FitsExamplesToADeclaredCombinationOfDTypes) {
+  Signature signature = parse_signature("Add(x1: {float16 int8}, x2: {float16 int8}) -> y");
+  signature.dtype_rows = {{.inputs = {{DType::int8}, {DType::float16}}, .outputs = {{}}}};
+  const auto model = attach_model(signature).model;
+  EXPECT_EQ(to_text(signature, model->examples()[0]), "Add(x1=int8[2,3], x2=float16[2,3])");
+}
+
 TEST(Attach, LeavesTheOperatorsOwnExtrasUnspecified) {
   const auto model = attach("Add(x1, x2, bias: optional, alpha: int = 1) -> y").model;
   EXPECT_EQ(answer(*model, to_text(model->signature(), model->examples()[0])), "float16[2,3]");
