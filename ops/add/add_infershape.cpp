@@ -1,0 +1,65 @@
+#include "../common/dtypes.h"
+#include "../common/shapes.h"
+
+namespace ops::rules {
+namespace {
+
+constexpr size_t kX1 = 0;
+constexpr size_t kX2 = 1;
+constexpr size_t kY = 0;
+
+/// Stretches `dim` by `other`. An unknown dim is 1 or equal to its partner, so it yields to all but 1.
+bool Broadcast(int64_t& dim, int64_t other) {
+  if (other == 1) return true;
+  if (dim != 1) return Unify(dim, other);
+  dim = other;
+  return true;
+}
+
+/// An operand of unknown rank may be the longer one, unless the other already has the highest rank.
+void BroadcastWithUnknownRank(Input other, gert::Shape& y) {
+  if (other.Rank() != kMaxRank) {
+    SetRankUnknown(y);
+    return;
+  }
+  y.SetDimNum(kMaxRank);
+  for (size_t axis = 0; axis < kMaxRank; ++axis) y[axis] = other[axis] == 1 ? kUnknownDim : other[axis];
+}
+
+ge::graphStatus InferAddShape(gert::InferShapeContext* context) {
+  const Input x1("x1", context->GetInputShape(kX1));
+  const Input x2("x2", context->GetInputShape(kX2));
+  gert::Shape* y = context->GetOutputShape(kY);
+  OPS_TRY(ReadInput(context, x1));
+  OPS_TRY(ReadInput(context, x2));
+  OPS_REQUIRE_PRESENT(context, y, "output y");
+  if (!x1.HasRank() || !x2.HasRank()) {
+    BroadcastWithUnknownRank(x1.HasRank() ? x1 : x2, *y);
+    return ge::GRAPH_SUCCESS;
+  }
+
+  const size_t rank = x1.Rank() < x2.Rank() ? x2.Rank() : x1.Rank();
+  const Input longer = x1.Rank() == rank ? x1 : x2;
+  const Input shorter = x1.Rank() == rank ? x2 : x1;
+  const size_t offset = rank - shorter.Rank();
+  *y = *longer.Shape();
+  for (size_t axis = offset; axis < rank; ++axis) {
+    OPS_REQUIRE(context, Broadcast((*y)[axis], shorter[axis - offset]),
+                "%s and %s do not broadcast: %s and %s differ, and neither is 1", x1, x2, longer[axis],
+                shorter[axis - offset]);
+  }
+  return ge::GRAPH_SUCCESS;
+}
+
+ge::graphStatus InferAddDtype(gert::InferDataTypeContext* context) {
+  const ge::DataType x1 = context->GetInputDataType(kX1);
+  const ge::DataType x2 = context->GetInputDataType(kX2);
+  OPS_REQUIRE(context, x1 == x2, "x1 is %s and x2 is %s, but they must have one dtype", x1, x2);
+  return CopyDtype(context, kX1, "x1", kY, "y");
+}
+
+}  // namespace
+
+IMPL_OP_INFERSHAPE(Add).InferShape(InferAddShape).InferDataType(InferAddDtype);
+
+}  // namespace ops::rules

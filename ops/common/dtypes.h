@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+#include "require.h"
+
+namespace ops::rules {
+
+inline ge::graphStatus SetDtype(gert::InferDataTypeContext* context, size_t output, const char* name,
+                                ge::DataType dtype) {
+  OPS_REQUIRE(context, context->SetOutputDataType(output, dtype) == ge::GRAPH_SUCCESS, "output %s is missing",
+              name);
+  return ge::GRAPH_SUCCESS;
+}
+
+/// Gives an output the dtype of a required input, which goes by its declared index.
+inline ge::graphStatus CopyDtype(gert::InferDataTypeContext* context, size_t input, const char* input_name,
+                                 size_t output, const char* output_name) {
+  const ge::DataType dtype = context->GetRequiredInputDataType(input);
+  OPS_REQUIRE(context, dtype != ge::DT_UNDEFINED, "input %s is missing or has no dtype", input_name);
+  return SetDtype(context, output, output_name, dtype);
+}
+
+}  // namespace ops::rules

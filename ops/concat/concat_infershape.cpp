@@ -1,0 +1,218 @@
+#include <limits>
+
+#include "../common/attributes.h"
+#include "../common/dtypes.h"
+#include "../common/shapes.h"
+
+// Concat, ConcatV2 and ConcatD differ only in where the axis comes from. All three count the connected
+// inputs and ignore the attribute N.
+namespace ops::rules {
+namespace {
+
+constexpr size_t kConcatAxis = 0;
+constexpr size_t kConcatX = 1;
+constexpr size_t kConcatV2X = 0;
+constexpr size_t kConcatV2Axis = 1;
+constexpr size_t kConcatDX = 0;
+constexpr size_t kConcatDAxisAttribute = 0;
+constexpr size_t kY = 0;
+
+/// The instances of the dynamic input x.
+struct Pieces {
+  const gert::InferShapeContext* context;
+  size_t start;
+  size_t count;
+
+  Input operator[](size_t i) const { return {"x", context->GetInputShape(start + i)}; }
+};
+
+enum class Fault { kNone, kMissing, kMalformed, kRank, kDim, kOverflow };
+
+/// Why the pieces do not join on an axis. It is a value, since trying an axis in vain is not yet an error.
+struct Misfit {
+  Fault fault = Fault::kNone;
+  size_t piece = 0;
+};
+
+/// The total along the axis.
+class Length {
+ public:
+  /// An unknown dim adds at least 0, so it cannot undo an overflow.
+  Fault Add(int64_t dim) {
+    if (__builtin_expect(dim >= 0, 1)) {
+      return __builtin_add_overflow(known_, dim, &known_) ? Fault::kOverflow : Fault::kNone;
+    }
+    has_unknown_ = true;
+    return dim == kUnknownDim ? Fault::kNone : Fault::kMalformed;
+  }
+
+  /// At the limit of int64, every unknown dim has to be 0.
+  int64_t Dim() const {
+    return has_unknown_ && known_ != std::numeric_limits<int64_t>::max() ? kUnknownDim : known_;
+  }
+
+ private:
+  int64_t known_ = 0;
+  bool has_unknown_ = false;
+};
+
+/// Refines the dims of y off the axis by one piece, and adds the piece to the length.
+[[gnu::always_inline]] inline Fault Append(Input x, size_t rank, size_t axis, gert::Shape& y,
+                                           Length& length) {
+  if (!x.IsPresent()) return Fault::kMissing;
+  if (!x.HasRank()) return length.Add(kUnknownDim);
+  if (x.Rank() != rank) return Fault::kRank;
+  for (size_t i = 0; i < rank; ++i) {
+    if (i != axis && !Unify(y[i], x[i])) return Fault::kDim;
+  }
+  return length.Add(x[axis]);
+}
+
+/// y comes in as the shape of piece `first`, the first of known rank.
+[[gnu::always_inline]] inline Misfit Join(Pieces pieces, size_t first, size_t axis, gert::Shape& y) {
+  const size_t rank = y.GetDimNum();
+  Length length;
+  length.Add(y[axis]);
+  if (first > 0) length.Add(kUnknownDim);
+  for (size_t i = first + 1; i < pieces.count; ++i) {
+    const Fault fault = Append(pieces[i], rank, axis, y, length);
+    if (__builtin_expect(fault != Fault::kNone, 0)) return {fault, i};
+  }
+  y[axis] = length.Dim();
+  return {};
+}
+
+/// Logs why Join failed, given what it left in y.
+[[gnu::cold, gnu::noinline]] ge::graphStatus Explain(Pieces pieces, Misfit misfit, size_t axis,
+                                                     const gert::Shape& y, const char* preface) {
+  const gert::InferShapeContext* context = pieces.context;
+  const size_t i = misfit.piece;
+  const gert::Shape* x = pieces[i].Shape();
+  OPS_REQUIRE(context, misfit.fault != Fault::kMissing, "input x[%s] is missing", i);
+  OPS_REQUIRE(context, misfit.fault != Fault::kMalformed,
+              "x[%s] %s is malformed: a dim is neither a size nor -1", i, x);
+  OPS_REQUIRE(context, misfit.fault != Fault::kRank, "x[%s] %s must have rank %s, like the inputs before it",
+              i, x, y.GetDimNum());
+  OPS_REQUIRE(context, misfit.fault != Fault::kDim,
+              "%sx[%s] %s must match the inputs before it, %s, in every dim but %s", preface, i, x, &y, axis);
+  OPS_REJECT(context, "%sx[%s] %s takes the total along axis %s past int64", preface, i, x, axis);
+}
+
+/// Tries every axis, and keeps each dim on which those that fit agree.
+[[gnu::noinline]] ge::graphStatus JoinOnAnyAxis(Pieces pieces, size_t first, gert::Shape& y) {
+  const size_t rank = y.GetDimNum();
+  gert::Shape candidate;
+  Misfit misfit;
+  bool joined = false;
+  for (size_t axis = 0; axis < rank; ++axis) {
+    candidate = *pieces[first].Shape();
+    misfit = Join(pieces, first, axis, candidate);
+    if (misfit.fault != Fault::kNone) continue;
+    if (!joined) y = candidate;
+    joined = true;
+    for (size_t i = 0; i < rank; ++i) {
+      if (y[i] != candidate[i]) y[i] = kUnknownDim;
+    }
+  }
+  if (joined) return ge::GRAPH_SUCCESS;
+  return Explain(pieces, misfit, rank - 1, candidate, "no value of concat_dim fits; on the last axis, ");
+}
+
+bool IsAxisOf(int64_t axis, size_t rank) {
+  return axis >= -static_cast<int64_t>(rank) && axis < static_cast<int64_t>(rank);
+}
+
+/// When no piece shows the rank, the axis still has to exist at some rank, and may leave only the highest.
+ge::graphStatus JoinUnranked(const gert::InferShapeContext* context, const int64_t* axis, gert::Shape& y) {
+  if (axis == nullptr || IsAxisOf(*axis, kMaxRank - 1)) {
+    SetRankUnknown(y);
+    return ge::GRAPH_SUCCESS;
+  }
+  OPS_REQUIRE(context, IsAxisOf(*axis, kMaxRank), "concat_dim is %s, but no x can have a rank above %s",
+              *axis, kMaxRank);
+  SetDimsUnknown(y, kMaxRank);
+  return ge::GRAPH_SUCCESS;
+}
+
+/// `axis` is null if its value is not known yet.
+ge::graphStatus InferJoinedShape(gert::InferShapeContext* context, size_t x_index, const int64_t* axis) {
+  const gert::AnchorInstanceInfo* port = context->GetIrInputInstanceInfo(x_index);
+  OPS_REQUIRE(context, port != nullptr && port->GetInstanceNum() > 0, "%s needs at least one tensor", "x");
+  gert::Shape* y = context->GetOutputShape(kY);
+  OPS_REQUIRE_PRESENT(context, y, "output y");
+  const Pieces pieces{context, port->GetInstanceStart(), port->GetInstanceNum()};
+
+  size_t first = 0;
+  while (first < pieces.count && pieces[first].IsPresent() && !pieces[first].HasRank()) ++first;
+  if (first == pieces.count) return JoinUnranked(context, axis, *y);
+  const Input ranked = pieces[first];
+  OPS_TRY(ReadInput(context, ranked, *y));
+  const size_t rank = ranked.Rank();
+  OPS_REQUIRE(context, rank > 0, "x[%s] is a scalar, which has no axis to join on", first);
+  if (axis == nullptr) return JoinOnAnyAxis(pieces, first, *y);
+
+  OPS_REQUIRE(context, IsAxisOf(*axis, rank), "concat_dim is %s, but must be from -%s to %s for x[%s] %s",
+              *axis, rank, rank - 1, first, ranked.Shape());
+  const auto index = static_cast<size_t>(*axis < 0 ? *axis + static_cast<int64_t>(rank) : *axis);
+  const Misfit misfit = Join(pieces, first, index, *y);
+  return misfit.fault == Fault::kNone ? ge::GRAPH_SUCCESS : Explain(pieces, misfit, index, *y, "");
+}
+
+bool MayHoldOneValue(Input input) {
+  if (input.Rank() != 1) return input.Rank() == 0;
+  return input[0] == 1 || input[0] == kUnknownDim || input[0] == kUnknownRank;
+}
+
+template <size_t kXIndex, size_t kAxisIndex>
+ge::graphStatus InferShapeFromAxisInput(gert::InferShapeContext* context) {
+  const gert::Tensor* tensor = context->GetRequiredInputTensor(kAxisIndex);
+  OPS_REQUIRE_PRESENT(context, tensor, "input concat_dim");
+  const Input concat_dim("concat_dim", &tensor->GetOriginShape());
+  const ge::DataType dtype = tensor->GetDataType();
+  OPS_REQUIRE(context, MayHoldOneValue(concat_dim), "%s must hold one value, as [] or [1]", concat_dim);
+  OPS_REQUIRE(context, dtype == ge::DT_INT32 || dtype == ge::DT_INT64,
+              "concat_dim is %s, but must be int32 or int64", dtype);
+  if (dtype == ge::DT_INT64) return InferJoinedShape(context, kXIndex, tensor->GetData<int64_t>());
+
+  const auto* narrow = tensor->GetData<int32_t>();
+  if (narrow == nullptr) return InferJoinedShape(context, kXIndex, nullptr);
+  const int64_t axis = *narrow;
+  return InferJoinedShape(context, kXIndex, &axis);
+}
+
+ge::graphStatus InferShapeFromAxisAttribute(gert::InferShapeContext* context) {
+  const auto* axis = FindAttribute<int64_t>(context, kConcatDAxisAttribute);
+  OPS_REQUIRE_PRESENT(context, axis, "attribute concat_dim");
+  return InferJoinedShape(context, kConcatDX, axis);
+}
+
+template <size_t kXIndex>
+ge::graphStatus InferJoinedDtype(gert::InferDataTypeContext* context) {
+  const gert::AnchorInstanceInfo* port = context->GetIrInputInstanceInfo(kXIndex);
+  OPS_REQUIRE_PRESENT(context, port, "input x");
+  const ge::DataType first = context->GetDynamicInputDataType(kXIndex, 0);
+  for (size_t i = 1; i < port->GetInstanceNum(); ++i) {
+    const ge::DataType dtype = context->GetDynamicInputDataType(kXIndex, i);
+    OPS_REQUIRE(context, dtype == first, "x[0] is %s and x[%s] is %s, but all x must have one dtype", first,
+                i, dtype);
+  }
+  return CopyDtype(context, kXIndex, "x", kY, "y");
+}
+
+}  // namespace
+
+IMPL_OP_INFERSHAPE(Concat)
+    .InferShape(InferShapeFromAxisInput<kConcatX, kConcatAxis>)
+    .InferDataType(InferJoinedDtype<kConcatX>)
+    .InputsDataDependency({kConcatAxis});
+
+IMPL_OP_INFERSHAPE(ConcatV2)
+    .InferShape(InferShapeFromAxisInput<kConcatV2X, kConcatV2Axis>)
+    .InferDataType(InferJoinedDtype<kConcatV2X>)
+    .InputsDataDependency({kConcatV2Axis});
+
+IMPL_OP_INFERSHAPE(ConcatD)
+    .InferShape(InferShapeFromAxisAttribute)
+    .InferDataType(InferJoinedDtype<kConcatDX>);
+
+}  // namespace ops::rules

@@ -1,0 +1,72 @@
+#include "../common/dtypes.h"
+#include "../common/shapes.h"
+
+// With L the leading dims: x and y are [L..., n, D], h_res is [L..., n, n], h_out is [L..., D] and h_post is
+// [L..., n].
+namespace ops::rules {
+namespace {
+
+constexpr size_t kX = 0;
+constexpr size_t kHRes = 1;
+constexpr size_t kHOut = 2;
+constexpr size_t kHPost = 3;
+constexpr size_t kY = 0;
+
+/// Requires `input` to be [L...] followed by the dims of y on the axes `trailing`, and refines y by it.
+template <typename... Axes>
+[[gnu::always_inline]] inline bool Matches(Input input, gert::Shape& y, size_t leading, Axes... trailing) {
+  if (!input.HasRank()) return true;
+  if (input.Rank() != leading + sizeof...(trailing)) return false;
+  size_t axis = 0;
+  for (; axis < leading; ++axis) {
+    if (!Unify(y[axis], input[axis])) return false;
+  }
+  return (Unify(y[trailing], input[axis++]) && ...);
+}
+
+ge::graphStatus InferMhcPostShape(gert::InferShapeContext* context) {
+  gert::Shape* y = context->GetOutputShape(kY);
+  OPS_REQUIRE_PRESENT(context, y, "output y");
+  // By declared index: without h_res, the later inputs move down one place.
+  const Input h_post("h_post", context->GetRequiredInputShape(kHPost));
+  OPS_REQUIRE_PRESENT(context, h_post.Shape(), "input h_post");
+  const Input h_out("h_out", context->GetRequiredInputShape(kHOut));
+  OPS_REQUIRE_PRESENT(context, h_out.Shape(), "input h_out");
+  const Input h_res("h_res", context->GetOptionalInputShape(kHRes));
+  const Input x("x", context->GetRequiredInputShape(kX));
+  OPS_TRY(ReadInput(context, x, *y));
+
+  if (x.HasRank()) {
+    OPS_REQUIRE(context, x.Rank() >= 2, "%s must be [L..., n, D]", x);
+  } else {
+    // Any other input of known rank fixes the rank.
+    const bool by_h_res = h_res.IsPresent() && h_res.HasRank();
+    const Input ranked = by_h_res ? h_res : (h_out.HasRank() ? h_out : h_post);
+    if (!ranked.HasRank()) return ge::GRAPH_SUCCESS;
+    const size_t rank = by_h_res ? ranked.Rank() : ranked.Rank() + 1;
+    OPS_REQUIRE(context, rank >= 2 && rank <= kMaxRank, "%s needs x of rank %s, which is not from 2 to %s",
+                ranked, rank, kMaxRank);
+    SetDimsUnknown(*y, rank);
+  }
+
+  const size_t leading = y->GetDimNum() - 2;
+  const size_t n = leading;
+  const size_t d = leading + 1;
+  OPS_REQUIRE(context, !h_res.IsPresent() || Matches(h_res, *y, leading, n, n),
+              "%s must be [L..., n, n], where [L..., n, D] is %s", h_res, y);
+  OPS_REQUIRE(context, Matches(h_out, *y, leading, d), "%s must be [L..., D], where [L..., n, D] is %s",
+              h_out, y);
+  OPS_REQUIRE(context, Matches(h_post, *y, leading, n), "%s must be [L..., n], where [L..., n, D] is %s",
+              h_post, y);
+  return ge::GRAPH_SUCCESS;
+}
+
+ge::graphStatus InferMhcPostDtype(gert::InferDataTypeContext* context) {
+  return CopyDtype(context, kX, "x", kY, "y");
+}
+
+}  // namespace
+
+IMPL_OP_INFERSHAPE(MhcPost).InferShape(InferMhcPostShape).InferDataType(InferMhcPostDtype);
+
+}  // namespace ops::rules
