@@ -1,0 +1,1 @@
+infercheck_layer(report USES infercheck_core)

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstddef>
 #include <mutex>
 #include <string>
 #include <string_view>
 
 namespace infercheck::report {
+
+/// The bar's line, for a terminal of `width` columns (at least 1).
+std::string render_progress(std::string_view title, double fraction, std::string_view detail,
+                            std::size_t width);
 
 /// A bar on standard error, if that is a terminal; erased on destruction. Threads may share it.
 class ProgressBar {

@@ -16,6 +16,9 @@ struct TerminalStyle {
   std::size_t limit = 30;
 };
 
+/// Whether the descriptor is a terminal and TERM is not `dumb`.
+bool can_steer_terminal(int descriptor);
+
 /// Whether the descriptor is a terminal, NO_COLOR is unset or empty, and TERM is not `dumb`.
 bool wants_colour(int descriptor);
 

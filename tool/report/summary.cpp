@@ -1,0 +1,160 @@
+#include "tool/report/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "core/text/escape.h"
+#include "tool/report/layout.h"
+#include "tool/report/ranking.h"
+#include "tool/report/replay.h"
+
+namespace infercheck::report {
+namespace {
+
+constexpr std::size_t kWorstOperators = 10;
+
+/// Errors, warnings and notes, so that the greater tally is the worse.
+struct Tally {
+  std::array<std::size_t, 3> counts{};
+  const Finding* first = nullptr;
+
+  void add(const Finding& finding) {
+    ++counts[static_cast<std::size_t>(Severity::error) - static_cast<std::size_t>(finding.severity)];
+    if (first == nullptr) first = &finding;
+  }
+  Row after(Row cells) const {
+    for (const std::size_t count : counts) cells.push_back(with_commas(count));
+    return cells;
+  }
+};
+
+using OperatorKey = std::pair<std::string, std::string>;
+
+template <typename Key>
+std::vector<Tally> worst_first(const std::map<Key, Tally>& tallies) {
+  std::vector<Tally> sorted;
+  sorted.reserve(tallies.size());
+  for (const auto& entry : tallies) sorted.push_back(entry.second);
+  std::sort(sorted.begin(), sorted.end(), [](const Tally& a, const Tally& b) {
+    return a.counts != b.counts ? a.counts > b.counts : outweighs(*a.first, *b.first);
+  });
+  return sorted;
+}
+
+std::string law_table(const std::vector<const Finding*>& findings) {
+  std::map<Law, Tally> tallies;
+  for (const Finding* finding : findings) tallies[finding->law].add(*finding);
+  std::vector<Row> rows{{"law", "errors", "warnings", "notes"}};
+  for (const Tally& tally : worst_first(tallies))
+    rows.push_back(tally.after({std::string(name_of(tally.first->law))}));
+  return render_table(rows, "lrrr");
+}
+
+std::string worst_operator_table(const std::vector<const Finding*>& findings) {
+  std::map<OperatorKey, Tally> tallies;
+  for (const Finding* finding : findings) tallies[{finding->op, finding->source}].add(*finding);
+  std::vector<Row> rows{{"operator", "errors", "warnings", "notes", "start with"}};
+  for (const Tally& tally : worst_first(tallies)) {
+    if (rows.size() > kWorstOperators) break;
+    rows.push_back(tally.after({tally.first->op}));
+    rows.back().push_back(tally.first->id);
+  }
+  const std::size_t others = tallies.size() - (rows.size() - 1);
+  return render_table(rows, "lrrrl") +
+         (others == 0 ? "" : "  and " + counted(others, "more operator") + "\n");
+}
+
+/// Never rounds some to none, or most to all.
+std::string accepted_share(const OperatorSummary& summary) {
+  if (summary.cases == 0) return "-";
+  const std::uint64_t percent = summary.accepted * 100 / summary.cases;
+  return percent == 0 && summary.accepted > 0 ? "<1%" : std::to_string(percent) + "%";
+}
+
+/// With its source, if the run has another operator of that name.
+std::string operator_label(const RunResult& run, const OperatorSummary& summary) {
+  const auto namesakes = std::count_if(run.operators.begin(), run.operators.end(),
+                                       [&](const OperatorSummary& other) { return other.op == summary.op; });
+  return namesakes == 1 ? summary.op : summary.op + " (" + path_from_caller(run, summary.source) + ")";
+}
+
+std::string fixed_lines(const RunResult& run) {
+  std::vector<const Finding*> fixed;
+  for (const Finding& finding : run.findings) {
+    if (finding.status == FindingStatus::fixed) fixed.push_back(&finding);
+  }
+  std::sort(fixed.begin(), fixed.end(), [](const Finding* a, const Finding* b) { return outweighs(*a, *b); });
+  std::string out;
+  for (const Finding* finding : fixed) {
+    const std::string& what = finding->witness.empty() ? finding->op : finding->witness;
+    out += escape_controls(fmt::format("fixed: {} {} [{}]", finding->id, what, name_of(finding->law))) + "\n";
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string_view explain_status(FindingStatus status) {
+  // By FindingStatus.
+  constexpr std::array kPhrases{"", "known from the baseline", "fixed", "also on the base revision",
+                                "allowed by infercheck.toml"};
+  return kPhrases[static_cast<std::size_t>(status)];
+}
+
+std::string render_left_out(const std::vector<const Finding*>& findings, const std::string& program) {
+  if (findings.empty()) return "";
+  return fmt::format(
+      "{} not shown:\n\n{}\n{}\nRead one with `{} explain ID`, narrow the run with --op NAME or --law NAME, "
+      "or get them all with --json FILE.\n",
+      counted(findings.size(), "more finding"), law_table(findings), worst_operator_table(findings),
+      escape_controls(program));
+}
+
+std::string render_operators(const RunResult& run) {
+  if (run.operators.empty()) return "";
+  std::map<OperatorKey, Tally> tallies;
+  for (const Finding& finding : run.findings) {
+    if (finding.status == FindingStatus::fresh) tallies[{finding.op, finding.source}].add(finding);
+  }
+  std::vector<Row> rows{{"operator", "model", "cases", "accepted", "errors", "warnings", "notes"}};
+  std::string remarks;
+  for (const OperatorSummary& summary : run.operators) {
+    const std::string label = operator_label(run, summary);
+    rows.push_back(tallies[{summary.op, summary.source}].after(
+        {label, summary.model ? "yes" : "no", with_commas(summary.cases), accepted_share(summary)}));
+    for (const std::string& remark : summary.remarks)
+      remarks += escape_controls(fmt::format("  {}: {}", label, remark)) + "\n";
+  }
+  return render_table(rows, "llrrrrr") + (remarks.empty() ? "" : "\n" + remarks);
+}
+
+std::string render_settled(const RunResult& run) {
+  std::string counts;
+  for (const FindingStatus status : {FindingStatus::known, FindingStatus::old, FindingStatus::allowed}) {
+    const auto count = std::count_if(run.findings.begin(), run.findings.end(),
+                                     [&](const Finding& finding) { return finding.status == status; });
+    if (count > 0)
+      counts +=
+          fmt::format("{}{} {}", counts.empty() ? "" : ", ", with_commas(count), explain_status(status));
+  }
+  return fixed_lines(run) + (counts.empty() ? "" : "Not counted below: " + counts + ".\n");
+}
+
+std::string render_totals(const RunResult& run) {
+  Tally tally;
+  for (const Finding& finding : run.findings) {
+    if (finding.status == FindingStatus::fresh) tally.add(finding);
+  }
+  std::uint64_t cases = 0;
+  for (const OperatorSummary& summary : run.operators) cases += summary.cases;
+  const auto [errors, warnings, notes] = tally.counts;
+  return fmt::format("{}, {}, {} in {} ({}, {:.1f} s)", counted(errors, "error"),
+                     counted(warnings, "warning"), counted(notes, "note"),
+                     counted(run.operators.size(), "operator"), counted(cases, "case"), run.seconds);
+}
+
+}  // namespace infercheck::report

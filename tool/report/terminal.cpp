@@ -1,0 +1,151 @@
+#include "tool/report/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <set>
+
+#include "core/text/escape.h"
+#include "tool/report/layout.h"
+#include "tool/report/ranking.h"
+#include "tool/report/replay.h"
+#include "tool/report/summary.h"
+
+namespace infercheck::report {
+namespace {
+
+/// A run of up to this many operators gets a row for each.
+constexpr std::size_t kSmallRun = 20;
+constexpr std::size_t kLongestSourceLine = 160;
+constexpr std::size_t kMostCompanions = 5;
+constexpr std::size_t kMostOperatorNames = 20;
+
+constexpr std::string_view kBold = "1";
+constexpr std::string_view kFaint = "2";
+/// By Severity; the colours are Clang's.
+constexpr std::array<std::string_view, 3> kSeverityColours{"1;36", "1;35", "1;31"};
+
+/// The text, escaped, in the colour if there is to be any.
+std::string paint(const TerminalStyle& style, std::string_view colour, std::string_view text) {
+  if (!style.colour) return escape_controls(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", colour, escape_controls(text));
+}
+
+/// A labelled value; its later lines are aligned under its first.
+std::string field(const TerminalStyle& style, std::string_view label, std::string_view value) {
+  std::string out;
+  for (; !value.empty(); label = "") {
+    const std::string_view line = value.substr(0, value.find('\n'));
+    out += "  " + paint(style, kFaint, fmt::format("{:<8}", label)) + "  " + escape_controls(line) + "\n";
+    value.remove_prefix(std::min(line.size() + 1, value.size()));
+  }
+  return out;
+}
+
+std::string location(const RunResult& run, const Finding& finding) {
+  if (finding.file.empty())
+    return finding.source.empty() ? finding.op : path_from_caller(run, finding.source);
+  return path_from_caller(run, finding.file) + (finding.line > 0 ? ":" + std::to_string(finding.line) : "");
+}
+
+std::string headline(const RunResult& run, const Finding& finding, const TerminalStyle& style) {
+  const std::string_view message = finding.message;
+  const std::size_t end = std::min(message.find('\n'), message.size());
+  const std::string_view colour = kSeverityColours[static_cast<std::size_t>(finding.severity)];
+  return fmt::format("{} {} {} [{}]\n{}", paint(style, kBold, location(run, finding) + ":"),
+                     paint(style, colour, std::string(name_of(finding.severity)) + ":"),
+                     paint(style, kBold, message.substr(0, end)), name_of(finding.law),
+                     field(style, "", message.substr(std::min(end + 1, message.size()))));
+}
+
+std::string source_line(const Finding& finding, const TerminalStyle& style) {
+  std::string text = finding.line_text;
+  std::replace(text.begin(), text.end(), '\t', ' ');
+  text.erase(0, text.find_first_not_of(' '));
+  text.erase(text.find_last_not_of(" \r\n") + 1);
+  if (text.empty()) return "";
+  const std::string_view shown = first_characters(text, kLongestSourceLine);
+  return paint(style, kFaint, fmt::format("{:>10} |", finding.line)) + " " + escape_controls(shown) +
+         (shown.size() < text.size() ? "...\n" : "\n");
+}
+
+std::string status_text(const Finding& finding) {
+  const std::string text(explain_status(finding.status));
+  return text + (text.empty() || finding.reason.empty() ? "" : ": ") + finding.reason;
+}
+
+std::string affected_operators(const FindingGroup& group) {
+  std::set<std::string_view> names;
+  for (const Finding* finding : group) names.insert(finding->op);
+  if (names.size() == 1) return "";
+  std::string out = counted(names.size(), "operator");
+  std::size_t listed = 0;
+  for (const std::string_view name : names) {
+    if (listed == kMostOperatorNames) return out + " and " + with_commas(names.size() - listed) + " more";
+    out += (listed++ == 0 ? ": " : ", ") + escape_controls(name);
+  }
+  return out;
+}
+
+/// The rest of the group, one to a line, each with what sets it apart from the first.
+std::string companions(const FindingGroup& group) {
+  std::string out;
+  for (std::size_t index = 1; index < group.size(); ++index) {
+    if (index > kMostCompanions)
+      return out + "and " + with_commas(group.size() - index) + " more at this line";
+    const Finding& other = *group[index];
+    std::string line = other.id;
+    if (other.op != group[0]->op) line += " " + other.op;
+    if (other.severity != group[0]->severity) line += fmt::format(" ({})", name_of(other.severity));
+    if (!other.detail.empty()) line += ": " + other.detail;
+    out += escape_controls(line) + "\n";
+  }
+  return out;
+}
+
+std::string render_group(const RunResult& run, const FindingGroup& group, const TerminalStyle& style) {
+  const Finding& finding = *group.front();
+  std::string out = headline(run, finding, style) + source_line(finding, style);
+  if (finding.witness.empty()) out += field(style, "operator", finding.op);
+  out += field(style, "case", finding.witness);
+  out += field(style, "actual", finding.actual);
+  out += field(style, "twin", finding.twin);
+  out += field(style, "expected", finding.expected);
+  out += field(style, "id", finding.id);
+  out += field(style, "status", status_text(finding));
+  out += field(style, "also", companions(group));
+  out += field(style, "affects", affected_operators(group));
+  return out + field(style, "replay", replay_command(run, finding, style));
+}
+
+}  // namespace
+
+bool wants_colour(int descriptor) {
+  const char* refusal = std::getenv("NO_COLOR");
+  return can_steer_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
+}
+
+bool can_steer_terminal(int descriptor) {
+  const char* terminal = std::getenv("TERM");
+  return isatty(descriptor) == 1 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+std::string render_finding(const RunResult& run, const Finding& finding, const TerminalStyle& style) {
+  return render_group(run, {&finding}, style);
+}
+
+std::string render_run(const RunResult& run, const TerminalStyle& style) {
+  const bool small = run.operators.size() <= kSmallRun;
+  const Selection selection = select_findings(run, style.limit, small);
+  std::string out;
+  const auto add_paragraph = [&](const std::string& text) { out += text.empty() ? "" : text + "\n"; };
+  for (const FindingGroup& group : selection.shown) add_paragraph(render_group(run, group, style));
+  add_paragraph(render_left_out(selection.left_out, style.program));
+  if (small) add_paragraph(render_operators(run));
+  return out + render_settled(run) + paint(style, kBold, render_totals(run)) + "\n";
+}
+
+}  // namespace infercheck::report
