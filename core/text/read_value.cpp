@@ -171,7 +171,12 @@ void require_room(Scanner& in, std::size_t count, std::size_t limit, std::string
 bool at_tensor(Scanner in) {
   std::string_view name = in.word();
   if (in.accept("::")) name = in.word();
-  return !name.empty() && (in.peek() == '[' || (name == "dtype" && in.peek() == '('));
+  if (name == "dtype" && in.accept('(')) {
+    in.accept('-');
+    in.word();
+    in.accept(')');
+  }
+  return !name.empty() && in.peek() == '[';
 }
 
 DType read_dtype(Scanner& in) { return read_enum(in, "dtype", parse_dtype, dtype_names); }

@@ -1,0 +1,1 @@
+infercheck_unit_test(report infercheck_report)

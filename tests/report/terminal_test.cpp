@@ -1,0 +1,199 @@
+#include "tool/report/terminal.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tool/report/progress.h"
+#include "tool/report/replay.h"
+
+namespace infercheck::report {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+
+Finding finding_at(const std::string& op, int line, Severity severity = Severity::error,
+                   Law law = Law::sound) {
+  return {.id = op + "-" + std::to_string(line),
+          .op = op,
+          .source = op + ".cpp",
+          .law = law,
+          .severity = severity,
+          .message = "wrong",
+          .witness = op + "()",
+          .file = op + ".cpp",
+          .line = line};
+}
+
+RunResult run_of(std::vector<Finding> findings) {
+  RunResult run{.root = ".", .findings = std::move(findings)};
+  for (const Finding& finding : run.findings) {
+    const auto same = [&](const OperatorSummary& summary) { return summary.op == finding.op; };
+    if (std::none_of(run.operators.begin(), run.operators.end(), same))
+      run.operators.push_back({finding.op, finding.source});
+  }
+  return run;
+}
+
+/// The ids of the findings that are shown in full, in order.
+std::string shown_ids(const RunResult& run, std::size_t limit = 30) {
+  const std::string text = render_run(run, {.limit = limit});
+  const std::string label = "\n  id        ";
+  std::string ids;
+  for (std::size_t at = text.find(label); at != std::string::npos; at = text.find(label, at)) {
+    at += label.size();
+    ids += text.substr(at, text.find('\n', at) - at) + " ";
+  }
+  return ids;
+}
+
+TEST(Terminal, ShowsAFindingAsADiagnostic) {
+  RunResult run{.root = "../my ops", .seconds = 1.94};
+  run.operators = {{.op = "Cat",
+                    .source = "cat/cat.cpp",
+                    .model = true,
+                    .cases = 20000,
+                    .accepted = 9123,
+                    .remarks = {"no dtype function"}}};
+  run.findings = {{.id = "3f9a1c",
+                   .op = "Cat",
+                   .source = "cat/cat.cpp",
+                   .law = Law::sound,
+                   .message = "y is wrong",
+                   .witness = "Cat(x=int8[-1], m=\"it's\")",
+                   .actual = "[1]",
+                   .twin = "Cat(x=int8[1])",
+                   .expected = "covers [3]",
+                   .file = "common/sum.h",
+                   .line = 75,
+                   .line_text = "\t  sum += dim;\r"}};
+  EXPECT_EQ(render_run(run, {.replay_options = "-I inc"}),
+            R"x(../my ops/common/sum.h:75: error: y is wrong [sound]
+        75 | sum += dim;
+  case      Cat(x=int8[-1], m="it's")
+  actual    [1]
+  twin      Cat(x=int8[1])
+  expected  covers [3]
+  id        3f9a1c
+  replay    infercheck infer --src '../my ops/cat/cat.cpp' -I inc 'Cat(x=int8[-1], m="it'\''s")'
+
+  operator  model   cases  accepted  errors  warnings  notes
+  Cat       yes    20,000       45%       1         0      0
+
+  Cat: no dtype function
+
+1 error, 0 warnings, 0 notes in 1 operator (20,000 cases, 1.9 s)
+)x");
+}
+
+TEST(Terminal, AFindingWithNoCaseNamesItsOperatorAndHasNoReplay) {
+  const Finding finding{.id = "1",
+                        .op = "A",
+                        .source = "a.cpp",
+                        .status = FindingStatus::allowed,
+                        .message = "did not build\nno such header",
+                        .reason = "draft"};
+  EXPECT_EQ(
+      render_finding({}, finding, {}),
+      "a.cpp: error: did not build [checked]\n            no such header\n  operator  A\n  id        1\n"
+      "  status    allowed by infercheck.toml: draft\n");
+}
+
+TEST(Terminal, OrdersBySeverityThenTrustThenLaw) {
+  RunResult run = run_of({finding_at("A", 1, Severity::note), finding_at("A", 2, Severity::warning),
+                          finding_at("A", 3, Severity::error, Law::in_bounds), finding_at("B", 4),
+                          finding_at("B", 5, Severity::error, Law::axis_alias)});
+  run.findings[1].trust = run.findings[4].trust = Trust::trusted;
+  EXPECT_EQ(shown_ids(run), "B-5 B-4 A-3 A-2 A-1 ");
+  const std::string text = render_run(run, {});
+  std::reverse(run.findings.begin(), run.findings.end());
+  EXPECT_EQ(render_run(run, {}), text);
+}
+
+TEST(Terminal, ShowsASharedFaultOnce) {
+  RunResult run = run_of({finding_at("A", 1), finding_at("B", 1, Severity::warning),
+                          finding_at("C", 1, Severity::error, Law::dtype)});
+  for (Finding& finding : run.findings) finding.file = "helper.h";
+  run.findings[1].detail = "rank of x";
+  EXPECT_EQ(shown_ids(run), "A-1 C-1 ");
+  EXPECT_THAT(render_run(run, {}),
+              HasSubstr("  also      B-1 B (warning): rank of x\n  affects   2 operators: A, B\n"));
+}
+
+TEST(Terminal, EveryOperatorAndSeverityGetsATurnWithinTheCap) {
+  const RunResult run =
+      run_of({finding_at("A", 1), finding_at("A", 2), finding_at("A", 3), finding_at("A", 4, Severity::note),
+              finding_at("B", 1, Severity::warning), finding_at("C", 1), finding_at("C", 2)});
+  EXPECT_EQ(shown_ids(run, 3), "A-1 C-1 B-1 ");
+  EXPECT_EQ(shown_ids(run, 6), "A-1 A-2 C-1 C-2 B-1 A-4 ");
+  EXPECT_THAT(render_run(run, {.limit = 3}), HasSubstr(R"(4 more findings not shown:
+
+  law    errors  warnings  notes
+  sound       3         0      1
+
+  operator  errors  warnings  notes  start with
+  A              2         0      1  A-2
+  C              1         0      0  C-2
+
+Read one with `infercheck explain ID`)"));
+}
+
+TEST(Terminal, ALargeRunIsSummarised) {
+  std::vector<Finding> findings;
+  findings.reserve(50);
+  for (int index = 0; index < 50; ++index) findings.push_back(finding_at("Op" + std::to_string(index), 1));
+  const std::string text = render_run(run_of(findings), {});
+  EXPECT_THAT(text, HasSubstr("20 more findings not shown"));
+  EXPECT_THAT(text, HasSubstr("  and 10 more operators\n"));
+  EXPECT_THAT(text, Not(HasSubstr("accepted")));
+  EXPECT_THAT(text, EndsWith("50 errors, 0 warnings, 0 notes in 50 operators (0 cases, 0.0 s)\n"));
+}
+
+TEST(Terminal, ListsFixedFindingsAndCountsTheOtherSettledOnes) {
+  RunResult run = run_of({finding_at("A", 1), finding_at("A", 2), finding_at("A", 3), finding_at("A", 4)});
+  run.findings[0].status = FindingStatus::fixed;
+  run.findings[1].status = FindingStatus::known;
+  run.findings[2].status = FindingStatus::old;
+  run.findings[3].status = FindingStatus::allowed;
+  EXPECT_EQ(shown_ids(run), "");
+  EXPECT_THAT(render_run(run, {}),
+              HasSubstr("fixed: A-1 A() [sound]\nNot counted below: 1 known from the baseline, "
+                        "1 also on the base revision, 1 allowed by infercheck.toml.\n0 errors"));
+}
+
+TEST(Terminal, UsersTextCannotSteerTheTerminal) {
+  const std::string text = "\x1b[2J\r\a";
+  Finding finding{text, text, text, Law::sound, text};
+  finding.message = finding.witness = finding.actual = finding.twin = finding.expected = text;
+  finding.file = finding.line_text = finding.reason = text;
+  finding.line = 1;
+  RunResult run = run_of({finding, finding, finding});
+  run.root = text;
+  run.operators[0].remarks = {text};
+  run.findings[2].status = FindingStatus::fixed;
+  for (const std::size_t limit : {0, 30})
+    EXPECT_EQ(render_run(run, {.limit = limit}).find_first_of("\x1b\r\a"), std::string::npos);
+  const std::string coloured = render_run(run, {.colour = true});
+  EXPECT_THAT(coloured, HasSubstr("\x1b[1;31merror:\x1b[0m"));
+  EXPECT_THAT(coloured, Not(HasSubstr("\x1b[2J")));
+}
+
+TEST(Replay, QuotesForAShell) {
+  EXPECT_EQ(shell_quote("ops/a-b_c.cpp"), "ops/a-b_c.cpp");
+  EXPECT_EQ(shell_quote(""), "''");
+  EXPECT_EQ(shell_quote("$(a) `b` \\"), "'$(a) `b` \\'");
+  EXPECT_EQ(shell_quote("a\n'\\"), R"($'a\n\'\\')");
+  EXPECT_EQ(replay_command({.root = "."}, finding_at("-a", 1), {}), "infercheck infer --src ./-a.cpp '-a()'");
+}
+
+TEST(Progress, FitsOnOneLine) {
+  EXPECT_EQ(render_progress("Checking", 0.5, "A\n", 80), "Checking [============            ]  50% A\\n");
+  EXPECT_EQ(render_progress("Checking", 7, "A", 15), "Checking [====");
+  EXPECT_EQ(render_progress("形状", NAN, "", 6), "形");
+}
+
+}  // namespace
+}  // namespace infercheck::report
