@@ -16,7 +16,8 @@ enum class Flavour {
   bench,  ///< Optimised, with no instrumentation.
 };
 
-/// A shared library that registers one operator when a worker loads it.
+/// A shared library that registers one operator when a worker loads it. Its line tables name the user's files
+/// from the tree's root, so `root / name` finds any of them; equal sources anywhere give the same library.
 struct Plugin {
   fs::path library;
   /// Changes whenever the library's behaviour may.
@@ -26,6 +27,8 @@ struct Plugin {
   /// The short string literals and the integers that its own sources name, nearest first.
   std::vector<std::string> strings;
   std::vector<std::int64_t> integers;
+  /// What was left out and why, such as an OpDef that does not build.
+  std::vector<std::string> remarks;
 };
 
 struct BuildFailure {
@@ -41,6 +44,8 @@ struct BuildOptions {
   fs::path cache_dir;
   std::vector<fs::path> include_dirs;
   std::vector<std::string> macros;
+  /// One file's compilation is stopped after this long, or at 4 GiB.
+  int compile_seconds = 120;
 };
 
 /// Builds operators one by one into a cache. Threads may share a Builder, and processes a cache.
@@ -50,6 +55,8 @@ class Builder {
   Builder(const Tree& tree, BuildOptions options);
   ~Builder();
 
+  /// Each file is read once: to see an edit, make a new Builder. Throws Error if the cache cannot be written,
+  /// our own headers do not compile, or the run is interrupted.
   std::variant<Plugin, BuildFailure> build(const Operator& op, Flavour flavour);
 
  private:

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace infercheck::tree {
+
+/// Sorted paths of sources, headers and case files. They live as long as their index.
+using Files = std::span<const std::string>;
+
+/// A search widens in these steps and stops at the first that has an answer. One operator then costs little
+/// in a large tree, and gets the same answer as in a search of the whole.
+enum class Reach {
+  folder,  ///< The operator's folder.
+  shared,  ///< The tree, without the kernels, tests and other private parts of operators.
+  tree,    ///< The whole tree.
+  above,   ///< The folders just above a root that nothing marks.
+};
+
+/// Lists parts of a tree when they are first asked for. Threads may share it.
+class FileIndex {
+ public:
+  FileIndex(std::string root, bool marked) : root_(std::move(root)), marked_(marked) {}
+
+  const std::string& root() const { return root_; }
+
+  Files under(std::string_view folder);
+
+  /// The ever wider lists in which to look for what belongs with the file; nothing past the last step.
+  std::optional<Files> around(std::string_view file, int step, Reach limit);
+
+  /// The header nearest to the includer whose path ends as the `#include` spells it; empty if there is none.
+  std::string find_header(const std::string& spelling, std::string_view includer, Reach limit);
+
+  /// Each folder that could not be listed so far, with the cause.
+  std::map<std::string, std::string> unreadable();
+
+ private:
+  std::optional<Files> above(int levels);
+
+  const std::string root_;
+  const bool marked_;
+  std::mutex mutex_;
+  std::map<std::string, std::vector<std::string>, std::less<>> walked_;
+  std::optional<std::vector<std::string>> shared_;
+  std::map<std::string, std::optional<std::vector<std::string>>, std::less<>> above_;
+  std::map<std::string, std::string> unreadable_;
+};
+
+bool is_file(const std::string& path);
+
+}  // namespace infercheck::tree

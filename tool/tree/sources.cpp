@@ -1,0 +1,108 @@
+#include "tool/tree/sources.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/text/cpp_source.h"
+#include "tool/system/files.h"
+#include "tool/tree/parts.h"
+#include "tool/tree/paths.h"
+
+namespace infercheck::tree {
+namespace {
+
+/// The top folders and loose headers of a CANN toolkit's include folders.
+constexpr std::string_view kToolkitNames =
+    " acl aclnn aclnn_kernels aclnnop base err error_manager exe_graph external ge ge_common graph hccl "
+    "kernel_tiling lib log metadef mmpa op_common opdev platform register runtime tiling toolchain "
+    "util alog_pub.h dlog_pub.h securec.h slog.h ";
+
+constexpr std::string_view kSystemNames =
+    " bits sys assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h math.h signal.h stdarg.h "
+    "stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h ";
+
+bool starts_with_any(const std::string& spelling, std::string_view names) {
+  return mentions(names, " " + spelling.substr(0, spelling.find('/')) + " ");
+}
+
+/// A tree's `kernel/math.h` must not be taken for the standard one.
+bool is_system_header(const Include& include) {
+  return !mentions(include.spelling, ".") || starts_with_any(include.spelling, kSystemNames) ||
+         (include.angled && is_file("/usr/include/" + include.spelling));
+}
+
+std::string find_in(const std::vector<std::string>& folders, const std::string& spelling) {
+  for (const std::string& folder : folders) {
+    if (const std::string path = std::string(folder).append("/").append(spelling); is_file(path))
+      return tidy(path);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string current_digest(const std::string& path) try {
+  return is_file(path) ? system::digest(system::read_bytes(path)) : "absent";
+} catch (const Error&) {
+  return "absent";
+}
+
+const SourceFile& Sources::file(const std::string& path) {
+  return files_.get(path, [&] {
+    std::string bytes = system::read_bytes(path);
+    std::string digest = system::digest(bytes);
+    const std::string text = system::decode_text(std::move(bytes));
+    return SourceFile{std::move(digest), find_includes(blank_comments(text)), find_literals(text)};
+  });
+}
+
+const std::string& Sources::digest(const std::string& path) {
+  return digests_.get(path, [&] { return current_digest(path); });
+}
+
+std::string Sources::resolve(Unit& unit, const Include& include, const std::string& includer) {
+  const std::string& spelling = include.spelling;
+  const std::string& ours = sdk_headers_.get(spelling, [&] { return find_in(sdk_dirs_, spelling); });
+  if (!ours.empty()) {
+    unit.sdk_headers.push_back(ours);
+    return {};
+  }
+  std::string header = find_in(include_dirs_, spelling);
+  if (!header.empty() || is_system_header(include)) return header;
+
+  const bool is_toolkit = starts_with_any(spelling, kToolkitNames);
+  // What lies around a tree may hold a part of some CANN release, which would not fit with our headers.
+  header = index_.find_header(spelling, includer, is_toolkit ? Reach::shared : Reach::above);
+  if (!header.empty()) unit.searched[spelling] = header;
+  if (header.empty() && is_toolkit && !include.optional) unit.missing.push_back(spelling);
+  return header;
+}
+
+void Sources::add_headers(Unit& unit, const std::string& includer,
+                          std::map<std::string, std::string>& decided) {
+  for (const Include& include : file(includer).includes) {
+    const bool is_absolute = include.spelling.starts_with('/');
+    std::string header =
+        is_absolute ? include.spelling : std::string(parent_of(includer)) + "/" + include.spelling;
+    if ((is_absolute || !include.angled) && is_file(header)) {
+      header = tidy(header);
+    } else {
+      // As with a list of include folders, one spelling means one header throughout a unit.
+      const auto [decision, is_new] = decided.try_emplace(include.spelling);
+      if (is_new) decision->second = resolve(unit, include, includer);
+      header = decision->second;
+    }
+    if (header.empty() || std::ranges::count(unit.files, header) != 0) continue;
+    unit.files.push_back(header);
+    add_headers(unit, header, decided);
+  }
+}
+
+Unit Sources::unit(const std::string& source) {
+  Unit unit{.files = {source}};
+  std::map<std::string, std::string> decided;
+  add_headers(unit, source, decided);
+  return unit;
+}
+
+}  // namespace infercheck::tree
