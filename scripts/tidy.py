@@ -46,7 +46,9 @@ def borrow_command(file: Path, commands: dict[Path, Command]) -> Command:
         return commands[max(commands, key=lambda source: len(os.path.commonpath([source, path])))]
 
     cann = nearest(ROOT / "ops")
-    includes = (word for flag, word in pairwise(cann) if flag == "-isystem" or word.startswith(("-I", "-isystem")))
+    includes = (
+        word for flag, word in pairwise(cann) if flag == "-isystem" or word.startswith(("-I", "-isystem"))
+    )
     return (*nearest(file), *includes)
 
 

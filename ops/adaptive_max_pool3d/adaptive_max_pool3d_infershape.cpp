@@ -1,3 +1,5 @@
+#include <array>
+
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
 #include "../common/shapes.h"
@@ -15,27 +17,27 @@ constexpr size_t kSpatialRank = 3;
 
 using Sizes = gert::TypedContinuousVector<int64_t>;
 
-ge::graphStatus CheckSizes(const gert::InferShapeContext* context, const Sizes* sizes) {
-  OPS_REQUIRE_PRESENT(context, sizes, "attribute output_size");
-  const size_t count = sizes->GetSize();
-  OPS_REQUIRE(context, count <= 1 || count == kSpatialRank, "output_size has %s entries, but needs 0, 1 or 3",
+using Target = std::array<int64_t, kSpatialRank>;
+
+/// One entry of output_size serves all three axes. With none, the target is left alone.
+ge::graphStatus ReadTarget(const gert::InferShapeContext* context, const Sizes& sizes, Target& target) {
+  const size_t count = sizes.GetSize();
+  if (count == 0) return ge::GRAPH_SUCCESS;
+  OPS_REQUIRE(context, count == kSpatialRank || count == 1, "output_size has %s entries, but needs 0, 1 or 3",
               count);
-  for (size_t i = 0; i < count; ++i) {
-    OPS_REQUIRE(context, sizes->GetData()[i] >= 0, "output_size[%s] is %s, but must not be negative", i,
-                sizes->GetData()[i]);
+  for (size_t i = 0; i < kSpatialRank; ++i) {
+    target[i] = sizes.GetData()[count == 1 ? 0 : i];
+    OPS_REQUIRE(context, target[i] >= 0, "output_size[%s] is %s, but must not be negative", i, target[i]);
   }
   return ge::GRAPH_SUCCESS;
 }
 
-/// One entry serves all three axes, and no entry keeps the input's dim.
-int64_t PooledDim(const Sizes& sizes, size_t spatial_axis, int64_t input_dim) {
-  if (sizes.GetSize() == 0) return input_dim;
-  return sizes.GetData()[sizes.GetSize() == 1 ? 0 : spatial_axis];
-}
-
 ge::graphStatus InferPoolShape(gert::InferShapeContext* context) {
   const auto* sizes = FindAttribute<Sizes>(context, kOutputSize);
-  OPS_TRY(CheckSizes(context, sizes));
+  OPS_REQUIRE_PRESENT(context, sizes, "attribute output_size");
+  Target target{};
+  OPS_TRY(ReadTarget(context, *sizes, target));
+  const bool keeps_size = sizes->GetSize() == 0;
   gert::Shape* y = context->GetOutputShape(kY);
   OPS_REQUIRE_PRESENT(context, y, "output y");
   gert::Shape* indices = context->GetOutputShape(kIndices);
@@ -49,7 +51,7 @@ ge::graphStatus InferPoolShape(gert::InferShapeContext* context) {
   for (size_t spatial_axis = 0; spatial_axis < kSpatialRank; ++spatial_axis) {
     const size_t axis = rank - kSpatialRank + spatial_axis;
     OPS_REQUIRE(context, x[axis] != 0, "dim %s of %s is 0, and an empty window has no maximum", axis, x);
-    (*y)[axis] = (*indices)[axis] = PooledDim(*sizes, spatial_axis, x[axis]);
+    if (!keeps_size) (*y)[axis] = (*indices)[axis] = target[spatial_axis];
   }
   return ge::GRAPH_SUCCESS;
 }

@@ -20,22 +20,24 @@ size_t RankOf(int64_t layout) { return layout == kLayoutTnd ? 3 : 4; }
 
 /// Into how many parts the mode splits the rotated width (a power of two), or 0 if there is no such mode.
 int64_t CountParts(const char* mode) {
-  if (Equals(mode, "half") || Equals(mode, "interleave")) return 2;
+  if (__builtin_expect(Equals(mode, "half"), 1) || Equals(mode, "interleave")) return 2;
   return Equals(mode, "quarter") ? 4 : 0;
 }
 
 int64_t LastDim(Input input) { return input.DimOrUnknown(input.Rank() - 1); }
 
-bool MayCover(Input input, int64_t width) { return LastDim(input) >= width || LastDim(input) == kUnknownDim; }
+bool MayCover(const gert::Shape& shape, int64_t width) {
+  const int64_t last = shape[shape.GetDimNum() - 1];
+  return __builtin_expect(last >= width, 1) || last == kUnknownDim;
+}
 
 /// Copies query or key to its output, at the layout's rank.
 [[gnu::always_inline]] inline ge::graphStatus ReadRotated(const gert::InferShapeContext* context, Input input,
-                                                          int64_t layout, gert::Shape* output) {
-  OPS_REQUIRE(context, output != nullptr, "output %s is missing", input.Name());
-  OPS_TRY(ReadInput(context, input, *output));
+                                                          int64_t layout, gert::Shape& output) {
+  OPS_TRY(ReadInput(context, input, output));
   if (__builtin_expect(input.Rank() == RankOf(layout), 1)) return ge::GRAPH_SUCCESS;
   OPS_REQUIRE(context, !input.HasRank(), "%s must have rank %s for layout %s", input, RankOf(layout), layout);
-  SetDimsUnknown(*output, RankOf(layout));
+  SetDimsUnknown(output, RankOf(layout));
   return ge::GRAPH_SUCCESS;
 }
 
@@ -60,7 +62,7 @@ bool MayCover(Input input, int64_t width) { return LastDim(input) >= width || La
 /// cos and sin end in one width, which splits evenly and fits in query and key. Rotation may be partial, so
 /// the width only bounds their last dims and cannot fill them in.
 ge::graphStatus CheckWidth(const gert::InferShapeContext* context, const char* mode, Input cos, Input sin,
-                           Input query, Input key) {
+                           const gert::Shape& query, const gert::Shape& key) {
   const int64_t parts = CountParts(mode);
   OPS_REQUIRE(context, parts != 0, "rotary_mode is \"%s\", but must be half, interleave or quarter", mode);
   int64_t width = LastDim(cos);
@@ -71,7 +73,8 @@ ge::graphStatus CheckWidth(const gert::InferShapeContext* context, const char* m
   OPS_REQUIRE(context, (width & (parts - 1)) == 0,
               "%s and %s must end in a multiple of %s for rotary_mode \"%s\"", cos, sin, parts, mode);
   OPS_REQUIRE(context, MayCover(query, width) && MayCover(key, width),
-              "%s and %s must end in at least %s, the last dim of cos and sin", query, key, width);
+              "query %s and key %s must end in at least %s, the last dim of cos and sin", &query, &key,
+              width);
   return ge::GRAPH_SUCCESS;
 }
 
@@ -84,17 +87,17 @@ ge::graphStatus InferRotaryShape(gert::InferShapeContext* context) {
   OPS_REQUIRE(context, layout >= kLayoutBsnd && layout <= kLayoutTnd,
               "layout is %s, but must be 1 (BSND), 2 (SBND), 3 (BNSD) or 4 (TND)", layout);
 
-  const Input query("query", context->GetInputShape(kQuery));
-  const Input key("key", context->GetInputShape(kKey));
+  gert::Shape* query = context->GetOutputShape(kQuery);
+  OPS_REQUIRE_PRESENT(context, query, "output query");
+  OPS_TRY(ReadRotated(context, {"query", context->GetInputShape(kQuery)}, layout, *query));
+  gert::Shape* key = context->GetOutputShape(kKey);
+  OPS_REQUIRE_PRESENT(context, key, "output key");
+  OPS_TRY(ReadRotated(context, {"key", context->GetInputShape(kKey)}, layout, *key));
   const Input cos("cos", context->GetInputShape(kCos));
+  OPS_TRY(ApplyTable(context, cos, RankOf(layout), *query, *key));
   const Input sin("sin", context->GetInputShape(kSin));
-  gert::Shape* query_out = context->GetOutputShape(kQuery);
-  gert::Shape* key_out = context->GetOutputShape(kKey);
-  OPS_TRY(ReadRotated(context, query, layout, query_out));
-  OPS_TRY(ReadRotated(context, key, layout, key_out));
-  OPS_TRY(ApplyTable(context, cos, RankOf(layout), *query_out, *key_out));
-  OPS_TRY(ApplyTable(context, sin, RankOf(layout), *query_out, *key_out));
-  return CheckWidth(context, mode, cos, sin, query, key);
+  OPS_TRY(ApplyTable(context, sin, RankOf(layout), *query, *key));
+  return CheckWidth(context, mode, cos, sin, *query, *key);
 }
 
 ge::graphStatus InferRotaryDtype(gert::InferDataTypeContext* context) {

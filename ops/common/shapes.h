@@ -25,7 +25,7 @@ class Input {
   size_t Rank() const { return shape_->GetDimNum(); }
   int64_t operator[](size_t axis) const { return (*shape_)[axis]; }
 
-  /// The dim on `axis` of an input that has to be of that rank or more, even if its rank is unknown.
+  /// The dim on an axis that the input is required to have, even if its rank is unknown.
   int64_t DimOrUnknown(size_t axis) const { return HasRank() ? (*this)[axis] : kUnknownDim; }
   bool MayHaveRank(size_t rank) const { return Rank() == rank || !HasRank(); }
 

@@ -63,7 +63,7 @@ class Length {
   if (!x.HasRank()) return length.Add(kUnknownDim);
   if (x.Rank() != rank) return Fault::kRank;
   for (size_t i = 0; i < rank; ++i) {
-    if (i != axis && !Unify(y[i], x[i])) return Fault::kDim;
+    if (__builtin_expect(x[i] != y[i], 0) && i != axis && !Unify(y[i], x[i])) return Fault::kDim;
   }
   return length.Add(x[axis]);
 }
@@ -123,7 +123,8 @@ bool IsAxisOf(int64_t axis, size_t rank) {
 }
 
 /// When no piece shows the rank, the axis still has to exist at some rank, and may leave only the highest.
-ge::graphStatus JoinUnranked(const gert::InferShapeContext* context, const int64_t* axis, gert::Shape& y) {
+[[gnu::noinline]] ge::graphStatus JoinUnranked(const gert::InferShapeContext* context, const int64_t* axis,
+                                               gert::Shape& y) {
   if (axis == nullptr || IsAxisOf(*axis, kMaxRank - 1)) {
     SetRankUnknown(y);
     return ge::GRAPH_SUCCESS;
@@ -143,13 +144,15 @@ ge::graphStatus InferJoinedShape(gert::InferShapeContext* context, size_t x_inde
   const Pieces pieces{context, port->GetInstanceStart(), port->GetInstanceNum()};
 
   size_t first = 0;
-  while (first < pieces.count && pieces[first].IsPresent() && !pieces[first].HasRank()) ++first;
-  if (first == pieces.count) return JoinUnranked(context, axis, *y);
-  const Input ranked = pieces[first];
+  Input ranked = pieces[first];
+  while (ranked.IsPresent() && !ranked.HasRank()) {
+    if (++first == pieces.count) return JoinUnranked(context, axis, *y);
+    ranked = pieces[first];
+  }
   OPS_TRY(ReadInput(context, ranked, *y));
   const size_t rank = ranked.Rank();
   OPS_REQUIRE(context, rank > 0, "x[%s] is a scalar, which has no axis to join on", first);
-  if (axis == nullptr) return JoinOnAnyAxis(pieces, first, *y);
+  if (__builtin_expect(axis == nullptr, 0)) return JoinOnAnyAxis(pieces, first, *y);
 
   OPS_REQUIRE(context, IsAxisOf(*axis, rank), "concat_dim is %s, but must be from -%s to %s for x[%s] %s",
               *axis, rank, rank - 1, first, ranked.Shape());

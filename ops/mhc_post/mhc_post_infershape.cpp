@@ -15,13 +15,11 @@ constexpr size_t kY = 0;
 /// Requires `input` to be [L...] followed by the dims of y on the axes `trailing`, and refines y by it.
 template <typename... Axes>
 [[gnu::always_inline]] inline bool Matches(Input input, gert::Shape& y, size_t leading, Axes... trailing) {
-  if (!input.HasRank()) return true;
-  if (input.Rank() != leading + sizeof...(trailing)) return false;
+  bool fits = input.Rank() == leading + sizeof...(trailing);
   size_t axis = 0;
-  for (; axis < leading; ++axis) {
-    if (!Unify(y[axis], input[axis])) return false;
-  }
-  return (Unify(y[trailing], input[axis++]) && ...);
+  for (; fits && axis < leading; ++axis) fits = Unify(y[axis], input[axis]);
+  fits = fits && (Unify(y[trailing], input[axis++]) && ...);
+  return __builtin_expect(fits, 1) || !input.HasRank();
 }
 
 ge::graphStatus InferMhcPostShape(gert::InferShapeContext* context) {
