@@ -82,7 +82,8 @@ Number cast(Number number, const NumericType& type) {
   if (type.name == "float" || type.name == "double") return {number.value, false};
   const Wide value = std::trunc(number.value);
   const Wide min = type.name.starts_with('u') ? 0 : named_number(std::string(type.limits) + "_MIN").value;
-  if (!(min <= value && value <= named_number(std::string(type.limits) + "_MAX").value)) give_up();
+  if (std::isnan(value) || value < min || value > named_number(std::string(type.limits) + "_MAX").value)
+    give_up();
   return {value};
 }
 

@@ -95,11 +95,22 @@ std::optional<Clause> leading_clause(std::string_view code) {
               cite(trim_code(code.substr(0, code.find('\n')))) + ": " + cause);
 }
 
+/// Skips what is left of an `#if 0` or an `#if 1` once its dead branch is blank.
+std::string_view skip_settled_directives(std::string_view code) {
+  while (code.starts_with('#')) {
+    const std::size_t end = logical_line_end(code, 0);
+    const std::string_view directive = trim_code(code.substr(1, end - 1));
+    if (directive != "if 0" && directive != "if 1" && directive != "else" && directive != "endif") break;
+    code = trim_code(code.substr(end));
+  }
+  return code;
+}
+
 /// The clauses between the opener and the closer.
 std::vector<Clause> split_chain(const Clause& opener, std::string_view code) {
   std::vector<Clause> clauses;
   for (std::string_view last = opener.text;; last = clauses.back().text) {
-    code = trim_code(code.substr(last.size()));
+    code = skip_settled_directives(trim_code(code.substr(last.size())));
     if (code.empty() || code.starts_with(';')) refuse(opener.name, last, "no OP_END_FACTORY_REG follows");
     if (code.starts_with('#')) refuse(opener.name, code, "a declaration cannot depend on the preprocessor");
     if (code.starts_with('.')) code = trim_code(code.substr(1));

@@ -67,6 +67,9 @@ const char* text = "REG_OP(Quoted)";
 REG_OP(First) /* one */
     .INPUT(x, TensorType({TYPES})) // ) two
     .GRAPH(body).DYNAMIC_GRAPH(branches)
+#if 0
+    .INPUT(dropped, "T")
+#endif
     .ATTR(url, String, "a://TYPES")
     .OP_END_FACTORY_REG(First);
 #if 0
@@ -75,7 +78,7 @@ REG_OP(Disabled).OP_END_FACTORY_REG(Disabled)
 REG_OP( Second ).DYNAMIC_OUTPUT(y, "T").OP_END_FACTORY_REG(Second))x");
   ASSERT_EQ(protos.size(), 2);
   EXPECT_EQ(protos[0].line, 7);
-  EXPECT_EQ(protos[1].line, 15);
+  EXPECT_EQ(protos[1].line, 18);
   EXPECT_EQ(protos[1].op, "Second");
   EXPECT_EQ(proto_error(protos[0].text), R"(First(x, url: string = "a://TYPES") -> ())");
   EXPECT_EQ(parse_proto(protos[0].text).inputs[0].dtypes, (DTypeSet{DType::int8, DType::int16}));
