@@ -1,0 +1,141 @@
+#include "op_common/log/log.h"
+
+#include <array>
+#include <charconv>
+#include <cstdarg>
+#include <cstdio>
+#include <stdexcept>
+
+#include "graph/utils/type_utils.h"
+#include "host/runtime/call.h"
+#include "host/runtime/site.h"
+
+namespace infercheck::host {
+
+bool debug_log = false;
+
+namespace {
+
+/// CANN cuts a message to this length too.
+using Line = std::array<char, 1024>;
+
+/// Notes an error. Returns whether its text should become the rejection's reason.
+bool note_error() {
+  if (!taking_notes) return false;
+  Site& first = running_call.outcome->site;
+  if (first == kNoSite) {
+    first = current_site();
+    mark_refusal();
+  }
+  return running_call.message_pending;
+}
+
+void set_reason(std::string_view text) {
+  const std::size_t start = std::min(text.find_first_not_of(" \n"), text.size());
+  running_call.outcome->reason = text.substr(start, text.find_last_not_of(" \n") + 1 - start);
+  running_call.message_pending = false;
+}
+
+void log(bool is_error, const char* format, std::va_list arguments) {
+  const bool is_reason = is_error && note_error();
+  if (!is_reason && !debug_log) return;
+  Line line{};
+  std::vsnprintf(line.data(), line.size(), format, arguments);
+  if (is_reason) set_reason(line.data());
+}
+
+}  // namespace
+
+void log_text(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  log(false, format, arguments);
+  va_end(arguments);
+}
+
+void log_error(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  log(true, format, arguments);
+  va_end(arguments);
+}
+
+// A report of the same error usually follows, with the arguments, and then gives the better reason.
+void log_unevaluated_error(const char* format) {
+  if (!note_error() || !running_call.outcome->reason.empty()) return;
+  set_reason(format);
+  running_call.message_pending = std::string_view(format).find('%') != std::string_view::npos;
+}
+
+LogText::LogText(const char* text) : data_(text) {
+  if (text == nullptr) throw std::logic_error("a log macro made a std::string from a null pointer");
+}
+LogText::LogText(const std::string& text) : data_(text.data()), size_(text.size()) {}
+LogText::LogText(std::string_view text) : data_(text.data()), size_(text.size()) {}
+
+void log_error_pattern(const char* pattern, std::initializer_list<LogText> arguments) {
+  if (!note_error()) return;
+  std::string text;
+  for (const char* next = pattern; *next != '\0'; ++next) {
+    if (*next != '$') {
+      text += *next;
+    } else if (const std::size_t index = *++next - '0'; index < arguments.size()) {
+      text += arguments.begin()[index].view();
+    }
+  }
+  set_reason(text);
+}
+
+void log_error_fields(const char* code, const std::vector<const char*>& keys,
+                      const std::vector<const char*>& values) {
+  if (!note_error()) return;
+  std::string text = code;
+  for (std::size_t index = 0; index < keys.size() && index < values.size(); ++index) {
+    text.append(", ").append(keys[index]).append(": ").append(Ops::Base::GetOpInfo(values[index]));
+  }
+  set_reason(text);
+}
+
+}  // namespace infercheck::host
+
+int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
+  if (level >= DLOG_ERROR) infercheck::host::note_error();
+  return infercheck::host::debug_log ? 1 : 0;
+}
+
+void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  infercheck::host::log(level >= DLOG_ERROR, format, arguments);
+  va_end(arguments);
+}
+
+namespace Ops::Base {
+
+std::string ToString(ge::DataType dtype) { return ge::TypeUtils::DataTypeToSerialString(dtype); }
+std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
+
+// Rejections call this, so it allocates once at most. The text of an impossible rank stops at the last slot.
+std::string ToString(const gert::Shape& shape) {
+  constexpr std::size_t kLongestDim = sizeof "-9223372036854775808,";
+  std::array<char, gert::Shape::kMaxDimNum * kLongestDim + 2> text;
+  char* end = text.data();
+  *end++ = '[';
+  for (std::size_t axis = 0; axis < std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum); ++axis) {
+    if (axis != 0) {
+      *end++ = ',';
+      *end++ = ' ';
+    }
+    end = std::to_chars(end, end + kLongestDim, shape.GetDim(axis)).ptr;
+  }
+  *end++ = ']';
+  return {text.data(), end};
+}
+
+std::string ToString(const std::vector<const gert::Shape*>& shapes) {
+  std::string text = "[";
+  for (const gert::Shape* shape : shapes) text.append(text.size() > 1 ? ", " : "").append(ToString(*shape));
+  return text += ']';
+}
+
+}  // namespace Ops::Base

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "infercheck/logging.h"
+
+namespace infercheck::host {
+void log_error_fields(const char* code, const std::vector<const char*>& keys,
+                      const std::vector<const char*>& values);
+}  // namespace infercheck::host
+
+// Plain calls: their arguments are evaluated at every log level.
+#define REPORT_INNER_ERR_MSG(code, ...) ::infercheck::host::log_error(__VA_ARGS__)
+#define REPORT_PREDEFINED_ERR_MSG(...) ::infercheck::host::log_error_fields(__VA_ARGS__)

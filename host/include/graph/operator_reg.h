@@ -1,0 +1,25 @@
+#pragma once
+
+#include "graph/operator.h"
+
+// A REG_OP declaration is read as text. Here it becomes an assertion that drops every argument, because some
+// published ones are not valid C++.
+namespace infercheck::host {
+struct Declaration {
+  constexpr Declaration clause() const { return {}; }
+  constexpr bool end() const { return true; }
+};
+}  // namespace infercheck::host
+
+#define REG_OP(...) static_assert(::infercheck::host::Declaration()
+#define INPUT(...) clause()
+#define OPTIONAL_INPUT(...) clause()
+#define DYNAMIC_INPUT(...) clause()
+#define OUTPUT(...) clause()
+#define DYNAMIC_OUTPUT(...) clause()
+#define ATTR(...) clause()
+#define REQUIRED_ATTR(...) clause()
+#define DATATYPE(...) clause()
+#define GRAPH(...) clause()
+#define DYNAMIC_GRAPH(...) clause()
+#define OP_END_FACTORY_REG(...) end());

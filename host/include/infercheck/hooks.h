@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// How the inline accessors tell the host what a function does. Nothing here changes an answer.
+
+// An accessor's branches say nothing about the operator, and a site must be a line of the operator's own.
+#ifdef __clang__
+#define INFERCHECK_UNTRACED __attribute__((no_sanitize("coverage")))
+#else
+#define INFERCHECK_UNTRACED
+#endif
+
+// Without optimisation the hint would only add a comparison to trace.
+#ifdef __OPTIMIZE__
+#define INFERCHECK_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#else
+#define INFERCHECK_RARELY(condition) static_cast<bool>(condition)
+#endif
+
+#define INFERCHECK_NOTE(call) \
+  if (INFERCHECK_RARELY(::infercheck::host::taking_notes)) call
+
+#define INFERCHECK_JOIN_EXPANDED(left, right) left##right
+#define INFERCHECK_JOIN(left, right) INFERCHECK_JOIN_EXPANDED(left, right)
+
+namespace infercheck::host {
+
+/// True while a checked call runs. Timed calls take no notes.
+extern bool taking_notes;
+
+void note_overread();
+void note_raw_data_read();
+void note_format_read();
+void note_range_write(const void* range);
+
+/// The body of what is declared only so that sources compile and link, such as the tiling API.
+[[noreturn]] void unsupported();
+
+/// The bytes that a read through a `T*` takes.
+template <typename T>
+inline constexpr std::size_t kWidthOf = sizeof(T);
+template <>
+inline constexpr std::size_t kWidthOf<void> = 0;
+template <>
+inline constexpr std::size_t kWidthOf<const void> = 0;
+
+// The runtime classes that lay CANN's objects out.
+class Attributes;
+class Inputs;
+class Outputs;
+
+}  // namespace infercheck::host

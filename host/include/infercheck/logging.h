@@ -1,0 +1,40 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+#include "infercheck/hooks.h"
+
+// What the log macros call. Nothing is ever printed.
+namespace infercheck::host {
+
+/// Whether every log level is on. Otherwise all are off.
+extern bool debug_log;
+
+/// Formats the text and drops it, so that a bad argument does what it would do in CANN.
+void log_text(const char* format, ...) __attribute__((format(printf, 1, 2)));
+
+void log_error(const char* format, ...) __attribute__((format(printf, 1, 2)));
+
+/// For an error whose arguments CANN does not evaluate while its log is off.
+void log_unevaluated_error(const char* format);
+
+/// An argument that CANN copies into a std::string. A null pointer throws, as it does there.
+class LogText {
+ public:
+  LogText(const char* text);
+  LogText(const std::string& text);
+  LogText(std::string_view text);
+  std::string_view view() const {
+    return size_ == std::string::npos ? data_ : std::string_view(data_, size_);
+  }
+
+ private:
+  const char* data_;
+  std::size_t size_ = std::string::npos;
+};
+
+/// In the pattern, `$N` stands for argument N.
+void log_error_pattern(const char* pattern, std::initializer_list<LogText> arguments);
+
+}  // namespace infercheck::host

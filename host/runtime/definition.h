@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/signature.h"
+#include "host/runtime/registry.h"
+#include "register/op_def.h"
+
+// What an OpDef's constructor said, and the signature that follows from it.
+namespace infercheck::host {
+
+struct PortDefinition {
+  std::string name;
+  Presence presence = Presence::required;
+  /// From DataType, and from DataTypeList.
+  std::vector<ge::DataType> dtype_column;
+  std::vector<ge::DataType> dtype_set;
+  std::vector<ge::Format> formats;
+  /// The inputs that this port takes its dtypes and its formats from, if any.
+  std::string dtype_leader;
+  std::string format_leader;
+  bool value_dependent = false;
+  bool must_be_constant = false;
+};
+
+struct AttributeDefinition {
+  AttributeSpec spec;
+  bool optional = false;
+};
+
+/// Deques, because a constructor keeps references to entries while it adds more.
+struct PortDefinitions {
+  std::deque<ops::OpParamDef> inputs;
+  std::deque<ops::OpParamDef> outputs;
+};
+
+struct ChipDefinitions {
+  std::vector<std::pair<std::string, ops::OpAICoreConfig>> configs;
+};
+
+struct Definition {
+  PortDefinitions ports;
+  std::deque<ops::OpAttrDef> attributes;
+  ops::OpAICoreDef cores;
+  Functions functions;
+};
+
+/// Ports and attributes alone. An input counts as data-dependent if it says ValueDepend.
+Signature outline_of(const Definition& definition);
+
+/// Adds the dtypes, dtype rows, formats and chips of a definition to a signature of the same operator.
+void add_details(const Definition& definition, Signature& signature);
+
+}  // namespace infercheck::host

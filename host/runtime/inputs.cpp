@@ -1,0 +1,132 @@
+#include "host/runtime/inputs.h"
+
+#include "host/runtime/call.h"
+
+namespace infercheck::host {
+namespace {
+
+Range range_of(const Tensor& tensor, std::size_t axis) {
+  const std::int64_t dim = tensor.shape[axis];
+  if (dim != kUnknownDim) return {dim, dim};
+  return tensor.ranges.empty() ? Range{} : tensor.ranges[axis];
+}
+
+}  // namespace
+
+Inputs::Inputs(const Signature& signature, NodeView& view)
+    : signature_(signature), view_(view), ports_(signature.inputs.size()) {
+  view_.input_ports = ports_.data();
+  view_.input_port_count = ports_.size();
+}
+
+bool Inputs::lay_out(const Case& c, std::int64_t filler) {
+  if (stale_ || filler != filler_) clean_ = 0;
+  filler_ = filler;
+  stale_ = true;  // Until the end, in case the call is abandoned here.
+
+  bool has_ranges = false;
+  std::uint32_t index = 0;
+  for (std::uint32_t port = 0; port < view_.input_port_count; ++port) {
+    const List<Tensor>& instances = c.inputs[port];
+    const bool declared = signature_.inputs[port].data_dependent;
+    ports_[port] = {index, static_cast<std::uint32_t>(instances.size())};
+    if (index + instances.size() > clean_) grow(index + instances.size());
+
+    for (const Tensor& source : instances) {
+      gert::Tensor& tensor = tensors_[index];
+      const auto format = static_cast<ge::Format>(source.format);
+      set_shape(tensor, source.shape);
+      tensor.format_ = {format, format, {}};
+      tensor.dtype_ = static_cast<ge::DataType>(source.dtype);
+      tensor.data_ = {};
+      if (!declared) {
+        tensor.data_.undeclared_port_ = port;
+      } else if (source.constant) {
+        set_constant(index, source);
+      }
+      descs_[index] = {tensor.dtype_, format};
+      has_ranges |= !source.ranges.empty();
+      ++index;
+    }
+  }
+  view_.input_count = index;
+  running_call.inputs = {tensors_.data(), index};
+  running_call.inputs_changed = &stale_;
+  stale_ = false;
+  return has_ranges;
+}
+
+void Inputs::grow(std::size_t count) {
+  if (count > tensors_.size()) {
+    descs_.resize(count);
+    constants_.resize(count);
+    tensors_.resize(count);
+    // A moved shape keeps only its dims, so the tensors that are already laid out need their filler again.
+    for (std::size_t index = 0; index < clean_; ++index) refill(tensors_[index]);
+  }
+  view_.inputs = tensors_.data();
+  view_.input_descs = descs_.data();
+  for (; clean_ < count; ++clean_) {
+    tensors_[clean_].MutableOriginShape().rank_ = 0;
+    refill(tensors_[clean_]);
+  }
+}
+
+/// Rewrites every slot past the origin shape's rank.
+void Inputs::refill(gert::Tensor& tensor) const {
+  const std::size_t rank = tensor.GetOriginShape().rank_;
+  for (gert::Shape* shape : {&tensor.MutableOriginShape(), &tensor.MutableStorageShape()}) {
+    for (std::size_t slot = rank; slot < gert::Shape::kSlots; ++slot) {
+      shape->slots_[slot] = slot < kMaxRank ? filler_ : 0;
+    }
+  }
+}
+
+void Inputs::set_shape(gert::Tensor& tensor, const Shape& shape) const {
+  gert::Shape& origin = tensor.MutableOriginShape();
+  gert::Shape& storage = tensor.MutableStorageShape();
+  const std::size_t rank = shape.rank();
+  const std::size_t old_rank = origin.rank_;
+  for (std::size_t axis = 0; axis < rank; ++axis) origin.slots_[axis] = storage.slots_[axis] = shape[axis];
+  for (std::size_t axis = rank; axis < old_rank; ++axis) origin.slots_[axis] = storage.slots_[axis] = filler_;
+  origin.rank_ = storage.rank_ = rank;
+}
+
+void Inputs::set_constant(std::size_t index, const Tensor& source) {
+  gert::TensorData& data = tensors_[index].data_;
+  data.size_ = constant_size(source);
+  data.placement_ = gert::kOnHost;
+  Packer packer = constants_[index].open(data.size_, 1, filler_);
+  data.address_ = packer.position();
+  packer.put_constant(source);
+}
+
+void Inputs::lay_out_ranges(const Case& c) {
+  range_ends_.resize(2 * view_.input_count);
+  ranges_.resize(view_.input_count);
+  view_.input_ranges = ranges_.data();
+
+  std::size_t index = 0;
+  for (const List<Tensor>& instances : c.inputs) {
+    for (const Tensor& source : instances) {
+      gert::Tensor* const ends = &range_ends_[2 * index];
+      for (const bool greatest : {false, true}) {
+        Shape shape;
+        for (std::size_t axis = 0; axis < source.shape.rank(); ++axis) {
+          shape.push_back(greatest ? range_of(source, axis).max : range_of(source, axis).min);
+        }
+        gert::Tensor& end = ends[greatest ? 1 : 0];
+        end.MutableOriginShape().rank_ = 0;
+        set_shape(end, shape);
+        refill(end);
+        end.format_ = tensors_[index].format_;
+        end.dtype_ = tensors_[index].dtype_;
+        end.data_ = tensors_[index].data_;
+        end.data_.size_ = 0;  // The engine passes on a constant's address alone.
+      }
+      ranges_[index++] = {ends, ends + 1};
+    }
+  }
+}
+
+}  // namespace infercheck::host

@@ -1,0 +1,136 @@
+#include "host/runtime/registry.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "core/error.h"
+#include "host/runtime/call.h"
+#include "host/runtime/definition.h"
+#include "host/runtime/registration.h"
+#include "register/op_def_registry.h"
+
+namespace infercheck::host {
+namespace {
+
+struct Entry {
+  Registration registration;
+  std::vector<ops::OpDef (*)(const char*)> constructors;
+  std::vector<std::pair<std::string, ops::OpAICoreConfig (*)()>> chip_configs;
+};
+
+struct Registry {
+  std::deque<Registration> drafts;
+  std::map<std::string, Entry, std::less<>> entries;
+};
+
+/// Made on first use, because code that is linked in registers before main.
+Registry& registry() {
+  static Registry instance;
+  return instance;
+}
+
+void override_functions(Functions& functions, const Functions& later) {
+  if (later.shape != nullptr) functions.shape = later.shape;
+  if (later.dtype != nullptr) functions.dtype = later.dtype;
+  if (later.range != nullptr) functions.range = later.range;
+}
+
+/// The most telling comes first: one with a shape function, or else one for the AI Core.
+std::vector<Definition> construct_definitions(const std::string& op, const Entry& entry) {
+  std::vector<Definition> definitions;
+  for (const auto construct : entry.constructors) {
+    ops::OpDef def = construct(op.c_str());
+    for (const auto& [chip, config] : entry.chip_configs) def.AICore().AddConfig(chip.c_str(), config());
+    definitions.push_back(*def.infercheck_definition);
+  }
+  const auto weight = [](const Definition& definition) {
+    return std::pair(definition.functions.shape != nullptr, !definition.cores.definition->configs.empty());
+  };
+  const auto best = std::max_element(definitions.begin(), definitions.end(),
+                                     [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
+  if (best != definitions.end()) std::iter_swap(definitions.begin(), best);
+  return definitions;
+}
+
+Functions functions_of(const Entry& entry, const std::vector<Definition>& definitions) {
+  Functions functions;
+  for (const Definition& definition : definitions) override_functions(functions, definition.functions);
+  override_functions(functions, entry.registration.functions);
+  return functions;
+}
+
+/// ValueDepend counts only for a shape function that the OpDef itself sets, which has no other way to say it.
+std::uint64_t data_dependencies_of(const Entry& entry, const std::vector<Definition>& definitions) {
+  std::uint64_t mask = entry.registration.data_dependencies;
+  if (entry.registration.functions.shape != nullptr) return mask;
+  const std::vector<Port> inputs = outline_of(definitions.front()).inputs;
+  for (std::size_t port = 0; port < inputs.size(); ++port) {
+    if (inputs[port].data_dependent) mask |= mask_bit(port);
+  }
+  return mask;
+}
+
+}  // namespace
+
+Registration& start_registration(const char* op) { return registry().drafts.emplace_back(Registration{op}); }
+
+void commit_registration(const Registration& chain) {
+  Registration& merged = registry().entries[chain.op].registration;
+  override_functions(merged.functions, chain.functions);
+  if (chain.data_dependencies != 0) merged.data_dependencies = chain.data_dependencies;
+  if (!chain.private_attributes.empty()) merged.private_attributes = chain.private_attributes;
+}
+
+int add_definition(const char* op, ops::OpDef (*construct)(const char*)) {
+  registry().entries[op].constructors.push_back(construct);
+  return 0;
+}
+
+int add_chip_config(const char* op, const char* chip, ops::OpAICoreConfig (*construct)()) {
+  registry().entries[op].chip_configs.emplace_back(chip, construct);
+  return 0;
+}
+
+Operator describe_operator(std::string_view op, const std::optional<Signature>& proto) {
+  end_call();
+  const std::string name(op);
+  const auto found = registry().entries.find(op);
+  const Entry entry = found != registry().entries.end() ? found->second : Entry{};
+  const std::vector<Definition> definitions = construct_definitions(name, entry);
+  const Functions functions = functions_of(entry, definitions);
+  if (functions.shape == nullptr) throw Error("no shape function is registered for " + name);
+  if (!proto && definitions.empty()) {
+    throw Error(name + " has no signature: neither a REG_OP nor an OpDef declares it");
+  }
+
+  Signature signature = proto ? *proto : outline_of(definitions.front());
+  signature.op = name;
+  for (const Definition& definition : definitions) add_details(definition, signature);
+  const std::uint64_t dependencies = data_dependencies_of(entry, definitions);
+  for (std::size_t port = 0; port < signature.inputs.size(); ++port) {
+    signature.inputs[port].data_dependent = port < 64 && (dependencies >> port & 1) != 0;
+  }
+  const std::vector<AttributeSpec>& extra = entry.registration.private_attributes;
+  signature.attributes.insert(signature.attributes.end(), extra.begin(), extra.end());
+  return {std::move(signature), functions};
+}
+
+std::vector<std::string> registered_operators() {
+  end_call();
+  std::vector<std::string> names;
+  for (const auto& [op, entry] : registry().entries) {
+    if (entry.registration.functions.shape != nullptr ||
+        functions_of(entry, construct_definitions(op, entry)).shape != nullptr) {
+      names.push_back(op);
+    }
+  }
+  return names;
+}
+
+void forget_registrations() {
+  end_call();
+  registry() = {};
+}
+
+}  // namespace infercheck::host
