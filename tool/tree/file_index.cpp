@@ -84,7 +84,7 @@ class Walker {
       folder_count += level.size();
       if (kind_ == Walk::neighbourhood && folder_count > kFoldersAbove) return std::nullopt;
       std::vector<Listing> listings(level.size());
-      system::parallel_for(level.size(), level.size() < 64 ? 1 : 0,
+      system::parallel_for(level.size(), jobs_for(level.size()),
                            [&](std::size_t i) { listings[i] = list_folder(level[i]); });
       for (std::size_t i = 0; i < level.size(); ++i) take(level[i], listings[i]);
     }

@@ -54,4 +54,7 @@ class FileIndex {
 
 bool is_file(const std::string& path);
 
+/// Threads pay only for reading many files or folders.
+constexpr unsigned jobs_for(std::size_t count) { return count < 64 ? 1 : 0; }
+
 }  // namespace infercheck::tree

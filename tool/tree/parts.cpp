@@ -110,6 +110,16 @@ void learn_header_macros(const std::string& file, std::string_view text, FileInd
   }
 }
 
+/// A quick test that spares most sources from being parsed.
+bool may_register(const std::string& file, std::string_view bytes) {
+  if (is_named_like_a_part(file) || mentions(bytes, kDefinitionMacro)) return true;
+  for (std::size_t at = 0; mentions(bytes.substr(at), "IMPL_OP");) {
+    at = bytes.find("IMPL_OP", at) + 1;
+    if (!bytes.substr(at - 1).starts_with("IMPL_OP_OPTILING")) return true;
+  }
+  return mentions(bytes, "InferShapeContext");
+}
+
 std::vector<Part> source_parts(const std::string& file, std::string_view text, FileIndex& index) {
   const std::string code = blank_comments_and_literals(text);
   const std::string expanded = MacroExpander(kRegistrationMacros).expand(code);
@@ -135,11 +145,7 @@ bool is_named_like_a_part(std::string_view file) {
 
 std::vector<Part> find_parts(const std::string& file, std::string bytes, FileIndex& index) {
   const bool declares = mentions(bytes, "REG_OP");
-  const bool registers =
-      is_source(file) &&
-      (mentions(bytes, "InferShape") || mentions(bytes, "InferDataType") ||
-       mentions(bytes, kDefinitionMacro) || mentions(bytes, "IMPL_OP_INFER") || mentions(bytes, "IMPL_OP(") ||
-       (is_named_like_a_part(file) && !mentions(file, "/op_kernel/")));
+  const bool registers = is_source(file) && may_register(file, bytes);
   if (!declares && !registers) return {};
   const std::string text = system::decode_text(std::move(bytes));
   std::vector<Part> parts;

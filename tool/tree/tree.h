@@ -18,7 +18,7 @@ struct Operator {
   int line = 0;
   /// Other files that register parts of it, such as its dtype function.
   std::vector<fs::path> companions;
-  /// Files with its OpDef, unless that is in `source`.
+  /// Files with its OpDef, nearest first, unless that is in `source`.
   std::vector<fs::path> definitions;
   /// Its REG_OP declaration, if it has one.
   fs::path proto_file;
@@ -38,7 +38,8 @@ class FileIndex;
 
 struct Tree {
   fs::path root;
-  /// Those under the searched paths, sorted by source and name.
+  /// Those under the searched paths, sorted by source and name. A path with no shape function stands for the
+  /// operators whose other parts it holds.
   std::vector<Operator> operators;
   /// The `.cases` files under the searched paths or in those operators' folders, sorted.
   std::vector<fs::path> case_files;

@@ -1,0 +1,238 @@
+#include "tool/tree/builder.h"
+
+#include <dlfcn.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include "../system/scratch_folder.h"
+#include "tool/system/installation.h"
+#include "tool/system/parallel.h"
+#include "tool/system/process.h"
+
+namespace infercheck::tree {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr const char* kSource = "tree/math/a/op_host/a.cpp";
+
+/// The sources here export `value()` and register nothing, so that this process can load them.
+class Build : public testing::Test {
+ protected:
+  Build() { folder_.write("tree/infercheck.toml", ""); }
+
+  void write_source(const std::string& head, const std::string& value = "kValue") const {
+    // The folder's name keeps an earlier run's records from answering.
+    folder_.write(
+        kSource, head + "\nextern \"C\" int value() { return " + value + "; } // " + folder_.path().string());
+  }
+
+  std::variant<Plugin, BuildFailure> build(Flavour flavour = Flavour::bench) const {
+    return Builder(discover({.paths = {op_.source}}), options_).build(op_, flavour);
+  }
+
+  Plugin plugin(Flavour flavour = Flavour::bench) const {
+    const auto result = build(flavour);
+    if (const auto* failed = std::get_if<BuildFailure>(&result)) throw std::runtime_error(failed->message);
+    return std::get<Plugin>(result);
+  }
+
+  BuildFailure failure() const { return std::get<BuildFailure>(build()); }
+
+  int value() const {
+    void* library = dlopen(plugin().library.c_str(), RTLD_NOW);
+    if (library == nullptr) throw std::runtime_error(dlerror());
+    return reinterpret_cast<int (*)()>(dlsym(library, "value"))();
+  }
+
+  void write_value(const std::string& file, int number) const {
+    folder_.write(file, "constexpr int kValue = " + std::to_string(number) + ";\n");
+  }
+
+  ScratchFolder folder_;
+  Operator op_{.name = "A", .source = folder_ / kSource};
+  /// Shared, so that the tests precompile our headers once.
+  BuildOptions options_{.cache_dir = system::share_dir() / "../../tests/tree/cache"};
+};
+
+TEST_F(Build, EachNearerHeaderTakesOver) {
+  write_source("#include \"util/value.h\"");
+  int number = 0;
+  fs::create_directory(folder_ / "extra");
+  options_.include_dirs = {folder_ / "extra"};
+  for (const std::string place : {"tree/common/inc", "tree/math/common", "extra", "tree/math/a/op_host"}) {
+    write_value(place + "/util/value.h", ++number);
+    EXPECT_EQ(value(), number) << place;
+  }
+}
+
+TEST_F(Build, AnEditIsSeenWhateverItsTimeAndSize) {
+  write_source("#define NAME \"named.h\"\n#include NAME\n#include \"outer.h\"",
+               "kValue * 10 + kNamed + EXTRA");
+  folder_.write("tree/inc/outer.h", "#include \"../deep/inner.h\"");
+  write_value("tree/deep/inner.h", 1);
+  folder_.write("tree/math/a/op_host/named.h", "enum { kNamed = 1 };");
+  options_.macros = {"EXTRA=0"};
+  const Plugin first = plugin();
+  EXPECT_THAT(first.inputs, AllOf(Contains(folder_ / "tree/deep/inner.h"),
+                                  Contains(folder_ / "tree/math/a/op_host/named.h")));
+
+  const auto time = fs::last_write_time(folder_ / "tree/deep/inner.h");
+  write_value("tree/deep/inner.h", 2);
+  fs::last_write_time(folder_ / "tree/deep/inner.h", time);
+  EXPECT_EQ(value(), 21);
+  folder_.write("tree/math/a/op_host/named.h", "enum { kNamed = 2 };");
+  EXPECT_EQ(value(), 22);
+  options_.macros = {"EXTRA=100"};
+  EXPECT_EQ(value(), 122);
+  EXPECT_NE(plugin().digest, first.digest);
+}
+
+TEST_F(Build, ACopyAtAnAwkwardPathHitsAndADamagedCacheHeals) {
+  write_source("\xEF\xBB\xBF// \xD6\xD0\r\n#include \"value.h\"\r");
+  write_value("tree/a $b 'c' \"中\"/value.h", 7);
+  const Plugin first = plugin();
+  EXPECT_THAT(first.inputs, Contains(folder_ / "tree/a $b 'c' \"中\"/value.h"));
+  const auto linked = fs::last_write_time(first.library);
+
+  fs::rename(folder_ / "tree", folder_ / "x=$y 'z' \"文\"");
+  op_.source = folder_ / "x=$y 'z' \"文\"/math/a/op_host/a.cpp";
+  EXPECT_EQ(plugin().library, first.library);
+  EXPECT_EQ(fs::last_write_time(first.library), linked);
+
+  fs::resize_file(first.library, 10);
+  EXPECT_EQ(value(), 7);
+}
+
+TEST_F(Build, TheTreeCannotReplaceOurHeadersOrTheStandardOnes) {
+  write_source("#include \"log/log.h\"\n#include \"math.h\"\n#include <unistd.h>", "1");
+  for (const std::string header : {"log/log.h", "math.h", "unistd.h"})
+    folder_.write("tree/" + header, "#error taken");
+  EXPECT_EQ(value(), 1);
+}
+
+TEST_F(Build, AFailureHasTheFirstErrorAndEndsWithItsCause) {
+  write_source("#include \"value.h\"");
+  EXPECT_THAT(failure().message, HasSubstr("'value.h' file not found"));
+  const fs::path header = folder_.write("tree/inc/value.h", "\nint a = b;\nint c = d;");
+  for (const BuildFailure& failed : {failure(), failure()}) {
+    EXPECT_EQ(failed.kind, "compile");
+    EXPECT_EQ(failed.message, "use of undeclared identifier 'b'");
+    EXPECT_EQ(failed.file, header);
+    EXPECT_EQ(failed.line, 2);
+  }
+  write_value("tree/inc/value.h", 3);
+  EXPECT_EQ(value(), 3);
+}
+
+TEST_F(Build, WhatOurHostLacksIsOurGap) {
+  const std::string head =
+      "#include \"hccl/unheard_of.h\"\n#if __has_include(\"graph/newer.h\")\n#error found\n#endif\n";
+  write_source(head, "4");
+  EXPECT_EQ(value(), 4);
+  const auto expect_gap = [&](const char* name) {
+    const BuildFailure failed = failure();
+    EXPECT_EQ(failed.kind, "host-gap");
+    EXPECT_THAT(failed.message, HasSubstr(name));
+  };
+  write_source(head, "kRanks");
+  expect_gap("hccl/unheard_of.h");
+  write_source("", "ge::kUnheardOf");
+  expect_gap("kUnheardOf");
+  write_source("namespace ge { int UnheardOf(int); }", "ge::UnheardOf(1)");
+  expect_gap("ge::UnheardOf(int)");
+}
+
+TEST_F(Build, HelpersJoinOnlyToDefineASymbol) {
+  write_source("#include \"first.h\"\n#include \"tiling.h\"", "First()");
+  folder_.write("tree/common/inc/first.h", "int First();");
+  folder_.write("tree/common/src/first.cpp",
+                "namespace far { int Second(int); }\nint First() { return far::Second(2); }");
+  folder_.write("tree/common/inc/tiling.h", "");
+  folder_.write("tree/common/inc/tiling.cpp", "#error not needed");
+  folder_.write("tree/common/tests/stub.cpp", "namespace far { int Second(int) { return 0; } }");
+  EXPECT_EQ(failure().kind, "link");
+  EXPECT_THAT(failure().message, HasSubstr("far::Second(int)"));
+
+  const fs::path helper =
+      folder_.write("tree/other/any.cpp", "namespace far { int Second(int x) { return x * y; } }");
+  EXPECT_EQ(failure().file, helper);
+  folder_.write("tree/other/any.cpp", "namespace far { int Second(int x) { return x * 4; } }");
+  EXPECT_EQ(value(), 8);
+  EXPECT_THAT(plugin().inputs, Contains(helper));
+}
+
+TEST_F(Build, ABrokenPartNeverVanishes) {
+  write_source("", "1");
+  const fs::path broken = folder_.write("tree/math/a/op_host/a_def.cpp", "#error no good");
+  op_.definitions = {broken};
+  EXPECT_EQ(failure().file, broken);
+  op_.proto_text = "REG_OP(A).OP_END_FACTORY_REG(A)";
+  EXPECT_THAT(plugin().remarks, ElementsAre(HasSubstr("math/a/op_host/a_def.cpp:1: no good")));
+  op_.companions = {broken};
+  EXPECT_EQ(failure().file, broken);
+}
+
+TEST_F(Build, ACompilerThatNeverEndsIsStopped) {
+  ASSERT_EQ(mkfifo((folder_ / "pipe.h").c_str(), 0600), 0);
+  write_source("#include \"" + (folder_ / "pipe.h").string() + "\"");
+  options_.compile_seconds = 1;
+  EXPECT_THAT(failure().message, HasSubstr("stopped after 1 seconds"));
+}
+
+TEST_F(Build, ThreadsShareOneObject) {
+  write_source("", "5");
+  const Tree tree = discover({.paths = {op_.source}});
+  Builder builder(tree, options_);
+  std::vector<fs::path> libraries(4);
+  system::parallel_for(4, 4, [&](std::size_t i) {
+    libraries[i] = std::get<Plugin>(builder.build(op_, Flavour::bench)).library;
+  });
+  EXPECT_THAT(libraries, testing::Each(plugin().library));
+}
+
+TEST_F(Build, CollectsWordsAndIntegersButNoMessages) {
+  write_source(R"(#include "layouts.h"
+#define MY_LOGE(...) 0
+const char* words[] = {"BSND", "two words", "%d", "BSND"};  // "comment" 99
+double half = 0.5;)",
+               R"(MY_LOGE("name", 98) + 576 + 0x10L + -3)");
+  folder_.write("tree/common/layouts.h", "const char* far = \"TND\"; int size = 97;");
+  op_.proto_file = folder_.write(
+      "tree/p.h", "// \"other\"\nREG_OP(B).OP_END_FACTORY_REG(B)\n// \"half\" or 'quarter'\nREG_OP(A)");
+  const Plugin built = plugin();
+  EXPECT_THAT(built.strings, ElementsAre("BSND", "C", "half", "quarter", "TND"));
+  EXPECT_THAT(built.integers, ElementsAre(0, 576, 16, 3, -3));
+}
+
+TEST_F(Build, ARealOperatorIsInstrumentedAndHasLineTables) {
+  write_source(R"(#include "register/op_impl_registry.h"
+extern "C" ge::graphStatus Copy(gert::InferShapeContext* context) {
+  *context->GetOutputShape(0) = *context->GetInputShape(0);
+  return ge::GRAPH_SUCCESS;
+}
+IMPL_OP_INFERSHAPE(A).InferShape(Copy);)",
+               "1");
+  op_.definitions = {folder_.write("tree/a_def.cpp", R"(#include "register/op_def_registry.h"
+namespace ops {
+struct A : OpDef {
+  explicit A(const char* name) : OpDef(name) { Input("x").DataType({ge::DT_FLOAT}); }
+};
+OP_ADD(A);
+})")};
+  const Plugin built = plugin(Flavour::check);
+  EXPECT_THAT(built.remarks, IsEmpty());
+  EXPECT_THAT(system::read_bytes(built.library), HasSubstr("__wrap___sanitizer_cov_trace_pc_guard"));
+  const std::string place =
+      system::run({.arguments = {system::toolchain().symbolizer, "--obj=" + built.library.string(), "Copy"}})
+          .output;
+  // Symbolizers before LLVM 18 take no names.
+  if (place.starts_with("Copy")) EXPECT_THAT(place, HasSubstr("math/a/op_host/a.cpp:2"));
+}
+
+}  // namespace
+}  // namespace infercheck::tree

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <list>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "tool/tree/parts.h"
+#include "tool/tree/tree.h"
+
+namespace infercheck::tree {
+
+using Parts = std::vector<const Part*>;
+
+/// The parts of operators in the files read so far. It reads more only when an operator lacks something.
+class Catalogue {
+ public:
+  explicit Catalogue(FileIndex& index) : index_(index) {}
+
+  /// The parts in the files that the user asked about. Call it once, first. Throws Error if a file cannot be
+  /// read.
+  Parts read_searched(const std::vector<std::string_view>& files);
+
+  /// The registration of the shape function nearest to a proto or an OpDef, or null.
+  const Part* find_shape(const Part& signature);
+
+  /// The operator that a registration of a shape function stands for.
+  Operator assemble(const Part& shape);
+
+ private:
+  enum class Filter { every_file, likely_parts, likely_registrations };
+
+  static bool passes(Filter filter, std::string_view file);
+  Parts look_up(const Part& origin, Files files, Filter filter);
+  Parts read(std::vector<std::string_view> files, bool searched);
+  std::vector<Part> read_file(const std::string& file, bool searched) const;
+
+  FileIndex& index_;
+  std::set<std::string> wanted_;
+  std::unordered_set<std::string_view> files_read_;
+  std::set<std::tuple<const std::string*, std::size_t, Filter>> scopes_read_;
+  std::unordered_map<std::string, std::list<Part>> parts_;
+};
+
+}  // namespace infercheck::tree
