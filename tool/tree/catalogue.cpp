@@ -15,6 +15,13 @@ using Kind = Part::Kind;
 /// Up to this many names, looking for them in a file is quicker than parsing it.
 constexpr std::size_t kFewNames = 8;
 
+void sort_from(const Part& origin, Parts& parts) {
+  std::ranges::sort(parts, {}, [&](const Part* part) {
+    return std::tuple(part->file != origin.file, distance(origin.file, part->file),
+                      std::string_view(part->file), part->line);
+  });
+}
+
 /// Gathers what belongs to one registration of a shape function.
 class Assembly {
  public:
@@ -144,17 +151,28 @@ Parts Catalogue::look_up(const Part& origin, Files files, Filter filter) {
   for (const Part& part : parts_[origin.op]) {
     if (std::ranges::binary_search(files, part.file) && is_eligible(part.file)) found.push_back(&part);
   }
-  std::ranges::sort(found, {}, [&](const Part* part) {
-    return std::tuple(part->file != origin.file, distance(origin.file, part->file),
-                      std::string_view(part->file), part->line);
-  });
+  sort_from(origin, found);
   return found;
 }
 
+/// Reads the whole folder of each part, where a namesake may be registered in a file of any name.
+void Catalogue::add_neighbours(const Part& origin, Parts& parts) {
+  for (const Part* part : Parts(parts)) {
+    const std::string_view folder = operator_folder(part->file);
+    if (folder == parent_of(part->file)) continue;
+    for (const Part* neighbour : look_up(origin, index_.under(folder), Filter::every_file)) {
+      if (std::ranges::count(parts, neighbour) == 0) parts.push_back(neighbour);
+    }
+  }
+  sort_from(origin, parts);
+}
+
 const Part* Catalogue::find_shape(const Part& signature) {
-  for (int step = 0; const auto files = index_.around(signature.file, step, Reach::shared); ++step) {
-    for (const Part* part : look_up(signature, *files, Filter::likely_registrations)) {
-      if (part->kind == Kind::shape && !distance(signature.file, part->file).through_tests) return part;
+  for (const Filter filter : {Filter::likely_registrations, Filter::every_file}) {
+    for (int step = 0; const auto files = index_.around(signature.file, step, Reach::shared); ++step) {
+      for (const Part* part : look_up(signature, *files, step == 0 ? Filter::every_file : filter)) {
+        if (part->kind == Kind::shape && !distance(signature.file, part->file).through_tests) return part;
+      }
     }
   }
   return nullptr;
@@ -168,7 +186,8 @@ Operator Catalogue::assemble(const Part& shape) {
     if (!files) break;
     const bool has_both = assembly.has(Kind::proto) && assembly.has(Kind::definition);
     const Filter narrow = has_both ? Filter::likely_registrations : Filter::likely_parts;
-    const Parts parts = look_up(shape, *files, step == int(Reach::shared) ? narrow : Filter::every_file);
+    Parts parts = look_up(shape, *files, step == int(Reach::shared) ? narrow : Filter::every_file);
+    if (step == int(Reach::shared)) add_neighbours(shape, parts);
     assembly.take_own(parts);
     if (step >= int(Reach::tree)) assembly.take_any_signature(parts);
   }

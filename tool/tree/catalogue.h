@@ -36,6 +36,7 @@ class Catalogue {
 
   static bool passes(Filter filter, std::string_view file);
   Parts look_up(const Part& origin, Files files, Filter filter);
+  void add_neighbours(const Part& origin, Parts& parts);
   Parts read(std::vector<std::string_view> files, bool searched);
   std::vector<Part> read_file(const std::string& file, bool searched) const;
 
