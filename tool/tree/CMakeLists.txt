@@ -2,10 +2,8 @@ infercheck_layer(tree USES infercheck_core PRIVATE infercheck_system ${CMAKE_DL_
 
 # A build must know which symbols a worker gives its plugins, without linking the host or loading anything.
 set(host_symbols "${INFERCHECK_SHARE_DIR}/host_symbols.txt")
-if(TARGET infercheck_host)
-  add_custom_command(OUTPUT "${host_symbols}" DEPENDS infercheck_host VERBATIM
-    COMMAND "${CMAKE_NM}" --extern-only --defined-only --portability "$<TARGET_FILE:infercheck_host>"
-            > "${host_symbols}")
-  add_custom_target(infercheck_host_symbols DEPENDS "${host_symbols}")
-  add_dependencies(infercheck_tree infercheck_host_symbols)
-endif()
+add_custom_command(OUTPUT "${host_symbols}" DEPENDS infercheck_host VERBATIM
+  COMMAND "${CMAKE_NM}" --extern-only --defined-only --portability "$<TARGET_FILE:infercheck_host>"
+          > "${host_symbols}")
+add_custom_target(infercheck_host_symbols DEPENDS "${host_symbols}")
+add_dependencies(infercheck_tree infercheck_host_symbols)
