@@ -1,0 +1,191 @@
+// Latency of every shape function in ops/, and its allocations per call.
+//
+//   infercheck_latency [--benchmark_...]           the mean over each operator's accepted regression cases
+//   infercheck_latency [--benchmark_...] CASE...   each case given
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "core/text/case_file.h"
+#include "core/text/parse.h"
+#include "core/text/proto.h"
+#include "host/runtime/node.h"
+#include "host/runtime/registry.h"
+#include "tool/system/files.h"
+#include "tool/system/installation.h"
+
+namespace {
+
+std::size_t allocations = 0;
+
+}  // namespace
+
+// The standard library's array and nothrow forms call these.
+void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size == 0 ? 1 : size)) return memory;
+  throw std::bad_alloc();
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+
+namespace infercheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Operators = std::map<std::string, host::Operator, std::less<>>;
+
+/// Cases of one operator that are timed together.
+struct Workload {
+  const host::Operator* op = nullptr;
+  std::vector<Case> cases;
+  /// Whether a timed run allocated.
+  bool allocated = false;
+};
+
+/// By benchmark name.
+using Workloads = std::map<std::string, Workload>;
+
+std::vector<fs::path> files_ending_in(const fs::path& folder, std::string_view suffix) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.path().native().ends_with(suffix)) files.push_back(entry.path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+Operators load_operators() {
+  std::map<std::string, std::optional<Signature>> protos;
+  for (const fs::path& file : files_ending_in(system::share_dir() / "ops", "_proto.h")) {
+    for (const ProtoText& proto : find_protos(system::read_text(file)))
+      protos[proto.op] = parse_proto(proto.text);
+  }
+  Operators operators;
+  for (const std::string& name : host::registered_operators()) {
+    operators[name] = host::describe_operator(name, protos[name]);
+  }
+  return operators;
+}
+
+ParsedCase read_case(const CaseLine& line, const host::Operator& op) {
+  try {
+    return parse_case(line.text, op.signature);
+  } catch (const TextError& error) {
+    throw Error(locate(line, error));
+  }
+}
+
+/// Whether the function is given every dim and every value that it may read.
+bool is_static(const Signature& signature, const Case& c) {
+  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+    for (const Tensor& tensor : c.inputs[port]) {
+      if (!tensor.shape.is_static() || (signature.inputs[port].data_dependent && !tensor.constant))
+        return false;
+    }
+  }
+  return true;
+}
+
+Workloads regression_workloads(const Operators& operators) {
+  Workloads workloads;
+  for (const fs::path& file : files_ending_in(system::share_dir() / "corpus/regressions", ".cases")) {
+    for (const CaseLine& line : split_case_file(file, system::read_text(file))) {
+      const auto found = operators.find(parse_operator_name(line.text));
+      if (found == operators.end()) continue;
+      const auto& [name, op] = *found;
+      const ParsedCase parsed = read_case(line, op);
+      if (!parsed.expectation || parsed.expectation->reject) continue;
+      Workload& workload = workloads[name + (is_static(op.signature, parsed.call) ? "/static" : "/dynamic")];
+      workload.op = &op;
+      workload.cases.push_back(parsed.call);
+    }
+  }
+  for (const auto& [name, op] : operators) {
+    if (!workloads.contains(name + "/static") || !workloads.contains(name + "/dynamic")) {
+      throw Error(name + " needs an accepted static case and an accepted dynamic one in corpus/regressions");
+    }
+  }
+  return workloads;
+}
+
+Workloads given_workloads(const Operators& operators, const std::vector<std::string>& texts) {
+  Workloads workloads;
+  for (const std::string& text : texts) {
+    const auto found = operators.find(parse_operator_name(text));
+    if (found == operators.end()) throw Error("not a case of an operator in ops/: " + text);
+    workloads[text] = {&found->second, {read_case({.text = text}, found->second).call}};
+  }
+  return workloads;
+}
+
+/// Each case has a node of its own, so that only the function is timed. An iteration is one call.
+void measure(benchmark::State& state, Workload* workload) {
+  std::vector<std::unique_ptr<host::Node>> nodes;
+  std::vector<gert::InferShapeContext*> contexts;
+  for (const Case& c : workload->cases) {
+    nodes.push_back(std::make_unique<host::Node>(*workload->op));
+    contexts.push_back(nodes.back()->prepare_for_timing(c));
+  }
+
+  const auto infer = workload->op->functions.shape;
+  const std::size_t before = allocations;
+  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(contexts.size()))) {
+    for (gert::InferShapeContext* context : contexts) benchmark::DoNotOptimize(infer(context));
+  }
+  const std::size_t count = allocations - before;
+  workload->allocated |= count > 0;
+  state.counters["allocations"] = {static_cast<double>(count), benchmark::Counter::kAvgIterations};
+  state.counters["cases"] = static_cast<double>(contexts.size());
+}
+
+void require_accepted(const std::string& name, const Workload& workload) {
+  host::Node node(*workload.op);
+  Outcome outcome;
+  for (const Case& c : workload.cases) {
+    node.call(c, {.message = true}, outcome);
+    if (!outcome.accepted()) throw Error(name + ": only accepted cases are timed, but " + outcome.reason);
+  }
+}
+
+/// Returns 1 if a function allocated.
+int run(const std::vector<std::string>& texts) {
+  const Operators operators = load_operators();
+  Workloads workloads = texts.empty() ? regression_workloads(operators) : given_workloads(operators, texts);
+  for (auto& [name, workload] : workloads) {
+    require_accepted(name, workload);
+    benchmark::RegisterBenchmark(name.c_str(), measure, &workload);
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+
+  int status = 0;
+  for (const auto& [name, workload] : workloads) {
+    if (!workload.allocated) continue;
+    std::fprintf(stderr, "infercheck_latency: %s allocates on an accepted case\n", name.c_str());
+    status = 1;
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace infercheck
+
+int main(int argc, char** argv) {
+  try {
+    benchmark::Initialize(&argc, argv);
+    return infercheck::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "infercheck_latency: %s\n", error.what());
+    return 2;
+  }
+}
