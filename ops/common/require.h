@@ -18,9 +18,10 @@
     return ge::GRAPH_FAILED;                                                                      \
   } while (false)
 
-#define OPS_REQUIRE(context, condition, format, ...)                                 \
-  do {                                                                               \
-    if (__builtin_expect(!(condition), 0)) OPS_REJECT(context, format, __VA_ARGS__); \
+#define OPS_REQUIRE(context, condition, format, ...)              \
+  do {                                                            \
+    if (__builtin_expect(static_cast<bool>(condition), 1)) break; \
+    OPS_REJECT(context, format, __VA_ARGS__);                     \
   } while (false)
 
 /// `what` is a literal such as "input x".
