@@ -147,6 +147,14 @@ TEST_F(Build, WhatOurHostLacksIsOurGap) {
   expect_gap("ge::UnheardOf(int)");
 }
 
+TEST_F(Build, HeadersAboveAnUnmarkedRootAreFoundHoweverTheyAreSpelled) {
+  fs::remove(folder_ / "tree/infercheck.toml");
+  write_source("#include \"outer.h\"\n#include \"tiling/value.h\"");
+  folder_.write("tree/common/outer.h", "");
+  write_value("tree/common/inc/tiling/value.h", 6);
+  EXPECT_EQ(value(), 6);
+}
+
 TEST_F(Build, HelpersJoinOnlyToDefineASymbol) {
   write_source("#include \"first.h\"\n#include \"tiling.h\"", "First()");
   folder_.write("tree/common/inc/first.h", "int First();");

@@ -114,6 +114,19 @@ TEST_F(Discover, NamesakesKeepTheirOwnParts) {
   EXPECT_THAT(found("new"), ElementsAre(found()[1]));
 }
 
+TEST_F(Discover, ManyCopiesEachKeepTheirOwnAndShareWhatIsCommon) {
+  folder_.write("common/protos.h", proto_of("A"));
+  std::vector<std::string> expected;
+  for (int copy = 10; copy < 50; ++copy) {
+    const std::string host = std::to_string(copy) + "/op_host/";
+    folder_.write(host + "a.cpp", shape_of("A"));
+    folder_.write(host + "a_def.cpp", def_of("A"));
+    expected.push_back(
+        std::string("A ").append(host).append("a.cpp ").append(host).append("a_def.cpp common/protos.h"));
+  }
+  EXPECT_EQ(found(), expected);
+}
+
 TEST_F(Discover, TestsGiveNoOperatorAndOnlyALastSignature) {
   folder_.write("tests/tree/a/op_host/a.cpp", shape_of("A") + shape_of("B"));
   folder_.write("tests/tree/a/tests/ut/stub.cpp",

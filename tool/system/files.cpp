@@ -14,7 +14,7 @@
 namespace infercheck::system {
 namespace {
 
-constexpr std::size_t largest_file = std::size_t{1} << 30;
+constexpr std::size_t kLargestFile = std::size_t{1} << 30;
 
 [[noreturn]] void fail(const char* action, const fs::path& file, const std::string& cause) {
   throw Error(std::string("cannot ") + action + " " + file.string() + ": " + cause);
@@ -90,8 +90,8 @@ std::string read_bytes(const fs::path& file) {
   std::size_t filled = 0;
   // A pipe has no size, so the buffer grows until the end shows.
   for (std::size_t expected = status.st_size;; expected = std::max(expected, filled)) {
-    if (expected > largest_file) fail("read", file, "it is larger than 1 GiB");
-    if (filled == bytes.size()) bytes.resize(std::min(std::max(expected, 2 * filled), largest_file) + 1);
+    if (expected > kLargestFile) fail("read", file, "it is larger than 1 GiB");
+    if (filled == bytes.size()) bytes.resize(std::min(std::max(expected, 2 * filled), kLargestFile) + 1);
     const ssize_t count = read(source.number(), bytes.data() + filled, bytes.size() - filled);
     if (count == 0) break;
     if (count < 0 && errno != EINTR) fail("read", file, g_strerror(errno));

@@ -12,10 +12,10 @@
 namespace infercheck::system {
 namespace {
 
-constexpr int oldest_clang = 16;
-constexpr int newest_clang = 30;
+constexpr int kOldestClang = 16;
+constexpr int kNewestClang = 30;
 /// The version that built the worker, whose sanitizer runtime the plugins call.
-constexpr int own_clang = __clang_major__;
+constexpr int kOwnClang = __clang_major__;
 
 /// The nearest folder above the program with our files: tests and workers lie deeper than `bin`.
 fs::path prefix() {
@@ -44,9 +44,9 @@ fs::path find_program(const std::string& name) {
 
 /// 0 if it is not Clang. A name with the version in it saves starting the compiler.
 int clang_version(const fs::path& compiler) {
-  constexpr std::string_view versioned = "clang++-";
+  constexpr std::string_view kVersioned = "clang++-";
   const std::string name = compiler.filename();
-  if (name.starts_with(versioned)) return std::atoi(name.c_str() + versioned.size());
+  if (name.starts_with(kVersioned)) return std::atoi(name.c_str() + kVersioned.size());
   return std::atoi(
       run({.arguments = {compiler, "-E", "-P", "-x", "c", "-"}, .input = "__clang_major__"}).output.c_str());
 }
@@ -72,8 +72,8 @@ std::string stamp(const fs::path& program) {
 
 Toolchain find_toolchain() {
   const std::string chosen = setting("INFERCHECK_CLANG");
-  std::vector<std::string> names = {"clang++-" + std::to_string(own_clang)};
-  for (int version = newest_clang; version >= oldest_clang; --version) {
+  std::vector<std::string> names = {"clang++-" + std::to_string(kOwnClang)};
+  for (int version = kNewestClang; version >= kOldestClang; --version) {
     names.push_back("clang++-" + std::to_string(version));
   }
   names.emplace_back("clang++");
@@ -82,14 +82,14 @@ Toolchain find_toolchain() {
   for (const std::string& name : names) {
     const fs::path compiler = find_program(name);
     const int version = compiler.empty() ? 0 : clang_version(compiler);
-    if (version < oldest_clang) continue;
+    if (version < kOldestClang) continue;
     const fs::path linker = find_tool(compiler, "ld.lld", version);
     return {compiler, linker, find_tool(compiler, "llvm-symbolizer", version),
             stamp(compiler) + stamp(linker)};
   }
   ask_to_install(chosen.empty() ? "Clang 16 or later is not installed"
                                 : "INFERCHECK_CLANG names " + chosen + ", which is not Clang 16 or later",
-                 own_clang);
+                 kOwnClang);
 }
 
 }  // namespace

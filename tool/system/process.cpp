@@ -18,8 +18,8 @@
 namespace infercheck::system {
 namespace {
 
-constexpr std::size_t largest_errors = std::size_t{16} << 20;
-constexpr int poll_milliseconds = 50;
+constexpr std::size_t kLongestErrors = std::size_t{16} << 20;
+constexpr int kPollMilliseconds = 50;
 
 std::atomic<bool> stop_requested = false;
 
@@ -98,7 +98,7 @@ class Child {
   bool collect(std::string& output, std::string& errors) {
     const bool ended_before = ended_;
     const bool closed = pipes_[0].fd < 0 && pipes_[1].fd < 0;
-    const int ready = poll(pipes_.data(), pipes_.size(), ended_ ? 0 : closed ? 1 : poll_milliseconds);
+    const int ready = poll(pipes_.data(), pipes_.size(), ended_ ? 0 : closed ? 1 : kPollMilliseconds);
     if (ready > 0) {
       drain(pipes_[0], output);
       drain(pipes_[1], errors);
@@ -149,7 +149,7 @@ Completion run(const Command& command) {
   for (std::size_t searched = 0; child.collect(completion.output, completion.errors);
        searched = completion.output.size()) {
     if (command.on_line) deliver_lines(command, completion.output, searched);
-    if (completion.errors.size() > largest_errors) completion.errors.resize(largest_errors);
+    if (completion.errors.size() > kLongestErrors) completion.errors.resize(kLongestErrors);
     if (!told_to_stop && interrupted()) {
       told_to_stop = true;
       child.send(SIGTERM);

@@ -15,6 +15,9 @@ using Kind = Part::Kind;
 /// Up to this many names, looking for them in a file is quicker than parsing it.
 constexpr std::size_t kFewNames = 8;
 
+/// Neighbours in path order are the nearest, so a tree of many copies need not compare every pair.
+constexpr int kNamesakesEachSide = 8;
+
 void sort_from(const Part& origin, Parts& parts) {
   std::ranges::sort(parts, {}, [&](const Part* part) {
     return std::tuple(part->file != origin.file, distance(origin.file, part->file),
@@ -108,6 +111,8 @@ bool Catalogue::passes(Filter filter, std::string_view file) {
 
 std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) const try {
   std::string bytes = system::read_bytes(file);
+  // Only UTF-16 hides names from a search of the bytes.
+  if (bytes.starts_with('\xFF') || bytes.starts_with('\xFE')) bytes = system::decode_text(std::move(bytes));
   const auto is_mentioned = [&](const std::string& op) { return mentions(bytes, op); };
   // Pasting can make a name that the file does not spell.
   if (!searched && wanted_.size() <= kFewNames && bytes.find("##") == std::string::npos &&
@@ -127,8 +132,9 @@ Parts Catalogue::read(std::vector<std::string_view> files, bool searched) {
   system::parallel_for(files.size(), jobs_for(files.size()),
                        [&](std::size_t i) { found[i] = read_file(std::string(files[i]), searched); });
   Parts added;
-  for (std::vector<Part>& parts : found) {
-    for (Part& part : parts) added.push_back(&parts_[part.op].emplace_back(std::move(part)));
+  for (const std::vector<Part>& parts : found) {
+    for (const Part& part : parts)
+      added.push_back(&parts_[part.op][int(part.kind)].emplace(part.file, part)->second);
   }
   return added;
 }
@@ -148,8 +154,13 @@ Parts Catalogue::look_up(const Part& origin, Files files, Filter filter) {
     read(eligible, false);
   }
   Parts found;
-  for (const Part& part : parts_[origin.op]) {
-    if (std::ranges::binary_search(files, part.file) && is_eligible(part.file)) found.push_back(&part);
+  for (const auto& by_file : parts_[origin.op]) {
+    const auto middle = by_file.lower_bound(origin.file);
+    const auto end = std::ranges::next(middle, kNamesakesEachSide, by_file.end());
+    for (auto at = std::ranges::prev(middle, kNamesakesEachSide, by_file.begin()); at != end; ++at) {
+      if (std::ranges::binary_search(files, at->first) && is_eligible(at->first))
+        found.push_back(&at->second);
+    }
   }
   sort_from(origin, found);
   return found;
@@ -160,7 +171,7 @@ void Catalogue::add_neighbours(const Part& origin, Parts& parts) {
   for (const Part* part : Parts(parts)) {
     const std::string_view folder = operator_folder(part->file);
     if (folder == parent_of(part->file)) continue;
-    for (const Part* neighbour : look_up(origin, index_.under(folder), Filter::every_file)) {
+    for (const Part* neighbour : look_up(*part, index_.under(folder), Filter::every_file)) {
       if (std::ranges::count(parts, neighbour) == 0) parts.push_back(neighbour);
     }
   }

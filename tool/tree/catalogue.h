@@ -1,6 +1,7 @@
 #pragma once
 
-#include <list>
+#include <array>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -44,7 +45,8 @@ class Catalogue {
   std::set<std::string> wanted_;
   std::unordered_set<std::string_view> files_read_;
   std::set<std::tuple<const std::string*, std::size_t, Filter>> scopes_read_;
-  std::unordered_map<std::string, std::list<Part>> parts_;
+  /// By operator and kind, then by file.
+  std::unordered_map<std::string, std::array<std::multimap<std::string, Part>, 4>> parts_;
 };
 
 }  // namespace infercheck::tree

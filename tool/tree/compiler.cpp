@@ -246,10 +246,10 @@ Record Compiler::compile_unit(const Unit& unit, const std::string& key, Argument
   return record;
 }
 
-Object Compiler::make_object(const std::string& source, Flavour flavour, Role role) {
+Object Compiler::make_object(const std::string& source, Flavour flavour, Role role, Reach toolkit_reach) {
   Unit unit;
   try {
-    unit = sources_.unit(source);
+    unit = sources_.unit(source, toolkit_reach);
   } catch (const Error& unreadable) {
     throw Mishap{unreadable.what()};
   }
@@ -283,7 +283,14 @@ Object Compiler::make_object(const std::string& source, Flavour flavour, Role ro
 const Object& Compiler::compile(const std::string& source, Flavour flavour, Role role) {
   return objects_.get(source + char(flavour) + char(role), [&] {
     try {
-      return make_object(source, flavour, role);
+      Object object = make_object(source, flavour, role, Reach::shared);
+      if (!object.failure || object.failure->kind != "host-gap") return object;
+      // A header spelled like CANN's may be the tree's own after all. Looking further comes second, because
+      // it is slow and may find a test's stub or a CANN release that does not fit with our headers.
+      Object second = make_object(source, flavour, role, Reach::above);
+      const bool is_better =
+          !second.failure || is_within(second.failure->file.native(), operator_folder(source));
+      return is_better ? second : object;
     } catch (const Mishap& mishap) {
       return Object{.source = source, .failure = BuildFailure{"compile", mishap.cause, source}};
     }

@@ -45,7 +45,7 @@ class Compiler {
 
   Arguments flags(Flavour flavour, Role role) const;
   const Record& prelude(Flavour flavour);
-  Object make_object(const std::string& source, Flavour flavour, Role role);
+  Object make_object(const std::string& source, Flavour flavour, Role role, Reach toolkit_reach);
   std::string describe(const Unit& unit);
   Record compile_unit(const Unit& unit, const std::string& key, Arguments arguments);
   Record run_clang(Arguments arguments, const std::string& source, const fs::path& output, int seconds);

@@ -86,7 +86,7 @@ std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std:
     for (const std::string& source : *sources) {
       if (source == user.source) continue;
       const Object& object = compiler_.compile(source, flavour, Role::inference);
-      if (object.symbols.defined.contains(symbol)) return &object;
+      if (object.symbols.defines(symbol)) return &object;
       // Going on could put a namesake's function in place of the broken one.
       if (object.failure && file_seems_to_define(source, name)) return *object.failure;
     }
@@ -99,7 +99,7 @@ std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& o
     const Object& user = *objects[i];
     if (user.failure) return user.failure;
     for (const std::string& symbol : user.symbols.needed) {
-      const auto defines = [&](const Object* object) { return object->symbols.defined.contains(symbol); };
+      const auto defines = [&](const Object* object) { return object->symbols.defines(symbol); };
       if (std::ranges::any_of(objects, defines) || worker_.contains(symbol)) continue;
       const auto provider = find_provider(symbol, user, flavour);
       if (const auto* failure = std::get_if<BuildFailure>(&provider)) return *failure;

@@ -71,8 +71,7 @@ std::string Sources::resolve(Unit& unit, const Include& include, const std::stri
   if (!header.empty() || is_system_header(include)) return header;
 
   const bool is_toolkit = starts_with_any(spelling, kToolkitNames);
-  // What lies around a tree may hold a part of some CANN release, which would not fit with our headers.
-  header = index_.find_header(spelling, includer, is_toolkit ? Reach::shared : Reach::above);
+  header = index_.find_header(spelling, includer, is_toolkit ? unit.toolkit_reach : Reach::above);
   if (!header.empty()) unit.searched[spelling] = header;
   if (header.empty() && is_toolkit && !include.optional) unit.missing.push_back(spelling);
   return header;
@@ -98,8 +97,8 @@ void Sources::add_headers(Unit& unit, const std::string& includer,
   }
 }
 
-Unit Sources::unit(const std::string& source) {
-  Unit unit{.files = {source}};
+Unit Sources::unit(const std::string& source, Reach toolkit_reach) {
+  Unit unit{.files = {source}, .toolkit_reach = toolkit_reach};
   std::map<std::string, std::string> decided;
   add_headers(unit, source, decided);
   return unit;

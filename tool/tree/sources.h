@@ -27,6 +27,8 @@ struct Unit {
   std::vector<std::string> missing;
   /// Our own headers that it names.
   std::vector<std::string> sdk_headers;
+  /// How far the search went for a header that is spelled like one of CANN's.
+  Reach toolkit_reach = Reach::shared;
 };
 
 /// Reads each file once, and decides which header each `#include` means. Threads may share it.
@@ -41,7 +43,7 @@ class Sources {
   /// Of the file as it was when first asked for; "absent" if it cannot be read.
   const std::string& digest(const std::string& path);
 
-  Unit unit(const std::string& source);
+  Unit unit(const std::string& source, Reach toolkit_reach);
 
   const std::vector<std::string>& sdk_dirs() const { return sdk_dirs_; }
   const std::vector<std::string>& include_dirs() const { return include_dirs_; }

@@ -41,13 +41,18 @@ Symbols read_symbols(const std::filesystem::path& object) {
       require(names + symbol.st_name < bytes.size());
       const char* name = bytes.c_str() + names + symbol.st_name;
       if (symbol.st_shndx != SHN_UNDEF) {
-        symbols.defined.emplace(name);
+        symbols.defined.push_back(std::hash<std::string_view>()(name));
       } else if (ELF64_ST_BIND(symbol.st_info) != STB_WEAK) {
         symbols.needed.emplace_back(name);
       }
     }
   }
+  std::ranges::sort(symbols.defined);
   return symbols;
+}
+
+bool Symbols::defines(const std::string& symbol) const {
+  return std::ranges::binary_search(defined, std::hash<std::string_view>()(symbol));
 }
 
 WorkerSymbols::WorkerSymbols() : host_("\n" + system::read_bytes(system::share_dir() / "host_symbols.txt")) {}

@@ -2,13 +2,15 @@
 
 #include <filesystem>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 namespace infercheck::tree {
 
 struct Symbols {
-  std::unordered_set<std::string> defined;
+  bool defines(const std::string& symbol) const;
+
+  /// Sorted hashes: the names of a large tree's inline functions would fill hundreds of megabytes.
+  std::vector<std::size_t> defined;
   /// Without the weak ones, which may stay undefined.
   std::vector<std::string> needed;
 };
