@@ -181,6 +181,9 @@ TEST_F(Build, ABrokenPartNeverVanishes) {
   EXPECT_EQ(failure().file, broken);
   op_.proto_text = "REG_OP(A).OP_END_FACTORY_REG(A)";
   EXPECT_THAT(plugin().remarks, ElementsAre(HasSubstr("math/a/op_host/a_def.cpp:1: no good")));
+  folder_.write("tree/math/a/op_host/a_def.cpp", "extern \"C\" int value() { return 2; }");
+  EXPECT_THAT(plugin().remarks, ElementsAre(HasSubstr("duplicate symbol: value")));
+  folder_.write("tree/math/a/op_host/a_def.cpp", "#error no good");
   op_.companions = {broken};
   EXPECT_EQ(failure().file, broken);
 }

@@ -35,31 +35,39 @@ struct Builder::State {
            failure.message;
   }
 
+  /// Completes the objects with helpers, and links them into the plugin.
+  std::optional<BuildFailure> link(Objects objects, Flavour flavour, Plugin& plugin) {
+    if (auto failure = helpers.complete(objects, flavour)) return failure;
+    const auto linked = compiler.link(objects, flavour);
+    if (const auto* failure = std::get_if<BuildFailure>(&linked)) {
+      return BuildFailure{failure->kind, failure->message, objects.back()->source};
+    }
+    plugin.library = std::get<fs::path>(linked);
+    for (const Object* object : objects) append(plugin.inputs, object->inputs);
+    return std::nullopt;
+  }
+
   /// Adds the nearest OpDef that builds. Two would clash, since each is a class with the operator's name.
-  /// Gives the nearest one's failure if none builds.
-  std::optional<BuildFailure> add_definition(const Operator& op, Flavour flavour, Objects& objects,
-                                             Plugin& plugin) {
+  /// It goes last, because the first copy of an inline function wins and its copies are not instrumented.
+  std::optional<BuildFailure> link_with_definition(const Operator& op, const Objects& tested, Flavour flavour,
+                                                   Plugin& plugin) {
     std::optional<BuildFailure> first_failure;
     for (const fs::path& file : op.definitions) {
-      if (std::ranges::count(objects, file.string(), &Object::source) != 0) return std::nullopt;
-      Objects extended = objects;
-      extended.push_back(&compiler.compile(file, flavour, Role::definition));
-      const std::optional<BuildFailure> failure = helpers.complete(extended, flavour);
-      if (!failure) {
-        objects = extended;
-        return std::nullopt;
-      }
+      if (std::ranges::count(tested, file.string(), &Object::source) != 0)
+        return link(tested, flavour, plugin);
+      Objects objects = tested;
+      objects.push_back(&compiler.compile(file, flavour, Role::definition));
+      const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
+      if (!failure) return std::nullopt;
       plugin.remarks.push_back(remark(file, *failure));
-      plugin.inputs.push_back(file);
+      append(plugin.inputs, objects.back()->inputs);
       if (!first_failure) first_failure = failure;
     }
-    return first_failure;
+    const std::optional<BuildFailure> failure = link(tested, flavour, plugin);
+    return failure || !op.proto_text.empty() ? failure : first_failure;
   }
 
   void add_literals(const Operator& op, const Objects& objects, Plugin& plugin) {
-    const auto append = [](auto& list, const auto& more) {
-      list.insert(list.end(), more.begin(), more.end());
-    };
     append(plugin.strings, compiler.sources().file(op.source).literals.strings);
     if (!op.proto_file.empty()) {
       append(plugin.strings, documented_words(system::read_text(op.proto_file), op.name));
@@ -97,24 +105,13 @@ std::variant<Plugin, BuildFailure> Builder::build(const Operator& op, Flavour fl
   }
   if (auto failure = state_->helpers.complete(objects, flavour)) return *failure;
 
-  Plugin plugin;
+  Plugin plugin{.inputs = {op.source}};
   state_->add_literals(op, objects, plugin);
-  const std::size_t tested_count = objects.size();
-  if (auto failure = state_->add_definition(op, flavour, objects, plugin); failure && op.proto_text.empty()) {
-    return *failure;
-  }
-  for (const Object* object : objects)
-    plugin.inputs.insert(plugin.inputs.end(), object->inputs.begin(), object->inputs.end());
+  // The last registration wins, so the source follows its companions and helpers.
+  std::ranges::reverse(objects);
+  if (auto failure = state_->link_with_definition(op, objects, flavour, plugin)) return *failure;
   if (!op.proto_file.empty()) plugin.inputs.push_back(op.proto_file);
   drop_repeats(plugin.inputs);
-
-  // The last registration wins, so the source follows its companions and helpers. The first copy of an inline
-  // function wins, so the uninstrumented OpDef stays last.
-  std::reverse(objects.begin(), objects.begin() + tested_count);
-  auto linked = state_->compiler.link(objects, flavour);
-  if (auto* failure = std::get_if<BuildFailure>(&linked))
-    return BuildFailure{failure->kind, failure->message, op.source};
-  plugin.library = std::get<fs::path>(linked);
   plugin.digest = system::digest(plugin.library.filename().string() + op.proto_text);
   return plugin;
 }

@@ -51,10 +51,6 @@ std::vector<std::string> user_dirs(const BuildOptions& options) {
   return folders;
 }
 
-void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  list.insert(list.end(), more.begin(), more.end());
-}
-
 std::string key_of(const std::vector<std::string>& arguments, std::string text) {
   for (const std::string& argument : arguments) text.append(argument).push_back('\0');
   return system::digest(text + system::toolchain().identity);
@@ -292,7 +288,8 @@ const Object& Compiler::compile(const std::string& source, Flavour flavour, Role
           !second.failure || is_within(second.failure->file.native(), operator_folder(source));
       return is_better ? second : object;
     } catch (const Mishap& mishap) {
-      return Object{.source = source, .failure = BuildFailure{"compile", mishap.cause, source}};
+      return Object{
+          .source = source, .failure = BuildFailure{"compile", mishap.cause, source}, .inputs = {source}};
     }
   });
 }

@@ -12,6 +12,11 @@
 
 namespace infercheck::tree {
 
+template <typename Value, typename Others = std::vector<Value>>
+void append(std::vector<Value>& list, const Others& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
 struct Object {
   std::string source;
   /// If set, there is no object file.
