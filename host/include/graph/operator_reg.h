@@ -2,6 +2,12 @@
 
 #include "graph/operator.h"
 
+// Sources rely on these: CANN's header has them.
+namespace ge {
+using std::string;
+using std::vector;
+}  // namespace ge
+
 // A REG_OP declaration is read as text. Here it becomes an assertion that drops every argument, because some
 // published ones are not valid C++.
 namespace infercheck::host {

@@ -9,6 +9,7 @@
 #include "exe_graph/runtime/infer_shape_range_context.h"
 #include "exe_graph/runtime/tiling_context.h"
 #include "graph/ascend_string.h"
+#include "graph/infer_format_context.h"
 
 using UINT32 = unsigned int;
 
@@ -19,7 +20,6 @@ struct Registration;
 namespace gert {
 
 class ExeResGenerationContext;
-class InferFormatContext;
 class OpCheckContext;
 class OpExecuteContext;
 class OpExecuteLaunchContext;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "ge_common/api_error_codes.h"
 #include "graph/error_codes.h"
 #include "infercheck/hooks.h"
 #include "securec.h"
