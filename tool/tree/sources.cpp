@@ -14,7 +14,7 @@ namespace {
 /// The top folders and loose headers of a CANN toolkit's include folders.
 constexpr std::string_view kToolkitNames =
     " acl aclnn aclnn_kernels aclnnop base err error_manager exe_graph external ge ge_common graph hccl "
-    "kernel_tiling lib log metadef mmpa op_common opdev platform register runtime tiling toolchain "
+    "hcom kernel_tiling lib log metadef mmpa op_common opdev platform register runtime tiling toolchain "
     "util alog_pub.h dlog_pub.h securec.h slog.h ";
 
 constexpr std::string_view kSystemNames =
