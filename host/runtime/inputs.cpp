@@ -60,6 +60,7 @@ void Inputs::grow(std::size_t count) {
   if (count > tensors_.size()) {
     descs_.resize(count);
     constants_.resize(count);
+    tensors_.resize(clean_);  // A function may have left the others with ranks that are unsafe to copy.
     tensors_.resize(count);
     // A moved shape keeps only its dims, so the tensors that are already laid out need their filler again.
     for (std::size_t index = 0; index < clean_; ++index) refill(tensors_[index]);
