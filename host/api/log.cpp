@@ -21,13 +21,8 @@ using Line = std::array<char, 1024>;
 
 /// Notes an error. Returns whether its text should become the rejection's reason.
 bool note_error() {
-  if (!taking_notes) return false;
-  Site& first = running_call.outcome->site;
-  if (first == kNoSite) {
-    first = current_site();
-    mark_refusal();
-  }
-  return running_call.message_pending;
+  begin_error();
+  return taking_notes && running_call.message_pending;
 }
 
 void set_reason(std::string_view text) {
@@ -45,6 +40,16 @@ void log(bool is_error, const char* format, std::va_list arguments) {
 }
 
 }  // namespace
+
+void begin_error() {
+  if (!taking_notes || running_call.outcome->site != kNoSite) return;
+  running_call.outcome->site = current_site();
+  mark_refusal();
+}
+
+std::string node_label(const char* type, const char* name) {
+  return std::string(type).append(":").append(name);
+}
 
 void log_text(const char* format, ...) {
   std::va_list arguments;
@@ -99,7 +104,7 @@ void log_error_fields(const char* code, const std::vector<const char*>& keys,
 }  // namespace infercheck::host
 
 int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
-  if (level >= DLOG_ERROR) infercheck::host::note_error();
+  if (level >= DLOG_ERROR) infercheck::host::begin_error();
   return infercheck::host::debug_log ? 1 : 0;
 }
 

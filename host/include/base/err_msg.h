@@ -10,5 +10,5 @@ void log_error_fields(const char* code, const std::vector<const char*>& keys,
 }  // namespace infercheck::host
 
 // Plain calls: their arguments are evaluated at every log level.
-#define REPORT_INNER_ERR_MSG(code, ...) ::infercheck::host::log_error(__VA_ARGS__)
-#define REPORT_PREDEFINED_ERR_MSG(...) ::infercheck::host::log_error_fields(__VA_ARGS__)
+#define REPORT_INNER_ERR_MSG(code, ...) INFERCHECK_ERROR(log_error, __VA_ARGS__)
+#define REPORT_PREDEFINED_ERR_MSG(...) INFERCHECK_ERROR(log_error_fields, __VA_ARGS__)

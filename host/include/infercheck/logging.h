@@ -14,10 +14,16 @@ extern bool debug_log;
 /// Formats the text and drops it, so that a bad argument does what it would do in CANN.
 void log_text(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
+/// Comes before an error's arguments, whose evaluation would move the site into the standard library.
+void begin_error();
+
 void log_error(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
 /// For an error whose arguments CANN does not evaluate while its log is off.
 void log_unevaluated_error(const char* format);
+
+/// `type:name`, as a log names a node.
+std::string node_label(const char* type, const char* name);
 
 /// An argument that CANN copies into a std::string. A null pointer throws, as it does there.
 class LogText {
@@ -38,3 +44,5 @@ class LogText {
 void log_error_pattern(const char* pattern, std::initializer_list<LogText> arguments);
 
 }  // namespace infercheck::host
+
+#define INFERCHECK_ERROR(log, ...) (::infercheck::host::begin_error(), ::infercheck::host::log(__VA_ARGS__))

@@ -6,7 +6,7 @@
 
 // The structured error macros of log.h. Each evaluates its arguments once, at every log level. The first
 // names the operator.
-#define INFERCHECK_INVALID(pattern, ...) ::infercheck::host::log_error_pattern(pattern, {__VA_ARGS__})
+#define INFERCHECK_INVALID(pattern, ...) INFERCHECK_ERROR(log_error_pattern, pattern, {__VA_ARGS__})
 #define INFERCHECK_EXPECTED(what, ...) INFERCHECK_INVALID("$1 has " what " $2; expected $3", __VA_ARGS__)
 #define INFERCHECK_BECAUSE(what, ...) INFERCHECK_INVALID("$1 has " what " $2: $3", __VA_ARGS__)
 #define INFERCHECK_ALL_BECAUSE(what, ...) INFERCHECK_INVALID("$1 have " what " $2: $3", __VA_ARGS__)

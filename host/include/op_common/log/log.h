@@ -37,14 +37,15 @@ std::string ToString(const gert::Shape& shape);
 std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 inline uint64_t GetTid() { return 0; }
-inline const char* GetSafeStr(const char* text) { return text; }
-inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
-inline const char* GetOpInfo(const char* name) { return name == nullptr ? "nil" : name; }
-inline const std::string& GetOpInfo(const std::string& name) { return name; }
+INFERCHECK_UNTRACED inline const char* GetSafeStr(const char* text) { return text; }
+INFERCHECK_UNTRACED inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+INFERCHECK_UNTRACED inline const char* GetOpInfo(const char* name) { return name == nullptr ? "nil" : name; }
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): used within one expression
+INFERCHECK_UNTRACED inline const std::string& GetOpInfo(const std::string& name) { return name; }
 template <typename Context, typename = std::enable_if_t<std::is_class_v<Context>>>
-std::string GetOpInfo(const Context* context) {
-  if (context == nullptr) return "nil:nil";
-  return std::string(context->GetNodeType()) + ":" + context->GetNodeName();
+INFERCHECK_UNTRACED std::string GetOpInfo(const Context* context) {
+  if (context == nullptr) return infercheck::host::node_label("nil", "nil");
+  return infercheck::host::node_label(context->GetNodeType(), context->GetNodeName());
 }
 
 }  // namespace Ops::Base
@@ -73,7 +74,7 @@ std::string GetOpInfo(const Context* context) {
   do {                                                                                   \
     if (::infercheck::host::debug_log) {                                                 \
       static_cast<void>(subject);                                                        \
-      ::infercheck::host::log_error("" __VA_ARGS__);                                     \
+      INFERCHECK_ERROR(log_error, "" __VA_ARGS__);                                       \
     } else {                                                                             \
       ::infercheck::host::log_unevaluated_error("" INFERCHECK_FORMAT_OF(__VA_ARGS__, )); \
     }                                                                                    \
@@ -89,7 +90,7 @@ std::string GetOpInfo(const Context* context) {
   do {                                                                                           \
     for (bool infercheck_logging = ::infercheck::host::debug_log;; infercheck_logging = false) { \
       if (infercheck_logging) static_cast<void>(subject);                                        \
-      ::infercheck::host::log_error(__VA_ARGS__);                                                \
+      INFERCHECK_ERROR(log_error, __VA_ARGS__);                                                  \
       if (!infercheck_logging) break;                                                            \
     }                                                                                            \
   } while (false)

@@ -6,6 +6,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "infercheck/hooks.h"
 #include "op_common/op_host/util/opbase_export.h"
 
 // Dividing by 0 gives the dividend, and aligning to 0 gives 0.
@@ -13,26 +14,26 @@ namespace Ops::Base {
 
 /// Truncates, in spite of its name.
 template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T value, T divisor) {
+INFERCHECK_UNTRACED std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T value, T divisor) {
   if (divisor == 0) return value;
   return value / divisor;
 }
 
 template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T value, T divisor) {
+INFERCHECK_UNTRACED std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T value, T divisor) {
   if (divisor == 0) return value;
   const bool truncated_down = value % divisor != 0 && (value > 0) == (divisor > 0);
   return value / divisor + (truncated_down ? 1 : 0);
 }
 
 template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T step) {
+INFERCHECK_UNTRACED std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T step) {
   return FloorDiv(value, step) * step;
 }
 
 /// Saturates.
 template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T step) {
+INFERCHECK_UNTRACED std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T step) {
   constexpr T kLargest = std::numeric_limits<T>::max();
   const T steps = CeilDiv(value, step);
   return step != 0 && steps > kLargest / step ? kLargest : steps * step;
