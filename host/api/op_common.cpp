@@ -4,6 +4,7 @@
 #include "op_common/op_host/infershape_broadcast_util.h"
 #include "op_common/op_host/infershape_elewise_util.h"
 #include "op_common/op_host/infershape_reduce_util.h"
+#include "op_common/op_host/tiling_base_util.h"
 #include "op_common/op_host/util/bfloat16.h"
 #include "op_common/op_host/util/const_util.h"
 #include "op_common/op_host/util/fp16.h"
@@ -104,6 +105,11 @@ void SetUnknownShape(int64_t rank, gert::Shape& shape) {
   OP_CHECK_IF(rank < 0, OP_LOGE("", "rank %" PRId64 " is negative", rank), return);
   shape.SetDimNum(rank);
   for (size_t axis = 0; axis < stored_rank(shape); ++axis) shape.SetDim(axis, ge::UNKNOWN_DIM);
+}
+
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+  static const gert::Shape kOneElement{1};
+  return shape.IsScalar() ? kOneElement : shape;
 }
 
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {

@@ -2,6 +2,7 @@
 #include "graph/utils/type_utils.h"
 #include "infershape_broadcast_util.h"
 #include "infershape_reduce_util.h"
+#include "tiling_base_util.h"
 #include "util/const_util.h"
 #include "util/math_util.h"
 
@@ -24,6 +25,11 @@ TEST(HostHelpers, UnknownRankIsNoUnknownShape) {
   EXPECT_EQ(base::ToString(shape), "[3]");
   base::SetUnknownShape(2, shape);
   EXPECT_EQ(base::ToString({&shape, &shape}), "[[-1, -1], [-1, -1]]");
+}
+
+TEST(HostHelpers, AScalarCanStandAsOneElement) {
+  EXPECT_EQ(base::ToString(base::EnsureNotScalar({})), "[1]");
+  EXPECT_EQ(base::ToString(base::EnsureNotScalar({2, 3})), "[2, 3]");
 }
 
 TEST(HostHelpers, Broadcasting) {
