@@ -122,16 +122,12 @@ bool IsAxisOf(int64_t axis, size_t rank) {
   return axis >= -static_cast<int64_t>(rank) && axis < static_cast<int64_t>(rank);
 }
 
-/// When no piece shows the rank, the axis still has to exist at some rank, and may leave only the highest.
+/// When no piece shows the rank, the axis still has to exist at some rank.
 [[gnu::noinline]] ge::graphStatus JoinUnranked(const gert::InferShapeContext* context, const int64_t* axis,
                                                gert::Shape& y) {
-  if (axis == nullptr || IsAxisOf(*axis, kMaxRank - 1)) {
-    SetRankUnknown(y);
-    return ge::GRAPH_SUCCESS;
-  }
-  OPS_REQUIRE(context, IsAxisOf(*axis, kMaxRank), "concat_dim is %s, but no x can have a rank above %s",
-              *axis, kMaxRank);
-  SetDimsUnknown(y, kMaxRank);
+  OPS_REQUIRE(context, axis == nullptr || IsAxisOf(*axis, kMaxRank),
+              "concat_dim is %s, but no x can have a rank above %s", *axis, kMaxRank);
+  SetRankUnknown(y);
   return ge::GRAPH_SUCCESS;
 }
 

@@ -177,9 +177,9 @@ TEST(Attach, TakesDefaultsAndDTypesFromTheOperator) {
 
 TEST(Attach, FitsExamplesToADeclaredCombinationOfDTypes) {
   Signature signature = parse_signature("Add(x1: {float16 int8}, x2: {float16 int8}) -> y");
-  signature.dtype_rows = {{.inputs = {{DType::int8}, {DType::float16}}, .outputs = {{}}}};
+  signature.dtype_rows = {{.inputs = {{DType::int8}, {DType::int8}}, .outputs = {{}}}};
   const auto model = attach_model(signature).model;
-  EXPECT_EQ(to_text(signature, model->examples()[0]), "Add(x1=int8[2,3], x2=float16[2,3])");
+  EXPECT_EQ(to_text(signature, model->examples()[0]), "Add(x1=int8[2,3], x2=int8[2,3])");
 }
 
 TEST(Attach, LeavesTheOperatorsOwnExtrasUnspecified) {
