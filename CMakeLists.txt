@@ -7,6 +7,7 @@ option(INFERCHECK_BUILD_TESTS "Build infercheck's own tests and benchmarks" ${PR
 
 include(cmake/Settings.cmake)
 include(cmake/Layers.cmake)
+include(cmake/InfercheckLaws.cmake)
 
 add_subdirectory(core)
 add_subdirectory(host)

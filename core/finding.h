@@ -19,6 +19,9 @@ enum class FindingStatus {
   allowed,  ///< infercheck.toml allows it.
 };
 
+/// How a finding's detail ends when no single input's unknowns show the fault.
+inline constexpr std::string_view kSeveralUnknowns = "unknowns in several inputs";
+
 /// One cause, with the best witness found for it. Cases and answers are in the case text.
 struct Finding {
   /// Stable while the cause is: it survives moved lines and other seeds.

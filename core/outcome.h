@@ -51,6 +51,8 @@ struct Notes {
   Site raw_data_read = kNoSite;
   std::uint64_t attributes_read = 0;
   std::uint64_t attributes_read_for_dtype = 0;
+  /// Whether an overread was of a dim.
+  bool read_past_rank = false;
   bool read_format = false;
   bool read_output_preset = false;
   bool read_chip = false;

@@ -36,11 +36,16 @@ void note_other_write(const gert::Shape* shape) {
   }
 }
 
+void note_read_past_rank() {
+  note_overread();
+  running_call.outcome->notes.read_past_rank = true;
+}
+
 /// Raising the rank of a copy exposes slots that nothing initialised.
 void note_growth(const gert::Shape* shape) {
   const auto copies =
       std::span(running_call.copies).first(std::min(running_call.copy_count, running_call.copies.size()));
-  if (std::find(copies.begin(), copies.end(), shape) != copies.end()) note_overread();
+  if (std::find(copies.begin(), copies.end(), shape) != copies.end()) note_read_past_rank();
 }
 
 constexpr std::uint32_t dims_below(std::size_t rank) { return (1U << std::min(rank, kMaxRank)) - 1; }
@@ -152,7 +157,7 @@ int64_t& Shape::NotedSlot(size_t axis) {
 // An output's slots start at 0 with any filler, so reading them is no overread.
 void Shape::NoteReadPastRank() const {
   if (taking_notes && index_in(running_call.output_shapes, this) >= running_call.output_shapes.size()) {
-    note_overread();
+    note_read_past_rank();
   }
 }
 

@@ -6,6 +6,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include <new>
 #include <utility>
@@ -14,6 +15,7 @@
 
 // Present when the process has the AddressSanitizer runtime.
 extern "C" [[gnu::weak]] void __asan_get_shadow_mapping(std::size_t* scale, std::size_t* offset);
+extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(const void* begin, std::size_t size);
 
 namespace infercheck::host {
 namespace {
@@ -101,6 +103,12 @@ const char* kind_of_bad_access(std::uintptr_t address) {
   }
 }
 
+void check_region(const void* begin, std::size_t size) {
+  if (size > kMaxBytesAbandoned) abandon_call("invalid-address");
+  const void* bad = __asan_region_is_poisoned(begin, size);
+  if (bad != nullptr) abandon_call(kind_of_bad_access(reinterpret_cast<std::uintptr_t>(bad)));
+}
+
 std::size_t charge(std::size_t bytes) {
   if (running != 0 && bytes > kMaxBytesPerCall - bytes_in_call) abandon_call("out-of-memory");
   if (running != 0) bytes_in_call += bytes;
@@ -126,7 +134,8 @@ void arm_guard() {
   static pid_t armed_in = 0;
   if (std::exchange(armed_in, getpid()) == getpid()) return;
 
-  static std::array<char, 1 << 18> signal_stack;
+  // AddressSanitizer clears its shadow on each jump, and insists on alignment.
+  alignas(64) static std::array<char, 1 << 16> signal_stack;
   const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
   sigaltstack(&stack, nullptr);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
@@ -206,6 +215,19 @@ INFERCHECK_UBSAN_REPORT(builtin_unreachable, "unreachable")
 [[noreturn]] void __wrap__exit(int status) { on_exit_call(status); }
 [[noreturn]] void __wrap__Exit(int status) { on_exit_call(status); }
 [[noreturn]] void __wrap_quick_exit(int status) { on_exit_call(status); }
+
+void* __wrap___asan_memmove(void* to, const void* from, std::size_t size) {
+  check_region(from, size);
+  check_region(to, size);
+  return std::memmove(to, from, size);
+}
+void* __wrap___asan_memcpy(void* to, const void* from, std::size_t size) {
+  return __wrap___asan_memmove(to, from, size);
+}
+void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
+  check_region(to, size);
+  return std::memset(to, byte, size);
+}
 
 void* __wrap_malloc(std::size_t bytes) { return std::malloc(charge(bytes)); }
 void* __wrap__Znwm(std::size_t bytes) { return ::operator new(charge(bytes)); }

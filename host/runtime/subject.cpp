@@ -1,6 +1,7 @@
 #include "host/runtime/subject.h"
 
 #include "core/codec.h"
+#include "host/runtime/call.h"
 #include "host/runtime/guard.h"
 
 namespace infercheck::host {
@@ -15,6 +16,7 @@ void Subject::run(const Case& c, const RunOptions& options, Outcome& outcome) {
   if (journal_ != nullptr) journal_->size = 0;
 
   if (crash.kind != nullptr) {
+    end_call();
     outcome.status = Status::crashed;
     outcome.reason = crash.kind;
     outcome.site = crash.site;

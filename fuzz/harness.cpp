@@ -1,0 +1,81 @@
+#include "fuzz/harness.h"
+
+#include <cstring>
+
+#include "core/codec.h"
+
+extern "C" void __sanitizer_cov_8bit_counters_init(std::uint8_t* begin, std::uint8_t* end);
+
+namespace infercheck::fuzz {
+namespace {
+
+/// The examiner sees novelty that edges do not show, such as a newly broken constraint. Each time, a counter
+/// here takes a value that it has never had, so that libFuzzer keeps the input.
+std::array<std::uint8_t, 128> novelty_counters;
+constexpr std::array<std::uint8_t, 8> kCounterBuckets{1, 2, 3, 4, 8, 16, 32, 128};
+
+}  // namespace
+
+Harness::Harness(const properties::Target& target, properties::Explorer& explorer, std::uint64_t seed)
+    : signature_(target.domain.signature),
+      examiner_(explorer.examiner()),
+      random_(seed),
+      generator_(target.domain, random_),
+      mutator_(target.domain, random_),
+      seeds_(explorer.kept_cases()),
+      written_(kMaxInput) {
+  examiner_.set_effort({.variants = 1, .thorough_one_in = 256});
+  const std::span<std::uint8_t> edges = host::edge_counters();
+  __sanitizer_cov_8bit_counters_init(edges.data(), edges.data() + edges.size());
+  __sanitizer_cov_8bit_counters_init(novelty_counters.data(),
+                                     novelty_counters.data() + novelty_counters.size());
+}
+
+bool Harness::test(std::span<const std::uint8_t> input) {
+  tested_is_written_ = !input.empty() && input.size() == written_size_ &&
+                       std::memcmp(input.data(), written_.data(), written_size_) == 0;
+  if (tested_is_written_) {
+    std::swap(tested_, mutated_);
+  } else if (!decode(input, signature_, tested_) || !properties::has_static_shapes(tested_)) {
+    return false;
+  }
+  const bool novel = examiner_.examine(tested_);
+  mutator_.notice(examiner_.answer().notes);
+  if (novel) {
+    novelty_counters[novelties_ % novelty_counters.size()] =
+        kCounterBuckets[novelties_ / novelty_counters.size() % kCounterBuckets.size()];
+    ++novelties_;
+  }
+  return novel;
+}
+
+std::size_t Harness::mutate(std::span<std::uint8_t> buffer, std::size_t size) {
+  // libFuzzer mutates one input several times running, so the last run's comparisons often describe this one.
+  const bool is_last_tested =
+      tested_is_written_ && size == written_size_ && std::memcmp(buffer.data(), written_.data(), size) == 0;
+  if (seeds_used_ < seeds_.size()) {
+    mutated_ = seeds_[seeds_used_++];
+  } else if (is_last_tested) {
+    std::swap(mutated_, tested_);
+    const bool refused = !examiner_.answer().accepted();
+    if (!random_.one_in(refused ? 2 : 16) || !mutator_.steer(mutated_, examiner_.comparisons()))
+      mutator_.mutate(mutated_);
+  } else if (!seeds_.empty() && random_.one_in(4)) {
+    // libFuzzer keeps the smallest input for each feature, which loses the most believable ones.
+    mutated_ = random_.pick(seeds_);
+    mutator_.mutate(mutated_);
+  } else if (random_.one_in(32) || !decode(buffer.first(size), signature_, mutated_) ||
+             !properties::has_static_shapes(mutated_)) {
+    generator_.fresh(mutated_);
+  } else {
+    if (!seeds_.empty() && random_.one_in(8)) mutator_.cross(mutated_, random_.pick(seeds_));
+    mutator_.mutate(mutated_);
+  }
+  tested_is_written_ = false;
+  written_size_ = encode(mutated_, std::span(written_).first(std::min(buffer.size(), written_.size())));
+  if (written_size_ == 0) return size;
+  std::memcpy(buffer.data(), written_.data(), written_size_);
+  return written_size_;
+}
+
+}  // namespace infercheck::fuzz

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/case.h"
+#include "core/signature.h"
+
+namespace infercheck::properties {
+
+/// Generated constants and lists stop here, far above what a shape rule reads.
+inline constexpr std::size_t kMaxGeneratedValues = 128;
+inline constexpr std::size_t kMaxGeneratedInstances = 64;
+
+/// One integer of a static case that a function can observe.
+struct Field {
+  enum class Kind { dim, value, attribute, rank, size, length, count, dtype, format, output_count };
+
+  Kind kind = Kind::dim;
+  /// The input, or the attribute or output.
+  std::uint32_t port = 0;
+  std::uint32_t instance = 0;
+  std::uint32_t index = 0;
+  std::int64_t value = 0;
+
+  /// Whether setting it leaves the other fields in place.
+  bool is_number() const { return kind == Kind::dim || kind == Kind::value || kind == Kind::attribute; }
+};
+
+void list_fields(const Signature& signature, const Case& c, List<Field>& fields);
+
+/// False, changing nothing, if the field cannot take the value. Call settle() after a series of changes.
+bool set_field(const Signature& signature, Case& c, const Field& field, std::int64_t value);
+
+/// Makes every data-dependent input a constant with as many values as its shape has elements.
+void settle(const Signature& signature, Case& c);
+
+template <typename CaseT, typename Visit>
+void for_each_tensor(CaseT& c, Visit visit) {
+  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+    for (std::size_t instance = 0; instance < c.inputs[port].size(); ++instance) {
+      visit(c.inputs[port][instance], port, instance);
+    }
+  }
+}
+
+bool is_list(AttributeType type);
+
+}  // namespace infercheck::properties

@@ -1,0 +1,236 @@
+#include "properties/generate/hiding.h"
+
+#include <array>
+
+#include "core/finding.h"
+#include "properties/generate/fields.h"
+
+namespace infercheck::properties {
+namespace {
+
+using Kind = Veil::Kind;
+
+std::uint32_t all_dims(const Tensor& tensor) { return (std::uint32_t{1} << tensor.shape.rank()) - 1; }
+
+std::uint32_t dims_of_size(const Tensor& tensor, std::int64_t size) {
+  std::uint32_t dims = 0;
+  for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis)
+    dims |= (tensor.shape[axis] == size ? 1U : 0U) << axis;
+  return dims;
+}
+
+/// Adds a veil unless it would hide nothing.
+void add(Hiding& hiding, const Tensor& tensor, std::size_t port, std::size_t instance, Kind kind,
+         std::uint32_t dims = 0) {
+  if ((kind == Kind::dims && dims == 0) || (kind == Kind::values && !tensor.constant)) return;
+  hiding.push_back({port, instance, kind, dims});
+}
+
+/// The ways to hide something in all inputs at once. `size` is a dim to hide wherever it occurs.
+enum class Sweep { ranks, data_ranks, dims, data_dims, values, leading_dim, last_dim, size };
+constexpr std::size_t kSweeps = 8;
+
+void sweep(const Case& twin, Sweep how, std::int64_t size, Hiding& hiding) {
+  hiding.clear();
+  for_each_tensor(twin, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    if (tensor.constant && how != Sweep::ranks && how != Sweep::dims && how != Sweep::values) return;
+    const std::uint32_t all = all_dims(tensor);
+    const std::array<std::uint32_t, kSweeps> dims{
+        0, 0, all, all, 0, all & 1U, all ^ (all >> 1), dims_of_size(tensor, size)};
+    const Kind kind = how <= Sweep::data_ranks ? Kind::rank
+                      : how == Sweep::values   ? Kind::values
+                                               : Kind::dims;
+    add(hiding, tensor, port, instance, kind, dims[static_cast<std::size_t>(how)]);
+  });
+}
+
+void add_random_veil(const Tensor& tensor, std::size_t port, std::size_t instance, Random& random,
+                     Hiding& hiding) {
+  const std::size_t rank = tensor.shape.rank();
+  if (tensor.constant && !random.one_in(3)) {
+    add(hiding, tensor, port, instance, Kind::values);
+  } else if (rank == 0 || random.one_in(4)) {
+    add(hiding, tensor, port, instance, Kind::rank);
+  } else {
+    const std::uint32_t others = random.one_in(2) ? 0 : random.next() & all_dims(tensor);
+    add(hiding, tensor, port, instance, Kind::dims, (1U << random.below(rank)) | others);
+  }
+}
+
+}  // namespace
+
+void hide(const Case& twin, const Hiding& hiding, Case& variant) {
+  variant = twin;
+  for (const Veil& veil : hiding) {
+    Tensor& tensor = variant.inputs[veil.port][veil.instance];
+    tensor.drop_values();
+    if (veil.kind == Kind::rank) {
+      tensor.shape.set_rank(1);
+      tensor.shape[0] = kUnknownRank;
+      continue;
+    }
+    for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis) {
+      const std::int64_t size = tensor.shape[axis];
+      if (veil.hides(axis)) tensor.shape[axis] = kUnknownDim;
+      if (veil.ranges.empty()) continue;
+      // Shrinking moves the twin's dim, and the range has to keep holding it.
+      const Range range = veil.hides(axis) ? veil.ranges[axis] : Range{size, size};
+      tensor.ranges.push_back({std::min(range.min, size),
+                               range.max == Range::kUnbounded ? range.max : std::max(range.max, size)});
+    }
+  }
+}
+
+void for_each_hiding(const Case& twin, const std::function<void(const Hiding&)>& visit) {
+  constexpr std::size_t kInstancesHidden = 3;
+  constexpr std::size_t kSizesHidden = 8;
+  Hiding hiding;
+  const auto emit = [&] {
+    if (!hiding.empty()) visit(hiding);
+    hiding.clear();
+  };
+  std::vector<std::int64_t> sizes;
+  for_each_tensor(twin, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    if (instance >= kInstancesHidden) return;
+    const auto alone = [&](Kind kind, std::uint32_t dims) {
+      add(hiding, tensor, port, instance, kind, dims);
+      emit();
+    };
+    alone(Kind::values, 0);
+    for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis) alone(Kind::dims, 1U << axis);
+    if (tensor.shape.rank() > 1) alone(Kind::dims, all_dims(tensor));
+    alone(Kind::rank, 0);
+    for (const std::int64_t size : tensor.shape) {
+      if (sizes.size() < kSizesHidden && std::find(sizes.begin(), sizes.end(), size) == sizes.end())
+        sizes.push_back(size);
+    }
+  });
+  for (std::size_t how = 0; how + 1 < kSweeps; ++how) {
+    sweep(twin, static_cast<Sweep>(how), 0, hiding);
+    emit();
+  }
+  for (const std::int64_t size : sizes) {
+    sweep(twin, Sweep::size, size, hiding);
+    emit();
+  }
+}
+
+void draw_hiding(const Case& twin, Random& random, Hiding& hiding) {
+  hiding.clear();
+  std::size_t tensors = 0;
+  for (const List<Tensor>& instances : twin.inputs) tensors += instances.size();
+  const std::size_t chosen = random.below(tensors);
+  const std::size_t style = random.below(8);
+  std::size_t position = 0;
+  std::int64_t size = 1;
+  for_each_tensor(twin, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    const bool is_chosen = position++ == chosen;
+    if (is_chosen && tensor.shape.rank() > 0) size = tensor.shape[random.below(tensor.shape.rank())];
+    if (is_chosen || (style < 3 && random.one_in(2))) add_random_veil(tensor, port, instance, random, hiding);
+  });
+  if (style == 3)
+    sweep(twin, static_cast<Sweep>(std::min(random.below(kSweeps + 2), kSweeps - 1)), size, hiding);
+}
+
+bool add_ranges(const Case& twin, Random& random, Hiding& hiding) {
+  const auto any = [&](Kind kind) {
+    return std::any_of(hiding.begin(), hiding.end(), [&](const Veil& veil) { return veil.kind == kind; });
+  };
+  if (any(Kind::rank) || !any(Kind::dims)) return false;
+  for (Veil& veil : hiding) {
+    if (veil.kind != Kind::dims) continue;
+    veil.ranges.clear();
+    for (const std::int64_t size : twin.inputs[veil.port][veil.instance].shape) {
+      const bool unbounded = size > INT32_MAX || random.one_in(3);
+      veil.ranges.push_back({random.one_in(2) ? 1 : std::max<std::int64_t>(1, size - random.between(0, 2)),
+                             unbounded ? Range::kUnbounded : size + random.between(1, 4)});
+    }
+  }
+  return true;
+}
+
+bool has_static_shapes(const Case& c) {
+  bool result = true;
+  for_each_tensor(
+      c, [&](const Tensor& tensor, std::size_t, std::size_t) { result &= tensor.shape.is_static(); });
+  return result;
+}
+
+bool is_static(const Signature& signature, const Case& c) {
+  Case settled = c;
+  settle(signature, settled);
+  bool result = has_static_shapes(c);
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    result &= tensor.constant || !settled.inputs[port][instance].constant;
+  });
+  return result;
+}
+
+bool find_hiding(const Case& twin, const Case& variant, Hiding& hiding) {
+  hiding.clear();
+  for (std::size_t port = 0; port < twin.inputs.size(); ++port) {
+    if (twin.inputs[port].size() != variant.inputs[port].size()) return false;
+  }
+  bool covered = true;
+  for_each_tensor(variant, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    const Tensor& whole = twin.inputs[port][instance];
+    covered &= whole.shape.is_static() && covers(tensor.shape, whole.shape);
+    if (tensor.shape.has_unknown_rank()) {
+      add(hiding, whole, port, instance, Kind::rank);
+    } else if (!tensor.shape.is_static()) {
+      hiding.push_back({port, instance, Kind::dims, dims_of_size(tensor, kUnknownDim), tensor.ranges});
+    } else if (!tensor.constant) {
+      add(hiding, whole, port, instance, Kind::values);
+    }
+  });
+  if (!covered || hiding.empty()) return false;
+  Case hidden;
+  hide(twin, hiding, hidden);
+  return hidden == variant;
+}
+
+void complete(const Domain& domain, const Case& variant, Random& random, Case& twin) {
+  Generator generator(domain, random);
+  twin = variant;
+  // Unknowns often have to agree with each other, or with the same axis of another input.
+  const std::size_t style = random.below(4);
+  const std::int64_t common = random.between(1, 4);
+  for_each_tensor(twin, [&](Tensor& tensor, std::size_t port, std::size_t) {
+    Shape& shape = tensor.shape;
+    const bool wants_values = domain.signature.inputs[port].data_dependent && !tensor.constant;
+    if (shape.has_unknown_rank()) {
+      wants_values ? generator.constant(twin, port, tensor) : generator.shape(twin, shape);
+    }
+    const Shape& peer = generator.any_tensor(twin)->shape;
+    for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
+      if (shape[axis] >= 0) continue;
+      const std::size_t from_end = shape.rank() - axis;
+      const std::int64_t aligned = from_end <= peer.rank() ? peer[peer.rank() - from_end] : kUnknownDim;
+      shape[axis] = style == 0 && aligned >= 0 ? aligned : style <= 1 ? common : generator.dim(twin);
+      if (!tensor.ranges.empty() && !tensor.ranges[axis].contains(shape[axis]))
+        shape[axis] = tensor.ranges[axis].min;
+    }
+    tensor.ranges.clear();
+    if (!wants_values || !tensor.ints.empty() || !tensor.floats.empty()) return;
+    const std::int64_t count = std::min<std::int64_t>(shape.element_count().value_or(0), kMaxGeneratedValues);
+    for (std::int64_t i = 0; i < count; ++i)
+      tensor.ints.push_back(generator.integer(twin, domain.input_roles[port]));
+  });
+  settle(domain.signature, twin);
+}
+
+std::size_t culprit(const Hiding& hiding) {
+  if (hiding.empty()) return 0;
+  for (const Veil& veil : hiding) {
+    if (veil.port != hiding[0].port || veil.kind != hiding[0].kind) return kSeveralInputs;
+  }
+  return 1 + hiding[0].port * 3 + static_cast<std::size_t>(hiding[0].kind);
+}
+
+std::string describe(const Signature& signature, const Hiding& hiding) {
+  constexpr std::array<const char*, 3> kKinds{"a non-constant ", "an unknown dim in ", "an unknown rank of "};
+  if (culprit(hiding) == kSeveralInputs) return std::string(kSeveralUnknowns);
+  return kKinds[static_cast<std::size_t>(hiding[0].kind)] + signature.inputs[hiding[0].port].name;
+}
+
+}  // namespace infercheck::properties

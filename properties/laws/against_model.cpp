@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "core/text/print.h"
+#include "properties/laws/laws.h"
+
+namespace infercheck::properties {
+namespace {
+
+using reference::Validity;
+using reference::Verdict;
+
+bool is_modelled(const Verdict& verdict, std::size_t index) {
+  return index < verdict.outputs.size() && (verdict.open_outputs & mask_bit(index)) == 0;
+}
+
+std::string expectation_of(const Verdict& verdict) {
+  Expectation expectation;
+  for (std::size_t index = 0; index < verdict.outputs.size(); ++index) {
+    expectation.outputs.push_back(is_modelled(verdict, index) ? std::optional(verdict.outputs[index])
+                                                              : std::nullopt);
+  }
+  return expectation.outputs.empty() ? "accepted" : to_text(expectation);
+}
+
+void report_contradiction(Trial& trial, std::size_t index, bool of_dtype, Site site) {
+  const Output& actual = trial.answer.outputs[index];
+  const Output& expected = trial.verdict.outputs[index];
+  // The model vouches for the answer to any case that it calls valid, even beyond a device limit.
+  const bool huge = !std::all_of(expected.shape.begin(), expected.shape.end(),
+                                 [](std::int64_t dim) { return dim <= 1LL << 40; });
+  const Charge charge{Law::reference, 1 + actual.port * 2 + (of_dtype ? 1 : 0), site,
+                      huge ? Severity::warning : Severity::error, trial.is_plainly_valid()};
+  trial.report(charge, [&] {
+    const std::string name = trial.output_name(trial.answer, index);
+    return Account{trial.signature.outputs[actual.port].name + (of_dtype ? " dtype" : " shape"),
+                   fmt::format("{} is {}, but the model gives {}", name,
+                               of_dtype ? to_text(*actual.dtype) : to_text(actual.shape),
+                               of_dtype ? to_text(*expected.dtype) : to_text(expected.shape)),
+                   expectation_of(trial.verdict)};
+  });
+}
+
+}  // namespace
+
+void check_reference(Trial& trial) {
+  const Verdict& verdict = trial.verdict;
+  const Outcome& answer = trial.answer;
+  if (verdict.validity != Validity::valid) return;
+  if (!answer.accepted()) {
+    if (verdict.broken != 0) return;
+    trial.report({Law::reference, 0, answer.site}, [&] {
+      return Account{"rejects", "rejects a case that meets every constraint of the model",
+                     expectation_of(verdict)};
+    });
+    return;
+  }
+  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
+    if (!is_modelled(verdict, index)) continue;
+    const Output& actual = answer.outputs[index];
+    const Output& expected = verdict.outputs[index];
+    const std::optional<std::size_t> axis = find_conflict(actual.shape, expected.shape);
+    if (axis && answer.writes[index].rank != kNoSite) {
+      report_contradiction(trial, index, false, site_of(answer, index, *axis));
+      return;
+    }
+    if (actual.dtype && expected.dtype && actual.dtype != expected.dtype) {
+      report_contradiction(trial, index, true, answer.writes[index].dtype);
+      return;
+    }
+  }
+}
+
+void check_rejects_invalid(Trial& trial) {
+  // Only a case that breaks one constraint shows which check is missing.
+  const std::uint64_t broken = broken_semantics(*trial.model, trial.verdict);
+  if (trial.verdict.validity != Validity::invalid || !std::has_single_bit(broken)) return;
+  const reference::Constraint& constraint = trial.model->constraints()[std::countr_zero(broken)];
+  trial.report({Law::rejects_invalid, broken, kNoSite, Severity::warning}, [&] {
+    return Account{constraint.label,
+                   fmt::format("accepts a case that breaks {}: {}", constraint.label, constraint.statement),
+                   "reject"};
+  });
+}
+
+void check_precise(Trial& trial) {
+  const bool is_variant = trial.hiding != nullptr;
+  // The model can use ranges, which a shape function does not see.
+  const auto has_ranges = [](const Veil& veil) { return !veil.ranges.empty(); };
+  if (is_variant && std::any_of(trial.hiding->begin(), trial.hiding->end(), has_ranges)) return;
+  const Outcome& answer = is_variant ? trial.variant_answer : trial.answer;
+  // The model only has to be asked about a variant whose answer could be improved.
+  const auto is_vague = [](const Output& output) { return !output.shape.is_static(); };
+  if (trial.answer.accepted() ? std::none_of(answer.outputs.begin(), answer.outputs.end(), is_vague)
+                              : trial.verdict.validity != Validity::invalid) {
+    return;
+  }
+  const Verdict& verdict = is_variant ? trial.consult(trial.variant) : trial.verdict;
+  if (is_variant && verdict.validity == Validity::invalid) {
+    trial.report({Law::precise, 0, kNoSite, Severity::note}, [&] {
+      return Account{"no valid completion",
+                     "accepts unknowns that no valid case fits, although it rejects the static case",
+                     "reject"};
+    });
+  }
+  if (verdict.validity != Validity::valid || !trial.is_plainly_valid() || !trial.answer.accepted()) return;
+  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
+    if (!is_modelled(verdict, index)) continue;
+    const Shape& actual = answer.outputs[index].shape;
+    const Shape& best = verdict.outputs[index].shape;
+    if (actual == best || !covers(actual, best)) continue;
+    const std::size_t port = answer.outputs[index].port;
+    const std::size_t axis =
+        actual.has_unknown_rank()
+            ? kMaxRank
+            : std::mismatch(actual.begin(), actual.end(), best.begin()).first - actual.begin();
+    trial.report({Law::precise, 1 + port, site_of(answer, index, axis), Severity::note}, [&] {
+      return Account{trial.signature.outputs[port].name,
+                     fmt::format("{} is {}, although the inputs fix it as {}",
+                                 trial.output_name(answer, index), to_text(actual), to_text(best)),
+                     expectation_of(verdict)};
+    });
+    return;
+  }
+}
+
+}  // namespace infercheck::properties

@@ -1,0 +1,117 @@
+#include "properties/laws/oddness.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "properties/generate/fields.h"
+
+namespace infercheck::properties {
+namespace {
+
+constexpr int kUnusual = 1;
+constexpr std::int64_t kLargestOrdinary = 1 << 16;
+constexpr std::size_t kHighestOrdinaryRank = 8;
+
+template <typename Items, typename T>
+bool has(const Items& items, const T& item) {
+  return std::find(items.begin(), items.end(), item) != items.end();
+}
+
+bool format_fits_rank(const Tensor& tensor) {
+  switch (tensor.format) {
+    case Format::nd:
+      return true;
+    case Format::nchw:
+    case Format::nhwc:
+    case Format::hwcn:
+      return tensor.shape.rank() == 4;
+    case Format::ncdhw:
+    case Format::ndhwc:
+    case Format::dhwcn:
+      return tensor.shape.rank() == 5;
+    default:
+      return false;
+  }
+}
+
+/// What a list of integers adds. An attribute must be ordinary or named in the source; a constant is data.
+int oddness_of_integers(const Domain& domain, const List<std::int64_t>& values, Role role,
+                        std::int64_t top_rank, bool is_attribute) {
+  int worst = 0;
+  for (const std::int64_t value : values) {
+    if (role == Role::axis && value >= -top_rank && value < top_rank) continue;
+    if (role != Role::axis && value > 0 && value <= kLargestOrdinary) continue;
+    int score = value == 0 && role != Role::number ? 0 : value == 0 ? kUnusual : kRare;
+    const bool ordinary = value >= 0 && value <= kLargestOrdinary;
+    if (is_attribute && !ordinary && !has(domain.vocabulary.integers, value)) score = kImplausible;
+    worst = std::max(worst, score);
+  }
+  return worst;
+}
+
+int oddness_of_tensor(const Port& port, const Tensor& tensor) {
+  const Shape& shape = tensor.shape;
+  // Some operators read such an optional input as absent.
+  if (port.presence == Presence::optional && (shape.is_empty() || (shape.rank() == 0 && !tensor.constant)))
+    return kImplausible;
+  int score = 0;
+  if (shape.rank() == 0 && !tensor.constant) score += kUnusual;
+  if (!format_fits_rank(tensor)) score += kUnusual;
+  if (shape.is_empty()) score += kRare;
+  if (shape.rank() > kHighestOrdinaryRank) score += kRare;
+  if (port.data_dependent && (!tensor.constant || shape.rank() > 2)) score += kRare;
+  if (std::any_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim > kLargestOrdinary; }))
+    score += kRare;
+  return score;
+}
+
+}  // namespace
+
+int oddness(const Domain& domain, const Case& c) {
+  const Signature& signature = domain.signature;
+  std::int64_t top_rank = 1;
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t, std::size_t) {
+    top_rank = std::max<std::int64_t>(top_rank, tensor.shape.rank());
+  });
+
+  int score = 0;
+  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+    int worst = 0;
+    for (const Tensor& tensor : c.inputs[port]) {
+      worst = std::max(
+          worst, oddness_of_tensor(signature.inputs[port], tensor) +
+                     oddness_of_integers(domain, tensor.ints, domain.input_roles[port], top_rank, false));
+    }
+    score += worst;
+  }
+  for (std::size_t index = 0; index < c.attributes.size(); ++index) {
+    const Attribute& value = c.attributes[index];
+    if (signature.attributes[index].default_value == value) continue;
+    score += oddness_of_integers(domain, value.ints, domain.attribute_roles[index], top_rank, true);
+    for (const std::string& text : value.strings)
+      score += has(domain.vocabulary.strings, text) ? 0 : kImplausible;
+    for (const double real : value.floats) score += real < 0 ? kRare : 0;
+  }
+  for (const OutputPreset& preset : c.outputs) score += preset.count ? kImplausible : 0;
+  return score;
+}
+
+double magnitude(const Case& c) {
+  double largest_size = 1;
+  double largest_value = 1;
+  const auto include = [&](const auto& values) {
+    for (const auto value : values)
+      largest_value = std::max(largest_value, std::abs(static_cast<double>(value)));
+  };
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t, std::size_t) {
+    double size = 1;
+    for (const std::int64_t dim : tensor.shape) size *= static_cast<double>(std::max<std::int64_t>(dim, 1));
+    largest_size = std::max(largest_size, size);
+    include(tensor.ints);
+    include(tensor.floats);
+  });
+  for (const Attribute& attribute : c.attributes) include(attribute.ints);
+  return largest_size * largest_value;
+}
+
+}  // namespace infercheck::properties

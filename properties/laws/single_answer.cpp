@@ -1,0 +1,213 @@
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "core/presets.h"
+#include "core/text/print.h"
+#include "host/runtime/guard.h"
+#include "properties/generate/fields.h"
+#include "properties/laws/laws.h"
+#include "properties/laws/oddness.h"
+
+namespace infercheck::properties {
+namespace {
+
+/// ` with an unknown dim in x`, or nothing for a static case.
+std::string circumstance(const Trial& trial) {
+  return trial.hiding == nullptr ? "" : " with " + describe(trial.signature, *trial.hiding);
+}
+
+std::string detail_of(const Trial& trial, const std::string& subject) {
+  return trial.hiding == nullptr ? subject : subject + ", " + describe(trial.signature, *trial.hiding);
+}
+
+Severity severity_of_crash(const Trial& trial, const Case& c, std::string_view kind) {
+  constexpr double kHuge = 0x1p40;
+  constexpr double kLongLoop = 0x1p16;
+  const bool is_overflow = kind == "signed-overflow" || kind == "float-cast-overflow";
+  // Work and memory that grow with a size run out on any large enough case.
+  const bool is_exhaustion = kind == "hang" || kind == "out-of-memory";
+  if ((is_overflow && magnitude(*trial.twin) > kHuge) ||
+      (is_exhaustion && magnitude(*trial.twin) > kLongLoop)) {
+    return Severity::warning;
+  }
+  // The engine sizes a dynamic output to suit the node, and keeps constant what has to be.
+  bool engine_would_call = std::none_of(c.outputs.begin(), c.outputs.end(),
+                                        [](const OutputPreset& preset) { return preset.count; });
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t port, std::size_t) {
+    const Port& declared = trial.signature.inputs[port];
+    engine_would_call &= tensor.constant || !declared.must_be_constant || !declared.data_dependent;
+  });
+  return engine_would_call ? Severity::error : Severity::warning;
+}
+
+std::string crash_message(std::string_view kind) {
+  if (kind == "hang") return "never returns";
+  if (kind == host::kStall) return "blocks without returning";
+  if (kind == "exception") return "lets an exception escape";
+  if (kind == "exit") return "ends the process";
+  return fmt::format("crashes ({})", kind);
+}
+
+struct Flaw {
+  std::string_view label;
+  std::size_t axis = kMaxRank;
+};
+
+std::optional<Flaw> find_flaw(const Trial& trial, const Outcome& outcome, std::size_t index) {
+  const Output& output = outcome.outputs[index];
+  const OutputSites& writes = outcome.writes[index];
+  if (output.excess_rank != 0) return Flaw{"has a rank above 25"};
+  if (writes.rank == kNoSite) {
+    if (trial.signature.outputs[output.port].presence == Presence::optional) return std::nullopt;
+    return Flaw{"is never written"};
+  }
+  for (std::size_t axis = 0; axis < output.shape.rank(); ++axis) {
+    if ((writes.dims_written >> axis & 1U) == 0) return Flaw{"has a dim that is never written", axis};
+    if (output.shape[axis] >= kUnknownDim || output.shape.has_unknown_rank()) continue;
+    return Flaw{"has a negative dim", axis};
+  }
+  return std::nullopt;
+}
+
+bool row_matches(const DTypeRow& row, const Case& c) {
+  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+    if (row.inputs[port].empty()) continue;
+    for (const Tensor& tensor : c.inputs[port]) {
+      if (!row.inputs[port].contains(tensor.dtype)) return false;
+    }
+  }
+  return true;
+}
+
+/// Without rows, ports that declare the same dtypes are taken to need the same one.
+bool has_legal_dtypes(const Signature& signature, const Case& c) {
+  bool legal = true;
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t port, std::size_t) {
+    const DTypeSet declared = signature.inputs[port].dtypes;
+    legal &= declared.contains(tensor.dtype) && tensor.dtype == c.inputs[port][0].dtype;
+    for (std::size_t other = 0; other < port && signature.dtype_rows.empty(); ++other) {
+      legal &= c.inputs[other].empty() || signature.inputs[other].dtypes != declared ||
+               c.inputs[other][0].dtype == tensor.dtype;
+    }
+  });
+  return legal;
+}
+
+/// What the declaration allows an output, given the inputs. Empty if it does not say.
+DTypeSet allowed_dtypes(const Signature& signature, const Case& c, std::size_t port,
+                        bool chosen_by_attribute) {
+  if (signature.dtype_rows.empty()) return signature.outputs[port].dtypes;
+  DTypeSet allowed;
+  for (const DTypeRow& row : signature.dtype_rows) {
+    if (!row_matches(row, c)) continue;
+    // Rows say nothing of attributes, so they cannot say which inputs suit which setting.
+    if (chosen_by_attribute || row.outputs[port].empty()) return signature.outputs[port].dtypes;
+    allowed |= row.outputs[port];
+  }
+  return allowed;
+}
+
+std::string to_text(DTypeSet dtypes) {
+  std::string text;
+  for (std::size_t i = 0; i < dtypes.size(); ++i)
+    text += (i == 0 ? "" : i + 1 == dtypes.size() ? " or " : ", ") + to_text(dtypes[i]);
+  return text;
+}
+
+}  // namespace
+
+void check_no_crash(Trial& trial, const Case& c, const Outcome& outcome) {
+  const std::string& kind = outcome.reason;
+  if (kind == "unsupported-api") {
+    trial.report({Law::checked, 0, outcome.site, Severity::error, false}, [&] {
+      return Account{
+          "host-gap",
+          "partly unchecked, through a gap in infercheck's host: this call is declared but does not run",
+          "an answer or a rejection", c};
+    });
+    return;
+  }
+  trial.report(
+      {Law::no_crash, std::hash<std::string>{}(kind), outcome.site, severity_of_crash(trial, c, kind), false},
+      [&] {
+        return Account{kind, crash_message(kind) + circumstance(trial), "an answer or a rejection", c};
+      });
+}
+
+bool check_well_formed(Trial& trial, const Outcome& outcome, std::size_t index) {
+  const std::optional<Flaw> flaw = find_flaw(trial, outcome, index);
+  if (!flaw) return true;
+  const std::size_t port = outcome.outputs[index].port;
+  trial.report({Law::well_formed, mix(port, flaw->label.size()), site_of(outcome, index, flaw->axis)}, [&] {
+    const std::string label = fmt::format("{} {}", trial.signature.outputs[port].name, flaw->label);
+    return Account{
+        detail_of(trial, label),
+        fmt::format("{} {}{}", trial.output_name(outcome, index), flaw->label, circumstance(trial)),
+        trial.hiding == nullptr ? "a well-formed answer or a rejection" : "covers " + to_text(trial.answer)};
+  });
+  return false;
+}
+
+void check_in_bounds(Trial& trial, const Case& c, const Outcome& outcome) {
+  const bool is_variant = trial.hiding != nullptr;
+  const Outcome* other = trial.rerun_with_filler(c, outcome, !is_variant);
+  // What the twin does too is reported once, for the twin.
+  if (other == nullptr || (is_variant && trial.trust() == Trust::implausible)) return;
+  const Site site = outcome.notes.overread != kNoSite ? outcome.notes.overread : outcome.notes.raw_data_read;
+  // Accepting too low a rank is lenience, but reading past a buffer is a fault on any case that is not
+  // nonsense.
+  const bool is_memory_fault = !outcome.notes.read_past_rank && outcome.accepted() &&
+                               trial.oddness() < kImplausible && trial.verdict.broken == 0;
+  trial.report({Law::in_bounds, 0, site, Severity::error, !is_memory_fault}, [&] {
+    return Account{detail_of(trial, "overread"),
+                   fmt::format("the answer depends on data past the end of a shape, attribute or constant{}",
+                               circumstance(trial)),
+                   "one answer whatever lies there; other bytes give " + to_text(*other)};
+  });
+}
+
+void check_declared_data(Trial& trial) {
+  const Notes& notes = trial.answer.notes;
+  if (notes.undeclared_read == kNoSite) return;
+  trial.report({Law::declared_data, notes.undeclared_port, notes.undeclared_read, Severity::warning}, [&] {
+    const std::string& name = trial.signature.inputs[notes.undeclared_port].name;
+    return Account{
+        name,
+        fmt::format(
+            "reads the values of {}, which InputsDataDependency does not list, so they are always null",
+            name),
+        fmt::format("input {} listed in InputsDataDependency", notes.undeclared_port)};
+  });
+}
+
+void check_dtype(Trial& trial) {
+  const Signature& signature = trial.signature;
+  const Case& c = *trial.twin;
+  const Outcome& answer = trial.answer;
+  const std::uint64_t attributes_read = answer.notes.attributes_read_for_dtype;
+  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
+    const Output& output = answer.outputs[index];
+    const Port& port = signature.outputs[output.port];
+    if (!output.dtype || (signature.dtype_rows.empty() && port.dtypes.contains(*output.dtype))) continue;
+    if (answer.notes.read_output_preset && output.dtype == preset_dtype(signature, c, output.port)) continue;
+    const DTypeSet allowed = allowed_dtypes(signature, c, output.port, attributes_read != 0);
+    if (allowed.empty() || allowed.contains(*output.dtype) || !has_legal_dtypes(signature, c)) continue;
+
+    // An attribute that asks for an undeclared dtype is an invalid case, accepted.
+    Severity severity = Severity::error;
+    for (std::size_t i = 0; i < c.attributes.size(); ++i) {
+      const bool chooses =
+          (attributes_read & mask_bit(i)) != 0 && signature.attributes[i].type != AttributeType::boolean;
+      if (chooses && signature.attributes[i].default_value != c.attributes[i]) severity = Severity::warning;
+    }
+    trial.report({Law::dtype, output.port, answer.writes[index].dtype, severity}, [&] {
+      return Account{port.name,
+                     fmt::format("{} is {}, which the declaration does not allow for these inputs",
+                                 trial.output_name(answer, index), to_text(*output.dtype)),
+                     fmt::format("{} is {}", port.name, to_text(allowed))};
+    });
+  }
+}
+
+}  // namespace infercheck::properties

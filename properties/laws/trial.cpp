@@ -1,0 +1,201 @@
+#include "properties/laws/trial.h"
+
+#include <bit>
+
+#include "properties/generate/fields.h"
+#include "properties/laws/oddness.h"
+
+namespace infercheck::properties {
+namespace {
+
+/// No real tensor is this large, so a fault that needs more is never an error.
+constexpr double kHuge = 0x1p40;
+
+bool may_have_overread(const Notes& notes) {
+  return notes.overread != kNoSite || notes.raw_data_read != kNoSite;
+}
+
+bool has_negative_number(const Case& c) {
+  const auto any_negative = [](const List<std::int64_t>& values) {
+    return std::any_of(values.begin(), values.end(), [](std::int64_t value) { return value < 0; });
+  };
+  bool found = false;
+  for_each_tensor(
+      c, [&](const Tensor& tensor, std::size_t, std::size_t) { found |= any_negative(tensor.ints); });
+  for (const Attribute& attribute : c.attributes) found |= any_negative(attribute.ints);
+  return found;
+}
+
+}  // namespace
+
+std::uint64_t broken_semantics(const reference::Model& model, const reference::Verdict& verdict) {
+  std::uint64_t mask = 0;
+  for (std::uint64_t rest = verdict.broken; rest != 0; rest &= rest - 1) {
+    const int index = std::countr_zero(rest);
+    if (model.constraints()[index].semantic) mask |= mask_bit(index);
+  }
+  return mask;
+}
+
+bool same_answer(const Outcome& left, const Outcome& right) {
+  return left.status == right.status && (!left.accepted() || left.outputs == right.outputs);
+}
+
+bool same_shapes(const Outcome& left, const Outcome& right) {
+  return left.accepted() && right.accepted() &&
+         std::equal(left.outputs.begin(), left.outputs.end(), right.outputs.begin(), right.outputs.end(),
+                    [](const Output& a, const Output& b) { return a.shape == b.shape; });
+}
+
+bool is_malformed(const Output& output) {
+  const Shape& shape = output.shape;
+  return output.excess_rank != 0 ||
+         (!shape.has_unknown_rank() &&
+          std::any_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim < kUnknownDim; }));
+}
+
+bool is_written(const Outcome& outcome, std::size_t index) {
+  const OutputSites& writes = outcome.writes[index];
+  const std::uint32_t all = (1U << outcome.outputs[index].shape.rank()) - 1;
+  return writes.rank != kNoSite && (writes.dims_written & all) == all;
+}
+
+std::optional<std::size_t> find_conflict(const Shape& left, const Shape& right) {
+  if (left.has_unknown_rank() || right.has_unknown_rank()) return std::nullopt;
+  if (left.rank() != right.rank()) return kMaxRank;
+  for (std::size_t axis = 0; axis < left.rank(); ++axis) {
+    if (left[axis] != right[axis] && left[axis] != kUnknownDim && right[axis] != kUnknownDim) return axis;
+  }
+  return std::nullopt;
+}
+
+Site site_of(const Outcome& outcome, std::size_t index, std::size_t axis) {
+  const OutputSites& writes = outcome.writes[index];
+  return axis < kMaxRank && (writes.dims_written >> axis & 1U) != 0 ? writes.dims[axis] : writes.rank;
+}
+
+Trial::Trial(const Target& target)
+    : domain(target.domain),
+      signature(target.domain.signature),
+      model(target.model),
+      functions(target.subject.functions()),
+      subject_(target.subject) {}
+
+void Trial::run(const Case& c, bool dtypes, std::int64_t filler, Outcome& outcome) {
+  subject_.run(c,
+               {.call = {.dtypes = dtypes, .message = options.explain, .filler = filler},
+                .probes = {.patient = options.explain, .stacks = options.explain}},
+               outcome);
+}
+
+void Trial::evaluate(const Case& c, reference::Verdict& result) {
+  // A function that asks for the chip may enforce that chip's limits.
+  if (answer.notes.read_chip && c.chip.empty()) {
+    on_chip_ = c;
+    on_chip_.chip = kDefaultChip;
+    model->evaluate(on_chip_, result);
+  } else {
+    model->evaluate(c, result);
+  }
+}
+
+void Trial::open(const Case& c, const JudgeOptions& how) {
+  options = how;
+  twin = &c;
+  hiding = nullptr;
+  oddness_.reset();
+  trust_.reset();
+  violations.clear();
+  run(c, true, 0, answer);
+  if (model != nullptr) evaluate(c, verdict);
+}
+
+void Trial::run_variant(const Hiding& how) {
+  hiding = &how;
+  violations.clear();
+  hide(*twin, how, variant);
+  // The dtype function sees no shapes, so it matters only if it may be what refused the twin.
+  run(variant, !answer.accepted(), 0, variant_answer);
+}
+
+const Outcome& Trial::probe(const Case& c, bool dtypes, std::int64_t filler) {
+  run(c, dtypes, filler, probed_);
+  return probed_;
+}
+
+const reference::Verdict& Trial::consult(const Case& c) {
+  evaluate(c, consulted_);
+  return consulted_;
+}
+
+const Outcome* Trial::rerun_with_filler(const Case& c, const Outcome& outcome, bool dtypes) {
+  if (!may_have_overread(outcome.notes)) return nullptr;
+  // One value might be an axis out of range either way, or happen to equal a dim.
+  for (const std::int64_t filler : {1, 7}) {
+    run(c, dtypes, filler, refilled_);
+    if (!same_answer(refilled_, outcome)) return &refilled_;
+  }
+  return nullptr;
+}
+
+int Trial::oddness() {
+  if (!oddness_) oddness_ = properties::oddness(domain, *twin);
+  return *oddness_;
+}
+
+Trust Trial::find_trust() {
+  if (is_plainly_valid() || options.vouched) return Trust::trusted;
+  if (verdict.broken != 0 || !answer.accepted() || oddness() >= kImplausible) return Trust::implausible;
+  for (const Output& output : answer.outputs) {
+    // A negative number that reaches an answer as -1 is nonsense accepted, not an unknown.
+    if (is_malformed(output) || (!output.shape.is_static() && oddness() > 1 && has_negative_number(*twin)))
+      return Trust::implausible;
+  }
+  // A law may be holding the result of its own rerun.
+  std::swap(refilled_, trust_check_);
+  const bool overread = rerun_with_filler(*twin, answer, true) != nullptr;
+  std::swap(refilled_, trust_check_);
+  return overread ? Trust::implausible : Trust::plausible;
+}
+
+Trust Trial::trust() {
+  if (!trust_) trust_ = find_trust();
+  return *trust_;
+}
+
+Violation& Trial::add(const Charge& charge) {
+  Trust witness_trust = trust();
+  if (hiding != nullptr) {
+    // The engine keeps such an input constant.
+    const auto is_forced = [&](const Veil& veil) { return signature.inputs[veil.port].must_be_constant; };
+    if (std::any_of(hiding->begin(), hiding->end(), is_forced)) witness_trust = Trust::implausible;
+  }
+  const bool doubtful =
+      charge.needs_trust && (witness_trust == Trust::implausible || magnitude(*twin) > kHuge);
+  violations.resize_for_overwrite(violations.size() + 1);
+  Violation& violation = violations.back();
+  violation.law = charge.law;
+  violation.key = charge.key;
+  violation.site = charge.site;
+  violation.severity = doubtful ? std::min(charge.severity, Severity::warning) : charge.severity;
+  violation.trust = witness_trust;
+  violation.oddness = oddness();
+  return violation;
+}
+
+Account Trial::finish(Account account) const {
+  if (!account.witness) account.witness = hiding != nullptr ? variant : *twin;
+  if (!account.twin && hiding != nullptr) account.twin = *twin;
+  return account;
+}
+
+std::string Trial::output_name(const Outcome& outcome, std::size_t index) const {
+  const std::size_t port = outcome.outputs[index].port;
+  const Port& declared = signature.outputs[port];
+  if (declared.presence != Presence::dynamic) return declared.name;
+  std::size_t instance = 0;
+  while (instance < index && outcome.outputs[index - instance - 1].port == port) ++instance;
+  return declared.name + "[" + std::to_string(instance) + "]";
+}
+
+}  // namespace infercheck::properties

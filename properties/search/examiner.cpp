@@ -1,0 +1,121 @@
+#include "properties/search/examiner.h"
+
+#include <bit>
+
+#include "properties/laws/laws.h"
+#include "properties/laws/oddness.h"
+
+namespace infercheck::properties {
+namespace {
+
+constexpr std::size_t kFeatureSlots = 1 << 14;
+
+// How believable a case is. Reaching a known edge at a higher level counts as new, so that every path gets
+// the best witness that can take it.
+enum Level : std::uint8_t { kRefused = 1, kDoubtful, kOdd, kOrdinary, kValid };
+
+bool raise(std::uint8_t& known, std::uint8_t level) { return level > known && (known = level, true); }
+
+}  // namespace
+
+Examiner::Examiner(const Target& target, Random& random, Tally& tally, EvidenceSink sink)
+    : random_(random),
+      trial_(target),
+      recorder_(target, std::move(sink)),
+      tally_(tally),
+      edge_levels_(2 * (std::size_t{host::edge_count()} + 1)),
+      feature_levels_(kFeatureSlots) {}
+
+std::uint8_t Examiner::level_of_case() {
+  if (!trial_.answer.accepted()) return kRefused;
+  if (trial_.verdict.validity == reference::Validity::invalid || trial_.oddness() >= kImplausible)
+    return kDoubtful;
+  const List<Output>& outputs = trial_.answer.outputs;
+  if (std::any_of(outputs.begin(), outputs.end(), is_malformed)) return kDoubtful;
+  if (trial_.oddness() > 0 || trial_.answer.notes.overread != kNoSite) return kOdd;
+  return trial_.is_plainly_valid() ? kValid : kOrdinary;
+}
+
+bool Examiner::absorb_edges(std::uint8_t level, bool of_variant) {
+  bool novel = false;
+  for (const std::uint32_t edge : host::last_trace().edges)
+    novel |= raise(edge_levels_[2 * edge + (of_variant ? 1 : 0)], level);
+  return novel;
+}
+
+/// What edges cannot tell apart: the model's verdict, and which ranks and counts have been accepted.
+bool Examiner::absorb_features(const Case& c, std::uint8_t level) {
+  constexpr std::size_t kRanksToldApart = 6;
+  bool novel = false;
+  const auto absorb = [&](std::uint64_t kind, std::uint64_t value) {
+    novel |= raise(feature_levels_[mix(kind, value) % kFeatureSlots], level);
+  };
+  if (trial_.model != nullptr && std::popcount(trial_.verdict.broken) <= 1)
+    absorb(0, mix(trial_.verdict.broken, trial_.verdict.met));
+  if (level == kRefused) return novel;
+  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+    const List<Tensor>& instances = c.inputs[port];
+    const std::size_t rank = instances.empty() ? 0 : std::min(instances[0].shape.rank(), kRanksToldApart);
+    absorb(1 + port, rank * 4 + std::min<std::size_t>(instances.size(), 3));
+  }
+  return novel;
+}
+
+void Examiner::count() {
+  ++tally_.cases;
+  if (trial_.answer.accepted()) {
+    ++tally_.accepted;
+    accepted_here_ += trial_.oddness() < kRare ? 1 : 0;
+  }
+  for (std::uint64_t rest = trial_.verdict.met; rest != 0; rest &= rest - 1)
+    ++tally_.constraints_met[std::countr_zero(rest)];
+  for (std::uint64_t rest = trial_.verdict.broken; rest != 0; rest &= rest - 1)
+    ++tally_.constraints_broken[std::countr_zero(rest)];
+}
+
+bool Examiner::try_variant(const Hiding& hiding, std::uint8_t level) {
+  if (hiding.empty()) return false;
+  trial_.run_variant(hiding);
+  bool novel = absorb_edges(level, true);
+  judge_variant(trial_);
+  if (!trial_.violations.empty()) recorder_.record(trial_);
+
+  if (trial_.functions.range != nullptr && &hiding != &ranged_) {
+    ranged_ = hiding;
+    if (add_ranges(*trial_.twin, random_, ranged_)) novel |= try_variant(ranged_, level);
+  }
+  return novel;
+}
+
+bool Examiner::examine(const Case& c, bool vouched) {
+  trial_.open(c, {.vouched = vouched});
+  const host::Trace trace = host::last_trace();
+  progress_ = {trace.depth, trace.work};
+  host::copy_last_comparisons(comparisons_);
+  const std::uint8_t level = level_of_case();
+  bool novel = absorb_edges(level, false);
+  novel |= absorb_features(c, level);
+  count();
+
+  trial_.options.thorough = novel || vouched || random_.one_in(effort_.thorough_one_in);
+  judge_static(trial_);
+  if (!trial_.violations.empty()) recorder_.record(trial_);
+
+  // Unknowns often skip the check that refused the static case, and go on to crash.
+  const std::size_t variants = level != kRefused ? effort_.variants : random_.one_in(4) ? 1 : 0;
+  for (std::size_t i = 0; i < variants && trial_.answer.status != Status::crashed; ++i) {
+    draw_hiding(c, random_, hiding_);
+    novel |= try_variant(hiding_, level);
+  }
+  if ((novel || vouched) && trial_.answer.status != Status::crashed) {
+    for_each_hiding(c, [&](const Hiding& hiding) { try_variant(hiding, level); });
+  }
+  return novel;
+}
+
+void Examiner::examine(const Sample& sample) {
+  judge_sample(trial_, sample, {.thorough = true});
+  recorder_.record(trial_);
+}
+
+}  // namespace infercheck::properties

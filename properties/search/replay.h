@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "properties/search/recorder.h"
+
+// Applies the laws to given cases, with no search and no shrinking.
+namespace infercheck::properties {
+
+/// The violations of one sample, in words.
+std::vector<Evidence> explain_sample(const Target& target, const Sample& sample, std::optional<Law> only);
+
+/// For a case with unknowns, visits samples that hide into it: the given twin, then up to `count` drawn ones
+/// that the function accepts. If it crashes and has no such twin, the case itself is visited with no hiding.
+void for_each_twin(const Target& target, const Case& variant, const std::optional<Case>& twin,
+                   std::size_t count, const std::function<void(const Sample&)>& visit);
+
+/// The weightiest violation on a case: a static one is judged with all its variants, another against twins.
+std::optional<Evidence> replay_case(const Target& target, const Case& c, const std::optional<Case>& twin);
+
+/// Every violation of one law that a finding's witness and twin show now.
+std::vector<Evidence> replay_witness(const Target& target, Law law, const Case& witness,
+                                     const std::optional<Case>& twin);
+
+}  // namespace infercheck::properties
