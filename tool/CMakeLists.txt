@@ -1,3 +1,7 @@
 add_subdirectory(system)
+add_subdirectory(protocol)
 add_subdirectory(tree)
+add_subdirectory(worker)
+add_subdirectory(runner)
 add_subdirectory(report)
+add_subdirectory(cli)

@@ -1,0 +1,136 @@
+#include "sandbox.h"
+
+namespace infercheck {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+const std::string kHalve =
+    "y = x;\nif (IsUnknownRank(x)) return GRAPH_SUCCESS;\nif (x.IsScalar()) return "
+    "GRAPH_FAILED;\ny.SetDim(0, x.GetDim(0) / 2);";
+
+class Commands : public Sandbox {
+ protected:
+  Commands() { write("halve/halve.cpp", operator_source("Halve", kUnaryPorts, kHalve)); }
+};
+
+TEST_F(Commands, OurOwnOperatorsHaveNoFindingOfAnySeverity) {
+  const RunResult report = report_of({"check"}, 0);
+  EXPECT_THAT(verdicts_of(report), IsEmpty());
+  EXPECT_GE(report.operators.size(), 8U);
+  for (const OperatorSummary& op : report.operators) EXPECT_TRUE(op.model && op.accepted > 0) << op.op;
+}
+
+TEST_F(Commands, TheRegressionCorpusPasses) {
+  std::vector<std::string> arguments{"replay"};
+  for (const auto& file : fs::directory_iterator(INFERCHECK_SOURCE_DIR "/corpus/regressions"))
+    arguments.push_back(file.path());
+  arguments.emplace_back(INFERCHECK_SOURCE_DIR "/corpus/oracle/core.cases");
+  const system::Completion completion = run(arguments);
+  EXPECT_EQ(completion.status, 0) << completion.output << completion.errors;
+  EXPECT_THAT(completion.output, EndsWith(" passed, 0 failed\n"));
+}
+
+TEST_F(Commands, AFindingHasAMinimalWitnessAndTheLineThatWroteTheDim) {
+  const RunResult report = report_of({"check", "."}, 1);
+  ASSERT_THAT(verdicts_of(report), ElementsAre("sound error"));
+  const Finding& finding = report.findings[0];
+  EXPECT_EQ(finding.witness, "Halve(x=float16[-1])");
+  EXPECT_EQ(finding.twin, "Halve(x=float16[2])");
+  EXPECT_EQ(finding.actual, "[0]");
+  EXPECT_EQ(finding.expected, "covers [1]");
+  EXPECT_EQ(finding.file, "halve/halve.cpp");
+  EXPECT_EQ(finding.line, kBodyLine + 3);
+}
+
+TEST_F(Commands, TheReportIsTheSameForAnyNumberOfJobs) {
+  write("a/a.cpp", operator_source("A", kUnaryPorts, "y = {100 / x.GetDim(1)};"));
+  write(
+      "b/b.cpp",
+      operator_source("B", kBinaryPorts,
+                      "if (x != *context->GetInputShape(1)) return GRAPH_FAILED;\n y = {x.GetShapeSize()};"));
+  const RunResult serial = report_of({"check", ".", "-j", "1"}, 1);
+  RunResult parallel = report_of({"check", ".", "-j", "3"}, 1);
+  parallel.seconds = serial.seconds;
+  EXPECT_GT(serial.findings.size(), 3U);
+  EXPECT_EQ(protocol::to_json(serial), protocol::to_json(parallel));
+}
+
+TEST_F(Commands, WarningsGateOnlyWhenAsked) {
+  write("same/same.cpp",
+        operator_source("Same", kBinaryPorts,
+                        "if (x != *context->GetInputShape(1)) return GRAPH_FAILED;\n y = x;"));
+  EXPECT_EQ(run({"check", "same"}).status, 0);
+  EXPECT_EQ(run({"check", "same", "--fail-on", "warning"}).status, 1);
+}
+
+TEST_F(Commands, FuzzFindsTheFaultAndKeepsACorpus) {
+  const RunResult report = report_of({"fuzz", ".", "--time", "0.5s", "--corpus", "kept"}, 1);
+  EXPECT_THAT(verdicts_of(report), ElementsAre("sound error"));
+  EXPECT_GT(report.operators.at(0).cases, 0U);
+  EXPECT_THAT(read("kept/halve/Halve.cases"), HasSubstr("Halve(x="));
+}
+
+TEST_F(Commands, InferPrintsTheAnswerOrTheReason) {
+  EXPECT_EQ(run({"infer", "--src", ".", "Halve(x=float16[6,3])"}).output, "[3,3]\n");
+  EXPECT_EQ(run({"infer", "Add(x1=float16[2,-1], x2=float16[3])"}).output, "float16[2,3]\n");
+  EXPECT_THAT(run({"infer", "Add(x1=float16[2], x2=float16[3])"}).output,
+              AllOf(StartsWith("reject: "), HasSubstr("x2")));
+  EXPECT_EQ(run({"infer", "--reference", "Add(x1=float16[2,-1], x2=float16[3])"}).output, "float16[2,3]\n");
+  EXPECT_THAT(run({"infer", "--reference", "Add(x1=float16[2], x2=float16[3])"}).output,
+              StartsWith("reject: breaks C"));
+}
+
+TEST_F(Commands, ReplayHoldsACaseToItsExpectationOrElseToTheLaws) {
+  write("mine.txt",
+        "Halve(x=float16[4]) -> [2]\nHalve(x=float16[4]) -> [3]\n# a "
+        "comment\nHalve(x=float16[-1])\nHalve(x=float16[-2])\n");
+  const system::Completion completion = run({"replay", "--src", ".", "mine.txt"});
+  EXPECT_EQ(completion.status, 1);
+  EXPECT_THAT(completion.output, AllOf(HasSubstr("mine.txt:2: error"), HasSubstr("mine.txt:4: error"),
+                                       HasSubstr("[sound]"), EndsWith("2 passed, 2 failed\n")));
+}
+
+TEST_F(Commands, CheckEnforcesTheTreesCaseFiles) {
+  write("halve/halve.cases", "Halve(x=float16[4]) -> [2]\nHalve(x=float16[5]) -> reject\n");
+  const RunResult report = report_of({"check", "."}, 1);
+  ASSERT_THAT(verdicts_of(report), ElementsAre("expectation error", "sound error"));
+  EXPECT_EQ(report.findings[0].file, "halve/halve.cases");
+  EXPECT_EQ(report.findings[0].line, 2);
+}
+
+TEST_F(Commands, ListShowsSignaturesAndAnAcceptedCase) {
+  EXPECT_THAT(run({"list", "."}).output, AllOf(HasSubstr("Halve(x) -> y"), HasSubstr("halve/halve.cpp")));
+  EXPECT_THAT(run({"list", ".", "--op", "Halve"}).output, HasSubstr("Halve(x=float16[2,3])"));
+}
+
+TEST_F(Commands, BadInputIsNamedAndExitsWithTwo) {
+  write("bad.txt", "\nHalve(x=float16[4,)\n");
+  fs::create_directory(folder / "empty");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
+      {{"replay", "--src", ".", "bad.txt"}, "bad.txt:2:19: "},
+      {{"replay", "--src", ".", "absent.txt"}, "absent.txt"},
+      {{"infer", "--src", ".", "Half(x=float16[4])"}, "did you mean 'Halve'?"},
+      {{"infer", "--src", ".", "Halve(xx=float16[4])"}, "did you mean 'x'?"},
+      {{"infer", "--reference", "Ad(x1=float16[4])"}, "did you mean 'Add'?"},
+      {{"check", ".", "--op", "Hlave"}, "did you mean 'Halve'?"},
+      {{"check", "empty"}, "no operator found"},
+      {{"check", "nowhere"}, "nowhere"},
+      {{"check", "--cases", "-3"}, "--cases"},
+      {{"fuzz", "--time", "soon"}, "--time"},
+      {{}, "command"},
+  };
+  for (const auto& [arguments, cause] : mistakes) {
+    const system::Completion completion = run(arguments);
+    EXPECT_EQ(completion.status, 2) << cause;
+    EXPECT_THAT(completion.errors, HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace infercheck

@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text/escape.h"
+#include "core/text/parse.h"
+#include "core/text/print.h"
+#include "tool/cli/answers.h"
+#include "tool/cli/commands.h"
+#include "tool/cli/console.h"
+#include "tool/report/layout.h"
+#include "tool/system/files.h"
+
+namespace infercheck::cli {
+namespace {
+
+Answers answer_one(const Arguments& arguments) {
+  const CaseLine line{"", 0, arguments.case_text};
+  if (arguments.reference) return ask_models({line});
+  runner::Workspace workspace(arguments.workspace);
+  runner::StoredCases cases;
+  cases.add_line(workspace, {}, line);
+  if (cases.by_operator.size() > 1) {
+    std::string sources;
+    for (const auto& [op, lines] : cases.by_operator)
+      sources += (sources.empty() ? "" : ", ") + workspace.relative(op->source);
+    throw Error("several operators have that name; choose one with --src: " + sources);
+  }
+  return ask_operators(workspace, cases, false, 1);
+}
+
+bool is_selected(const Arguments& arguments, const CaseLine& line) {
+  const std::vector<std::string>& globs = arguments.workspace.ops;
+  const std::size_t start = std::min(line.text.find_first_not_of(" \t"), line.text.size());
+  const std::string name = line.text.substr(start, line.text.find_first_of("( \t", start) - start);
+  return globs.empty() || std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+           return system::matches_glob(glob, name);
+         });
+}
+
+Answers answer_files(const Arguments& arguments) {
+  std::optional<runner::Workspace> workspace;
+  if (!arguments.reference) workspace.emplace(arguments.workspace);
+  std::vector<CaseLine> lines;
+  runner::StoredCases cases;
+  for (const fs::path& file : arguments.files) {
+    const fs::path near = fs::weakly_canonical(fs::absolute(file));
+    for (CaseLine& line : split_case_file(file, system::read_text(file))) {
+      if (!is_selected(arguments, line)) continue;
+      workspace ? cases.add_line(*workspace, near, std::move(line)) : lines.push_back(std::move(line));
+    }
+  }
+  return workspace ? ask_operators(*workspace, cases, true, arguments.search.jobs) : ask_models(lines);
+}
+
+std::string render_fault(const Answer& answer) {
+  const Finding& fault = *answer.fault;
+  std::string text = fmt::format(
+      "{}:{}: {}: {} [{}]\n", escape_controls(answer.line.file), answer.line.line, name_of(fault.severity),
+      fault.law == Law::expectation ? "not the expected answer" : escape_controls(fault.message),
+      name_of(fault.law));
+  std::vector<report::Row> rows{{"case", fault.witness.empty() ? answer.line.text : fault.witness},
+                                {"actual", fault.actual}};
+  if (!fault.twin.empty()) rows.push_back({"twin", fault.twin});
+  rows.push_back({"expected", fault.expected});
+  if (!fault.line_text.empty()) rows.push_back({"site", fmt::format("{}:{}", fault.file, fault.line)});
+  return text + report::render_table(rows, "ll") + "\n";
+}
+
+}  // namespace
+
+int run_infer(const Arguments& arguments) {
+  const Answers result = answer_one(arguments);
+  print_errors(result.errors);
+  if (result.answers.empty()) return kNotDone;
+  const Answer& answer = result.answers[0];
+  print(answer.text + "\n");
+  if (answer.fault && answer.fault->law == Law::expectation)
+    print_error("expected " + answer.fault->expected);
+  return answer.fault || answer.text.starts_with("crash:") ? kFailed : kPassed;
+}
+
+int run_replay(const Arguments& arguments) {
+  constexpr std::size_t kShown = 100;
+  Answers result = answer_files(arguments);
+  if (result.answers.empty() && result.errors.empty())
+    throw Error("no case to replay in " + arguments.files[0].string());
+
+  std::vector<const Answer*> faulty;
+  std::size_t failed = 0;
+  std::size_t shape_only = 0;
+  for (const Answer& answer : result.answers) {
+    shape_only += answer.dtype_unchecked ? 1 : 0;
+    if (!answer.fault || answer.fault->severity == Severity::note) continue;
+    faulty.push_back(&answer);
+    failed += answer.fault->severity >= arguments.fail_on ? 1 : 0;
+  }
+  std::sort(faulty.begin(), faulty.end(), [](const Answer* a, const Answer* b) {
+    return std::tie(b->fault->severity, a->line.file, a->line.line) <
+           std::tie(a->fault->severity, b->line.file, b->line.line);
+  });
+  for (std::size_t i = 0; i < std::min(faulty.size(), kShown); ++i) print(render_fault(*faulty[i]));
+  if (faulty.size() > kShown) print(fmt::format("{} more not shown\n", faulty.size() - kShown));
+  if (shape_only > 0)
+    print(fmt::format("Only shapes were compared in {}: no dtype is inferred.\n",
+                      report::counted(shape_only, "case")));
+  print_errors(result.errors);
+  print(fmt::format("{} passed, {} failed\n", result.answers.size() - failed, failed));
+  return !result.errors.empty() ? kNotDone : failed > 0 ? kFailed : kPassed;
+}
+
+}  // namespace infercheck::cli

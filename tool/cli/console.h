@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tool/cli/arguments.h"
+#include "tool/report/terminal.h"
+
+namespace infercheck::cli {
+
+/// Throws Error if standard output cannot take it.
+void print(std::string_view text);
+
+/// `infercheck: error: ...` on standard error.
+void print_error(std::string_view message);
+
+/// The same for each, up to a screenful.
+void print_errors(const std::vector<std::string>& messages);
+
+report::TerminalStyle terminal_style(const Arguments& arguments);
+
+}  // namespace infercheck::cli

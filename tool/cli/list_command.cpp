@@ -1,0 +1,80 @@
+#include "core/text/escape.h"
+#include "core/text/print.h"
+#include "core/text/proto.h"
+#include "reference/model.h"
+#include "tool/cli/commands.h"
+#include "tool/cli/console.h"
+#include "tool/protocol/json.h"
+#include "tool/report/layout.h"
+#include "tool/report/progress.h"
+#include "tool/runner/worker_run.h"
+#include "tool/system/files.h"
+#include "tool/system/parallel.h"
+
+namespace infercheck::cli {
+namespace {
+
+/// A REG_OP declaration can be read without building anything.
+std::optional<OperatorSummary> summarise_from_proto(const runner::Workspace& workspace,
+                                                    const tree::Operator& op) {
+  if (op.proto_text.empty()) return std::nullopt;
+  try {
+    const Signature signature = parse_proto(op.proto_text);
+    return OperatorSummary{op.name, workspace.relative(op.source), to_text(signature),
+                           reference::attach_model(signature).model != nullptr};
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+OperatorSummary summarise_by_running(runner::Workspace& workspace, const tree::Operator& op,
+                                     bool with_example) {
+  constexpr std::uint64_t kBudget = 2'000;
+  constexpr std::uint64_t kMostCases = 160'000;
+  runner::WorkerRun run = runner::run_job(
+      workspace, op,
+      {.seed = 1, .budget = with_example ? kBudget : 0, .most_cases = with_example ? kMostCases : 0});
+  if (run.failure) run.summary.remarks.push_back(run.failure->message);
+  if (!with_example) run.summary.example.clear();
+  return run.summary;
+}
+
+std::string render(const OperatorSummary& op, bool in_full) {
+  std::vector<report::Row> rows{{"source", op.source}, {"model", op.model ? "yes" : "no"}};
+  if (in_full) {
+    for (const ConstraintTally& constraint : op.constraints) {
+      rows.push_back(
+          {constraint.label, constraint.statement + (constraint.semantic ? "" : " (device limit)")});
+    }
+    rows.push_back({"accepts", op.example.empty() ? "no case that was tried" : op.example});
+  }
+  for (const std::string& remark : op.remarks) rows.push_back({"remark", remark});
+  return escape_controls(op.signature.empty() ? op.op : op.signature) + "\n" +
+         report::render_table(rows, "ll");
+}
+
+}  // namespace
+
+int run_list(const Arguments& arguments) {
+  runner::Workspace workspace(arguments.workspace);
+  const std::vector<const tree::Operator*>& operators = workspace.selected();
+  const bool in_full = !arguments.workspace.ops.empty();
+  RunResult run{.command = "list", .root = workspace.root_from_here()};
+  run.operators.resize(operators.size());
+  {
+    report::ProgressBar bar("listing");
+    system::parallel_for(operators.size(), arguments.search.jobs, [&](std::size_t i) {
+      bar.update(static_cast<double>(i) / static_cast<double>(operators.size()), operators[i]->name);
+      const std::optional<OperatorSummary> quick =
+          in_full ? std::nullopt : summarise_from_proto(workspace, *operators[i]);
+      run.operators[i] = quick ? *quick : summarise_by_running(workspace, *operators[i], in_full);
+    });
+  }
+  std::string text;
+  for (const OperatorSummary& op : run.operators) text += render(op, in_full);
+  print(text + report::counted(operators.size(), "operator") + "\n");
+  if (!arguments.json.empty()) system::write_file(arguments.json, protocol::to_json(run));
+  return kPassed;
+}
+
+}  // namespace infercheck::cli

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/finding.h"
+#include "core/text/case_file.h"
+
+// What the tool asks of a worker, and what the worker answers. A job goes in on standard input; events come
+// out as they happen, one a line, so that a worker's death loses none.
+namespace infercheck::protocol {
+
+enum class Task {
+  check,   ///< Enforce `cases`, replay `witnesses`, then search within the budget.
+  fuzz,    ///< The same, then libFuzzer for `seconds`.
+  infer,   ///< Answer each of `cases`.
+  replay,  ///< Judge each of `cases`.
+};
+
+/// A finding of an earlier run, to be tried again.
+struct Witness {
+  Law law = Law::checked;
+  std::string witness;
+  std::string twin;
+};
+
+struct Job {
+  Task task = Task::check;
+  std::string op;
+  std::string library;
+  /// The REG_OP text, if there is one.
+  std::string proto;
+  std::vector<std::string> strings;
+  std::vector<std::int64_t> integers;
+  std::vector<std::string> chips;
+
+  std::vector<CaseLine> cases;
+  /// Cases from a fuzzing corpus: starting points only.
+  std::vector<std::string> seeds;
+  std::vector<Witness> witnesses;
+
+  std::uint64_t seed = 0;
+  std::uint64_t budget = 0;
+  std::uint64_t most_cases = 0;
+  double seconds = 0;
+};
+
+struct Event {
+  enum class Kind {
+    finding,     ///< `finding`, with its `stack` and `oddness`.
+    summary,     ///< The job is done: `summary`.
+    failure,     ///< The operator cannot be run: `text`.
+    answer,      ///< Case `index` gives `text`. If it has `failed`, `finding` says why.
+    unreadable,  ///< Case `index` is malformed: `text`.
+    witness,     ///< Witness `index` was run. Each event has one `finding` that it still shows, or none.
+    seed,        ///< `text` is a case that the corpus should keep.
+  };
+
+  Kind kind = Kind::finding;
+  std::size_t index = 0;
+  bool failed = false;
+  /// The case expects a dtype, and the operator infers none.
+  bool dtype_unchecked = false;
+  std::string text;
+  Finding finding;
+  /// Offsets into the library, innermost first.
+  std::vector<std::uint64_t> stack;
+  int oddness = 0;
+  OperatorSummary summary;
+};
+
+}  // namespace infercheck::protocol

@@ -1,0 +1,186 @@
+#include "tool/protocol/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+
+namespace infercheck {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kReportVersion = 1;
+
+template <typename T>
+struct Member {
+  const char* name;
+  T& value;
+};
+template <typename T>
+Member(const char*, T&) -> Member<T>;
+
+// Each type's members are listed once, for writing and for reading.
+
+template <typename Visit>
+void members(CaseLine& v, Visit visit) {
+  visit(Member{"file", v.file}, Member{"line", v.line}, Member{"text", v.text});
+}
+template <typename Visit>
+void members(Finding& v, Visit visit) {
+  visit(Member{"id", v.id}, Member{"op", v.op}, Member{"source", v.source}, Member{"law", v.law},
+        Member{"detail", v.detail}, Member{"severity", v.severity}, Member{"status", v.status},
+        Member{"trust", v.trust}, Member{"case", v.witness}, Member{"actual", v.actual},
+        Member{"twin", v.twin}, Member{"expected", v.expected}, Member{"message", v.message},
+        Member{"file", v.file}, Member{"line", v.line}, Member{"function", v.function},
+        Member{"line_text", v.line_text}, Member{"reason", v.reason});
+}
+template <typename Visit>
+void members(ConstraintTally& v, Visit visit) {
+  visit(Member{"label", v.label}, Member{"statement", v.statement}, Member{"semantic", v.semantic},
+        Member{"met", v.met}, Member{"broken", v.broken});
+}
+template <typename Visit>
+void members(OperatorSummary& v, Visit visit) {
+  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"signature", v.signature},
+        Member{"model", v.model}, Member{"cases", v.cases}, Member{"accepted", v.accepted},
+        Member{"example", v.example}, Member{"constraints", v.constraints}, Member{"edges", v.edges},
+        Member{"edges_covered", v.edges_covered}, Member{"remarks", v.remarks});
+}
+template <typename Visit>
+void members(RunResult& v, Visit visit) {
+  visit(Member{"command", v.command}, Member{"root", v.root}, Member{"seconds", v.seconds},
+        Member{"operators", v.operators}, Member{"findings", v.findings});
+}
+template <typename Visit>
+void members(protocol::Witness& v, Visit visit) {
+  visit(Member{"law", v.law}, Member{"witness", v.witness}, Member{"twin", v.twin});
+}
+template <typename Visit>
+void members(protocol::Job& v, Visit visit) {
+  visit(Member{"task", v.task}, Member{"op", v.op}, Member{"library", v.library}, Member{"proto", v.proto},
+        Member{"strings", v.strings}, Member{"integers", v.integers}, Member{"chips", v.chips},
+        Member{"cases", v.cases}, Member{"seeds", v.seeds}, Member{"witnesses", v.witnesses},
+        Member{"seed", v.seed}, Member{"budget", v.budget}, Member{"most_cases", v.most_cases},
+        Member{"seconds", v.seconds});
+}
+template <typename Visit>
+void members(protocol::Event& v, Visit visit) {
+  using Kind = protocol::Event::Kind;
+  visit(Member{"kind", v.kind}, Member{"index", v.index}, Member{"failed", v.failed},
+        Member{"dtype_unchecked", v.dtype_unchecked}, Member{"text", v.text});
+  if (v.kind == Kind::summary) visit(Member{"summary", v.summary});
+  if (v.kind == Kind::finding || v.failed)
+    visit(Member{"finding", v.finding}, Member{"stack", v.stack}, Member{"oddness", v.oddness});
+}
+template <typename Visit>
+void members(protocol::Frame& v, Visit visit) {
+  visit(Member{"FunctionName", v.function}, Member{"FileName", v.file}, Member{"Line", v.line});
+}
+
+std::vector<std::string_view> names_of(Law /*unused*/) {
+  std::vector<std::string_view> names;
+  names.reserve(kLaws.size());
+  for (const LawInfo& law : kLaws) names.push_back(law.name);
+  return names;
+}
+std::vector<std::string_view> names_of(Severity /*unused*/) {
+  return {name_of(Severity::note), name_of(Severity::warning), name_of(Severity::error)};
+}
+std::vector<std::string_view> names_of(Trust /*unused*/) { return {"implausible", "plausible", "trusted"}; }
+std::vector<std::string_view> names_of(FindingStatus /*unused*/) {
+  return {"new", "known", "fixed", "old", "allowed"};
+}
+
+template <typename T>
+concept Record = requires(T& value) { members(value, [](auto...) {}); };
+template <typename T>
+concept Named = requires(T value) { names_of(value); };
+template <typename T>
+concept Sequence = std::is_same_v<T, std::vector<typename T::value_type>>;
+
+template <typename T>
+Json write(const T& value) {
+  if constexpr (Record<T>) {
+    Json object = Json::object();
+    members(const_cast<T&>(value),
+            [&](auto... member) { ((object[member.name] = write(member.value)), ...); });
+    return object;
+  } else if constexpr (Sequence<T>) {
+    Json array = Json::array();
+    for (const auto& item : value) array.push_back(write(item));
+    return array;
+  } else if constexpr (Named<T>) {
+    return names_of(value).at(static_cast<std::size_t>(value));
+  } else {
+    return value;
+  }
+}
+
+template <typename T>
+void read(const Json& json, T& value) {
+  if constexpr (Record<T>) {
+    if (!json.is_object()) throw Error(std::string("expected an object, not ") + json.type_name());
+    members(value, [&](auto... member) {
+      ((json.contains(member.name) ? read(json.at(member.name), member.value) : void()), ...);
+    });
+  } else if constexpr (Sequence<T>) {
+    for (const Json& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
+  } else if constexpr (Named<T>) {
+    const std::vector<std::string_view> names = names_of(value);
+    const auto found = std::find(names.begin(), names.end(), json.get<std::string>());
+    if (found == names.end()) throw Error("unknown value " + json.dump());
+    value = static_cast<T>(found - names.begin());
+  } else {
+    json.get_to(value);
+  }
+}
+
+/// Log messages and source lines may hold any bytes.
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+template <typename T>
+T parse(std::string_view text, void (*prepare)(Json&) = nullptr) {
+  try {
+    Json json = Json::parse(text);
+    if (prepare != nullptr) prepare(json);
+    T value;
+    read(json, value);
+    return value;
+  } catch (const Json::exception& error) {
+    throw Error(error.what());
+  }
+}
+
+}  // namespace
+
+namespace protocol {
+
+std::string to_json(const Job& job) { return dump(write(job)); }
+std::string to_json(const Event& event) { return dump(write(event)); }
+Job parse_job(std::string_view json) { return parse<Job>(json); }
+Event parse_event(std::string_view json) { return parse<Event>(json); }
+
+std::string to_json(const RunResult& run) {
+  Json report{{"version", kReportVersion}};
+  report.update(write(run));
+  return dump(report, 2);
+}
+
+RunResult parse_run(std::string_view json) {
+  return parse<RunResult>(json, [](Json& report) {
+    if (!report.contains("version") || !report.contains("findings"))
+      throw Error("not a report written by --json");
+    if (report.at("version") != kReportVersion) {
+      throw Error("report version " + report.at("version").dump() + " needs a newer infercheck");
+    }
+  });
+}
+
+std::vector<Frame> parse_frames(std::string_view json) {
+  return parse<std::vector<Frame>>(json, [](Json& address) { address = Json(address.at("Symbol")); });
+}
+
+}  // namespace protocol
+}  // namespace infercheck

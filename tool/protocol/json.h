@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tool/protocol/job.h"
+
+// The readers throw Error.
+namespace infercheck::protocol {
+
+/// One line each.
+std::string to_json(const Job& job);
+std::string to_json(const Event& event);
+Job parse_job(std::string_view json);
+Event parse_event(std::string_view json);
+
+/// The `--json` report.
+std::string to_json(const RunResult& run);
+RunResult parse_run(std::string_view json);
+
+struct Frame {
+  std::string function;
+  std::string file;
+  int line = 0;
+};
+
+/// One line of llvm-symbolizer's JSON output: an address's frames, innermost first.
+std::vector<Frame> parse_frames(std::string_view json);
+
+}  // namespace infercheck::protocol

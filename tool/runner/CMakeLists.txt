@@ -1,0 +1,1 @@
+infercheck_layer(runner USES infercheck_protocol infercheck_tree infercheck_system)

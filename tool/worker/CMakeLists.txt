@@ -1,0 +1,10 @@
+infercheck_layer(working USES infercheck_fuzz infercheck_protocol PRIVATE ${CMAKE_DL_LIBS} EXCLUDE main.cpp)
+
+# The worker carries AddressSanitizer's runtime for the libraries that it loads, but its own code is not
+# instrumented. Those libraries take the whole host from it.
+add_executable(infercheck-worker main.cpp $<TARGET_OBJECTS:infercheck_host>)
+target_link_libraries(infercheck-worker PRIVATE infercheck_working)
+target_link_options(infercheck-worker PRIVATE -fsanitize=address)
+set_target_properties(infercheck-worker PROPERTIES
+  ENABLE_EXPORTS ON
+  RUNTIME_OUTPUT_DIRECTORY "${INFERCHECK_LIBEXEC_DIR}")

@@ -1,0 +1,59 @@
+#include "tool/worker/channel.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+
+#include "tool/protocol/json.h"
+
+namespace infercheck::worker {
+namespace {
+
+std::FILE* events = nullptr;
+const void* library_base = nullptr;
+
+const void* base_of(const void* address) {
+  Dl_info info{};
+  return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+}
+
+}  // namespace
+
+protocol::Job open_channel() {
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin))
+    text.append(block.data(), count);
+
+  events = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 100), "w");
+  const int nowhere = open("/dev/null", O_RDWR);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+  close(nowhere);
+  return protocol::parse_job(text);
+}
+
+void send(const protocol::Event& event) {
+  const std::string line = protocol::to_json(event);
+  if (std::fwrite(line.data(), 1, line.size(), events) != line.size() || std::fflush(events) != 0) _exit(1);
+}
+
+void set_library(const void* any_address_in_it) { library_base = base_of(any_address_in_it); }
+
+protocol::Event event_of(protocol::Event::Kind kind, const properties::Evidence& evidence) {
+  protocol::Event event{
+      .kind = kind, .failed = true, .finding = evidence.finding, .oddness = evidence.oddness};
+  for (const std::uintptr_t address : evidence.stack) {
+    if (base_of(reinterpret_cast<const void*>(address)) != library_base) continue;  // NOLINT(*-int-to-ptr)
+    event.stack.push_back(address - reinterpret_cast<std::uintptr_t>(library_base));
+  }
+  return event;
+}
+
+void send_finding(const properties::Evidence& evidence) {
+  send(event_of(protocol::Event::Kind::finding, evidence));
+}
+
+}  // namespace infercheck::worker

@@ -1,0 +1,82 @@
+#include "tool/worker/deaths.h"
+
+#include <cstdio>
+
+#include "core/text/print.h"
+#include "properties/generate/fields.h"
+
+namespace infercheck::worker {
+
+properties::Evidence evidence_of(const Signature& signature, const Death& death) {
+  return {.finding = {.op = signature.op,
+                      .law = Law::no_crash,
+                      .detail = death.kind,
+                      .message = "crashes (" + death.kind + ")",
+                      .witness = to_text(signature, *death.c),
+                      .actual = "crash: " + death.kind,
+                      .expected = "an answer or a rejection"},
+          .stack = death.stack};
+}
+
+Death shrink_death(const properties::Target& target, Death death) {
+  constexpr std::size_t kBudget = 150;
+  // Shrinking works on static cases, so a variant is split into a completion and what it hides.
+  properties::Sample sample{*death.c, {}};
+  if (!properties::is_static(target.domain.signature, *death.c)) {
+    Random random(0);
+    properties::complete(target.domain, *death.c, random, sample.twin);
+    if (!properties::find_hiding(sample.twin, *death.c, sample.hiding)) return death;
+  }
+  properties::shrink(target.domain.signature, sample, kBudget, [&](const properties::Sample& candidate) {
+    const std::optional<Death> again = run_isolated(target.subject, [&] {
+      Case c;
+      Outcome outcome;
+      properties::hide(candidate.twin, candidate.hiding, c);
+      target.subject.run(c, {}, outcome);
+    });
+    if (!again || !again->c || again->kind != death.kind) return false;
+    death = *again;
+    return true;
+  });
+  return death;
+}
+
+std::optional<properties::Evidence> compare_call_orders(const properties::Target& target,
+                                                        const std::vector<Case>& cases) {
+  using Answer = std::array<char, 1024>;
+  constexpr std::size_t kMostCases = 8;
+  static auto& answers = make_shared_with_children<std::array<std::array<Answer, kMostCases>, 2>>();
+  const std::size_t count = std::min(cases.size(), kMostCases);
+  if (count < 2) return std::nullopt;
+  for (const std::size_t order : {0, 1}) {
+    const std::optional<Death> death = run_isolated(target.subject, [&] {
+      for (std::size_t step = 0; step < count; ++step) {
+        const std::size_t index = order == 0 ? step : count - 1 - step;
+        Outcome outcome;
+        target.subject.run(cases[index], {}, outcome);
+        std::snprintf(answers[order][index].data(), sizeof(Answer), "%s",
+                      outcome.accepted() ? to_text(outcome).c_str() : "reject");
+      }
+    });
+    if (death || told_to_stop()) return std::nullopt;
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::string forwards = answers[0][index].data();
+    const std::string backwards = answers[1][index].data();
+    if (forwards == backwards) continue;
+    const Signature& signature = target.domain.signature;
+    return properties::Evidence{
+        .finding = {.op = signature.op,
+                    .law = Law::deterministic,
+                    .detail = "earlier calls",
+                    .trust = Trust::plausible,
+                    .message = "the answer depends on earlier calls",
+                    .witness = to_text(signature, cases[index]),
+                    .actual = forwards,
+                    .twin = to_text(signature, cases[count - 1]),
+                    .expected = "one answer; in a process that began with the twin it is " + backwards}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace infercheck::worker

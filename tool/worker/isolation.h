@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <functional>
+#include <new>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/runtime/subject.h"
+
+// The guard survives nearly every crash. For the rest, such as a double free, the code under test runs in a
+// child process, and this one stays as it was after loading.
+namespace infercheck::worker {
+
+/// A value that children write and their parent reads. It lasts as long as the process.
+template <typename T>
+T& make_shared_with_children() {
+  void* memory = mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  // The pages are already zero, and stay untouched until they are used.
+  return *new (memory) T;
+}
+
+struct Death {
+  std::string kind;
+  std::vector<std::uintptr_t> stack;
+  /// The case that was running, if one was.
+  std::optional<Case> c;
+};
+
+/// Runs the body in a child, which may also leave early through finish_child(). Returns how the child died,
+/// unless it finished or was told to stop.
+std::optional<Death> run_isolated(host::Subject& subject, const std::function<void()>& body);
+
+[[noreturn]] void finish_child();
+
+/// Whether SIGINT or SIGTERM has arrived. It also ends the running child.
+bool told_to_stop();
+void stop_children_on_signal();
+
+}  // namespace infercheck::worker

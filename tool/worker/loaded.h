@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "core/text/parse.h"
+#include "properties/laws/trial.h"
+#include "tool/protocol/job.h"
+
+namespace infercheck::worker {
+
+/// Loads a library and takes one operator from it. Throws Error if that fails, in a static initialiser too.
+host::Operator load_operator(const std::string& library, const std::string& op, const std::string& proto);
+
+struct StoredCase {
+  /// Into Job::cases.
+  std::size_t index = 0;
+  ParsedCase parsed;
+  /// From a `# static: CASE` comment.
+  std::optional<Case> twin;
+};
+
+/// The job's operator, ready for the laws.
+class Loaded {
+ public:
+  explicit Loaded(const protocol::Job& job);
+
+  const protocol::Job& job() const { return job_; }
+  const properties::Target& target() const { return target_; }
+  const Signature& signature() const { return subject_.signature(); }
+  /// Why a model of the operator's name was not used; else empty.
+  const std::string& model_mismatch() const { return attachment_.mismatch; }
+
+  /// One of the job's cases. If it is malformed, the tool is told.
+  std::optional<StoredCase> read_case(std::size_t index) const;
+  /// A case of an earlier run, which a changed signature may have made unreadable.
+  std::optional<Case> try_to_read(std::string_view text) const;
+
+  void learn_words(const Case& c) { domain_.vocabulary.learn(c); }
+
+ private:
+  const protocol::Job& job_;
+  host::Subject subject_;
+  reference::Attachment attachment_;
+  properties::Domain domain_;
+  properties::Target target_;
+};
+
+}  // namespace infercheck::worker

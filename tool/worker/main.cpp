@@ -1,0 +1,38 @@
+#include <unistd.h>
+
+#include <exception>
+
+#include "tool/worker/channel.h"
+#include "tool/worker/isolation.h"
+#include "tool/worker/tasks.h"
+
+// The guard handles signals, and an abandoned call leaks. A small quarantine keeps the heap in the cache.
+extern "C" const char* __asan_default_options() {
+  return "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:symbolize=0:"
+         "malloc_context_size=0:quarantine_size_mb=1:thread_local_quarantine_size_kb=64:detect_odr_violation="
+         "0:"
+         "max_allocation_size_mb=1024:detect_container_overflow=0:check_printf=0";
+}
+
+int main() {
+  using infercheck::protocol::Event;
+  using infercheck::protocol::Task;
+  namespace worker = infercheck::worker;
+  try {
+    const infercheck::protocol::Job job = worker::open_channel();
+    worker::stop_children_on_signal();
+    worker::Loaded loaded(job);
+    Event done{.kind = Event::Kind::summary};
+    if (job.task == Task::infer || job.task == Task::replay) {
+      worker::answer_cases(loaded);
+    } else {
+      worker::replay_witnesses(loaded);
+      done.summary = worker::search(loaded);
+    }
+    worker::send(done);
+  } catch (const std::exception& error) {
+    worker::send({.kind = Event::Kind::failure, .text = error.what()});
+  }
+  // The library's destructors are none of our business.
+  _exit(0);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tool/worker/loaded.h"
+
+namespace infercheck::worker {
+
+/// The tasks `infer` and `replay`: one answer for each case.
+void answer_cases(const Loaded& loaded);
+
+/// Tells what each of the job's witnesses shows now.
+void replay_witnesses(const Loaded& loaded);
+
+/// Runs a case, and if it has an expectation that it misses, makes that a finding at the case's line.
+std::optional<properties::Evidence> run_against_expectation(const Loaded& loaded, const StoredCase& stored,
+                                                            Outcome& outcome);
+
+/// The tasks `check` and `fuzz`.
+OperatorSummary search(Loaded& loaded);
+
+}  // namespace infercheck::worker
