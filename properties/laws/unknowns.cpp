@@ -7,12 +7,6 @@
 namespace infercheck::properties {
 namespace {
 
-bool is_hidden(const Hiding& hiding, std::size_t port, std::size_t instance) {
-  return std::any_of(hiding.begin(), hiding.end(), [&](const Veil& veil) {
-    return veil.port == port && veil.instance == instance && veil.kind != Veil::Kind::values;
-  });
-}
-
 /// Whether the scratch case, another completion of the variant, is accepted and covered by its answer.
 bool scratch_is_covered(Trial& trial, std::size_t index) {
   settle(trial.signature, trial.scratch);
@@ -45,8 +39,12 @@ std::optional<Shape> answer_with_other_dims(Trial& trial, const Case& c, std::si
                                             std::size_t instance) {
   trial.scratch = c;
   Shape& shape = trial.scratch.inputs[port][instance].shape;
-  for (std::int64_t& dim : shape) dim = dim % 1000 + 11;
-  if (shape.rank() == 0) shape.push_back(11);
+  for (std::int64_t& dim : shape) dim = dim < 0 ? dim : dim % 1000 + 11;
+  if (std::none_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim > 0; }) &&
+      shape.rank() < kMaxRank) {
+    shape.push_back(11);
+    trial.scratch.inputs[port][instance].ranges.clear();
+  }
   const Outcome& other = trial.probe(trial.scratch);
   if (!other.accepted() || index >= other.outputs.size()) return std::nullopt;
   return other.outputs[index].shape;
@@ -70,8 +68,8 @@ bool fills_from_unchecked_input(Trial& trial, std::size_t index, std::size_t axi
     if (axis < kMaxRank)
       is_visible_dim |=
           std::find(tensor.shape.begin(), tensor.shape.end(), answer[axis]) != tensor.shape.end();
-    if (fills || tensor.constant || is_hidden(*trial.hiding, port, instance)) return;
-    fills = covered_with_hidden_shapes_at(trial, index, tensor.shape) &&
+    if (fills || tensor.constant || tensor.shape.has_unknown_rank()) return;
+    fills = covered_with_hidden_shapes_at(trial, index, trial.twin->inputs[port][instance].shape) &&
             is_stand_in(trial, index, port, instance);
   });
   return fills ||
