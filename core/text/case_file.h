@@ -14,6 +14,8 @@ struct CaseLine {
   std::string file;
   int line = 0;
   std::string text;
+  /// For a row of a `tests/st` CSV file: its column names and cells in turn, and `text` is its name.
+  std::vector<std::string> cells;
 };
 
 /// The lines of a `.cases` file (UTF-8, any line ending) that are not blank or a comment.

@@ -6,7 +6,7 @@
 
 #include "core/finding.h"
 #include "core/text/case_file.h"
-#include "tool/cli/arguments.h"
+#include "tool/cli/command_line.h"
 #include "tool/runner/stored_cases.h"
 
 // Answers to stored cases, from an operator or from its model, in one form.

@@ -6,13 +6,22 @@
 #include "core/text/parse.h"
 #include "core/text/print.h"
 #include "tool/cli/answers.h"
-#include "tool/cli/commands.h"
 #include "tool/cli/console.h"
+#include "tool/cli/shared_options.h"
 #include "tool/report/layout.h"
 #include "tool/system/files.h"
 
 namespace infercheck::cli {
 namespace {
+
+struct Arguments {
+  runner::WorkspaceOptions workspace;
+  bool reference = false;
+  std::string case_text;
+  std::vector<fs::path> files;
+  unsigned jobs = 0;
+  Severity fail_on = Severity::error;
+};
 
 Answers answer_one(const Arguments& arguments) {
   const CaseLine line{"", 0, arguments.case_text};
@@ -50,7 +59,7 @@ Answers answer_files(const Arguments& arguments) {
       workspace ? cases.add_line(*workspace, near, std::move(line)) : lines.push_back(std::move(line));
     }
   }
-  return workspace ? ask_operators(*workspace, cases, true, arguments.search.jobs) : ask_models(lines);
+  return workspace ? ask_operators(*workspace, cases, true, arguments.jobs) : ask_models(lines);
 }
 
 std::string render_fault(const Answer& answer) {
@@ -66,8 +75,6 @@ std::string render_fault(const Answer& answer) {
   if (!fault.line_text.empty()) rows.push_back({"site", fmt::format("{}:{}", fault.file, fault.line)});
   return text + report::render_table(rows, "ll") + "\n";
 }
-
-}  // namespace
 
 int run_infer(const Arguments& arguments) {
   const Answers result = answer_one(arguments);
@@ -109,4 +116,44 @@ int run_replay(const Arguments& arguments) {
   return !result.errors.empty() ? kNotDone : failed > 0 ? kFailed : kPassed;
 }
 
+void declare_answerer(CommandLine& line, Arguments& arguments) {
+  line.paths("--src", "PATH", "Where the operator is (default: infercheck's own)",
+             arguments.workspace.search.paths);
+  line.flag("--reference", "Ask the reference model instead", arguments.reference);
+  line.forbid_together("--reference", "--src");
+  declare_building(line, arguments.workspace);
+}
+
+class Infer : public Command {
+  void declare(CommandLine& line) override {
+    line.text("CASE", "", "A case, in quotes", arguments_.case_text);
+    line.require("CASE");
+    declare_answerer(line, arguments_);
+  }
+  int run() override { return run_infer(arguments_); }
+
+  Arguments arguments_;
+};
+
+class Replay : public Command {
+  void declare(CommandLine& line) override {
+    line.paths("FILE", "", "Case files", arguments_.files);
+    line.require("FILE");
+    declare_answerer(line, arguments_);
+    declare_selection(line, arguments_.workspace);
+    declare_fail_on(line, arguments_.fail_on);
+    declare_jobs(line, arguments_.jobs);
+  }
+  int run() override { return run_replay(arguments_); }
+
+  Arguments arguments_;
+};
+
+const Registration<Infer> kInfer({30, "infer", "Print one answer: the outputs, or 'reject:' and the reason",
+                                  "infer --src path/to/ops 'Add(x1=float16[2,-1], x2=float16[3])'"});
+const Registration<Replay> kReplay({40, "replay",
+                                    "Run stored cases against their expectations, or else against the laws",
+                                    "replay --src path/to/ops regressions.cases"});
+
+}  // namespace
 }  // namespace infercheck::cli

@@ -28,16 +28,15 @@ void print_errors(const std::vector<std::string>& messages) {
   if (messages.size() > kShown) print_error("and " + std::to_string(messages.size() - kShown) + " more");
 }
 
-report::TerminalStyle terminal_style(const Arguments& arguments) {
+report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace) {
   report::TerminalStyle style{.colour = report::wants_colour(STDOUT_FILENO)};
   if (const char* program = std::getenv("INFERCHECK_PROGRAM")) style.program = report::shell_quote(program);
   const auto repeat = [&](const std::string& option, const std::string& value) {
     style.replay_options +=
         (style.replay_options.empty() ? "" : " ") + option + " " + report::shell_quote(value);
   };
-  const runner::WorkspaceOptions& workspace = arguments.workspace;
-  if (workspace.search.root) repeat("--root", *workspace.search.root);
-  for (const fs::path& folder : workspace.build.include_dirs) repeat("-I", folder);
+  if (!workspace.root.empty()) repeat("--root", workspace.root);
+  for (const auto& folder : workspace.build.include_dirs) repeat("-I", folder);
   for (const std::string& macro : workspace.build.macros) repeat("-D", macro);
   return style;
 }

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/cli/arguments.h"
 #include "tool/report/terminal.h"
+#include "tool/runner/workspace.h"
 
 namespace infercheck::cli {
 
@@ -18,6 +18,6 @@ void print_error(std::string_view message);
 /// The same for each, up to a screenful.
 void print_errors(const std::vector<std::string>& messages);
 
-report::TerminalStyle terminal_style(const Arguments& arguments);
+report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace);
 
 }  // namespace infercheck::cli

@@ -2,8 +2,8 @@
 #include "core/text/print.h"
 #include "core/text/proto.h"
 #include "reference/model.h"
-#include "tool/cli/commands.h"
 #include "tool/cli/console.h"
+#include "tool/cli/shared_options.h"
 #include "tool/protocol/json.h"
 #include "tool/report/layout.h"
 #include "tool/report/progress.h"
@@ -53,17 +53,28 @@ std::string render(const OperatorSummary& op, bool in_full) {
          report::render_table(rows, "ll");
 }
 
-}  // namespace
+class Listing : public Command {
+  void declare(CommandLine& line) override {
+    declare_tree(line, workspace_);
+    declare_jobs(line, jobs_);
+    line.path("--json", "FILE", "Write the list as JSON", json_);
+  }
+  int run() override;
 
-int run_list(const Arguments& arguments) {
-  runner::Workspace workspace(arguments.workspace);
+  runner::WorkspaceOptions workspace_;
+  unsigned jobs_ = 0;
+  fs::path json_;
+};
+
+int Listing::run() {
+  runner::Workspace workspace(workspace_);
   const std::vector<const tree::Operator*>& operators = workspace.selected();
-  const bool in_full = !arguments.workspace.ops.empty();
+  const bool in_full = !workspace_.ops.empty();
   RunResult run{.command = "list", .root = workspace.root_from_here()};
   run.operators.resize(operators.size());
   {
     report::ProgressBar bar("listing");
-    system::parallel_for(operators.size(), arguments.search.jobs, [&](std::size_t i) {
+    system::parallel_for(operators.size(), jobs_, [&](std::size_t i) {
       bar.update(static_cast<double>(i) / static_cast<double>(operators.size()), operators[i]->name);
       const std::optional<OperatorSummary> quick =
           in_full ? std::nullopt : summarise_from_proto(workspace, *operators[i]);
@@ -73,8 +84,13 @@ int run_list(const Arguments& arguments) {
   std::string text;
   for (const OperatorSummary& op : run.operators) text += render(op, in_full);
   print(text + report::counted(operators.size(), "operator") + "\n");
-  if (!arguments.json.empty()) system::write_file(arguments.json, protocol::to_json(run));
+  if (!json_.empty()) system::write_file(json_, protocol::to_json(run));
   return kPassed;
 }
 
+const Registration<Listing> kList(
+    {70, "list", "List operators, their signatures, sources and models",
+     "list path/to/ops\nlist path/to/ops --op Concat   # with an accepted case to paste"});
+
+}  // namespace
 }  // namespace infercheck::cli

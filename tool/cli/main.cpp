@@ -1,14 +1,13 @@
 #include <exception>
 
+#include "tool/cli/command_line.h"
 #include "tool/cli/console.h"
 
 int main(int argc, char** argv) {
-  namespace cli = infercheck::cli;
   try {
-    const cli::Arguments arguments = cli::parse_arguments(argc, argv);
-    return arguments.command == nullptr ? arguments.status : arguments.command(arguments);
+    return infercheck::cli::run_command_line(argc, argv);
   } catch (const std::exception& error) {
-    cli::print_error(error.what());
-    return cli::kNotDone;
+    infercheck::cli::print_error(error.what());
+    return infercheck::cli::kNotDone;
   }
 }

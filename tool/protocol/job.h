@@ -34,6 +34,8 @@ struct Job {
   std::vector<std::string> strings;
   std::vector<std::int64_t> integers;
   std::vector<std::string> chips;
+  /// The family that infercheck.toml puts it in, if any.
+  std::string family;
 
   std::vector<CaseLine> cases;
   /// Cases from a fuzzing corpus: starting points only.
@@ -44,6 +46,7 @@ struct Job {
   std::uint64_t budget = 0;
   std::uint64_t most_cases = 0;
   double seconds = 0;
+  bool coverage = false;
 };
 
 struct Event {
@@ -54,6 +57,7 @@ struct Event {
     answer,      ///< Case `index` gives `text`. If it has `failed`, `finding` says why.
     unreadable,  ///< Case `index` is malformed: `text`.
     witness,     ///< Witness `index` was run. Each event has one `finding` that it still shows, or none.
+    coverage,    ///< `stack` holds the edges that ran, or with `index` 1 those that did not.
     seed,        ///< `text` is a case that the corpus should keep.
   };
 

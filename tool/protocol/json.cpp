@@ -23,7 +23,7 @@ Member(const char*, T&) -> Member<T>;
 
 template <typename Visit>
 void members(CaseLine& v, Visit visit) {
-  visit(Member{"file", v.file}, Member{"line", v.line}, Member{"text", v.text});
+  visit(Member{"file", v.file}, Member{"line", v.line}, Member{"text", v.text}, Member{"cells", v.cells});
 }
 template <typename Visit>
 void members(Finding& v, Visit visit) {
@@ -32,7 +32,8 @@ void members(Finding& v, Visit visit) {
         Member{"trust", v.trust}, Member{"case", v.witness}, Member{"actual", v.actual},
         Member{"twin", v.twin}, Member{"expected", v.expected}, Member{"message", v.message},
         Member{"file", v.file}, Member{"line", v.line}, Member{"function", v.function},
-        Member{"line_text", v.line_text}, Member{"reason", v.reason});
+        Member{"line_text", v.line_text}, Member{"reason", v.reason}, Member{"excerpt", v.excerpt},
+        Member{"excerpt_line", v.excerpt_line}, Member{"test", v.test});
 }
 template <typename Visit>
 void members(ConstraintTally& v, Visit visit) {
@@ -40,16 +41,34 @@ void members(ConstraintTally& v, Visit visit) {
         Member{"met", v.met}, Member{"broken", v.broken});
 }
 template <typename Visit>
+void members(SourceLine& v, Visit visit) {
+  visit(Member{"file", v.file}, Member{"line", v.line}, Member{"text", v.text});
+}
+template <typename Visit>
+void members(FuzzPoint& v, Visit visit) {
+  visit(Member{"seconds", v.seconds}, Member{"executions", v.executions},
+        Member{"edges_covered", v.edges_covered});
+}
+template <typename Visit>
+void members(Latency& v, Visit visit) {
+  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"case", v.call}, Member{"dynamic", v.dynamic},
+        Member{"nanoseconds", v.nanoseconds}, Member{"allocations", v.allocations},
+        Member{"old_nanoseconds", v.old_nanoseconds}, Member{"ratio", v.ratio}, Member{"slower", v.slower});
+}
+template <typename Visit>
 void members(OperatorSummary& v, Visit visit) {
   visit(Member{"op", v.op}, Member{"source", v.source}, Member{"signature", v.signature},
         Member{"model", v.model}, Member{"cases", v.cases}, Member{"accepted", v.accepted},
         Member{"example", v.example}, Member{"constraints", v.constraints}, Member{"edges", v.edges},
-        Member{"edges_covered", v.edges_covered}, Member{"remarks", v.remarks});
+        Member{"edges_covered", v.edges_covered}, Member{"lines", v.lines},
+        Member{"lines_never_run", v.lines_never_run}, Member{"fuzz_progress", v.fuzz_progress},
+        Member{"remarks", v.remarks});
 }
 template <typename Visit>
 void members(RunResult& v, Visit visit) {
-  visit(Member{"command", v.command}, Member{"root", v.root}, Member{"seconds", v.seconds},
-        Member{"operators", v.operators}, Member{"findings", v.findings});
+  visit(Member{"command", v.command}, Member{"root", v.root}, Member{"seed", v.seed},
+        Member{"shard", v.shard}, Member{"problems", v.problems}, Member{"seconds", v.seconds},
+        Member{"operators", v.operators}, Member{"findings", v.findings}, Member{"latencies", v.latencies});
 }
 template <typename Visit>
 void members(protocol::Witness& v, Visit visit) {
@@ -59,15 +78,16 @@ template <typename Visit>
 void members(protocol::Job& v, Visit visit) {
   visit(Member{"task", v.task}, Member{"op", v.op}, Member{"library", v.library}, Member{"proto", v.proto},
         Member{"strings", v.strings}, Member{"integers", v.integers}, Member{"chips", v.chips},
-        Member{"cases", v.cases}, Member{"seeds", v.seeds}, Member{"witnesses", v.witnesses},
-        Member{"seed", v.seed}, Member{"budget", v.budget}, Member{"most_cases", v.most_cases},
-        Member{"seconds", v.seconds});
+        Member{"family", v.family}, Member{"coverage", v.coverage}, Member{"cases", v.cases},
+        Member{"seeds", v.seeds}, Member{"witnesses", v.witnesses}, Member{"seed", v.seed},
+        Member{"budget", v.budget}, Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds});
 }
 template <typename Visit>
 void members(protocol::Event& v, Visit visit) {
   using Kind = protocol::Event::Kind;
   visit(Member{"kind", v.kind}, Member{"index", v.index}, Member{"failed", v.failed},
         Member{"dtype_unchecked", v.dtype_unchecked}, Member{"text", v.text});
+  if (v.kind == Kind::coverage) visit(Member{"stack", v.stack});
   if (v.kind == Kind::summary) visit(Member{"summary", v.summary});
   if (v.kind == Kind::finding || v.failed)
     visit(Member{"finding", v.finding}, Member{"stack", v.stack}, Member{"oddness", v.oddness});

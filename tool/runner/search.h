@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/finding.h"
-#include "tool/runner/workspace.h"
+#include "tool/runner/worker_run.h"
 
 namespace infercheck::runner {
 
@@ -16,25 +16,26 @@ struct SearchOptions {
   /// 0 for one on each processor.
   unsigned jobs = 0;
   std::uint64_t seed = 1;
-  /// An exact budget for each operator. By default it grows while coverage does.
-  std::optional<std::uint64_t> cases;
+  bool coverage = false;
   OnProgress on_progress = [](double, std::string_view) {};
 };
 
-struct FuzzOptions {
-  /// By the clock, for the whole run.
-  double seconds = 60;
-  /// Empty to keep none.
-  fs::path corpus;
+/// One operator's job, with its stored cases and its seed, but as yet no task or budget.
+struct Assignment {
+  const tree::Operator* op = nullptr;
+  protocol::Job job;
 };
 
-struct SearchResult {
-  RunResult run;
-  /// Malformed lines of the tree's case files. The run went on without them, but its job is not done.
-  std::vector<std::string> unreadable;
-};
+/// Carries out assignments, giving one run for each. The run of one that an interruption kept from starting
+/// has no operator name.
+using Engine =
+    std::function<std::vector<WorkerRun>(Workspace&, const std::vector<Assignment>&, const SearchOptions&)>;
 
-SearchResult check(Workspace& workspace, const SearchOptions& options);
-SearchResult fuzz(Workspace& workspace, const SearchOptions& options, const FuzzOptions& fuzzing);
+/// The engine of `check`. `cases` is an exact budget for each operator; by default it grows while coverage
+/// does.
+Engine checking_engine(std::optional<std::uint64_t> cases);
+
+/// Has an engine search the selected operators, and gathers one finding for each cause.
+RunResult search(Workspace& workspace, const SearchOptions& options, const Engine& engine);
 
 }  // namespace infercheck::runner

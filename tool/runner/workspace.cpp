@@ -19,6 +19,7 @@ std::size_t shared_depth(const fs::path& left, const fs::path& right) {
 
 Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   tree::SearchOptions& search = options_.search;
+  if (!options_.root.empty()) search.root = options_.root;
   if (search.paths.empty()) {
     search.paths = {fs::canonical(system::share_dir() / "ops"),
                     fs::canonical(system::share_dir() / "corpus/regressions")};

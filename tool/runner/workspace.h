@@ -15,6 +15,8 @@ namespace fs = std::filesystem;
 struct WorkspaceOptions {
   /// With no paths, the project's own operators.
   tree::SearchOptions search;
+  /// Empty to find it.
+  fs::path root;
   tree::BuildOptions build;
   /// Globs over operator names; none selects all.
   std::vector<std::string> ops;

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/law.h"
+#include "tool/cli/command_line.h"
+#include "tool/runner/workspace.h"
+
+// Options that several commands have.
+namespace infercheck::cli {
+
+/// `--root`, `--cache-dir`, `-I`, `-D`.
+void declare_building(CommandLine& line, runner::WorkspaceOptions& workspace);
+/// `--op`, `--exclude`.
+void declare_selection(CommandLine& line, runner::WorkspaceOptions& workspace);
+/// `PATH...`, and both groups above.
+void declare_tree(CommandLine& line, runner::WorkspaceOptions& workspace);
+
+void declare_jobs(CommandLine& line, unsigned& jobs);
+void declare_seed(CommandLine& line, std::uint64_t& seed);
+void declare_fail_on(CommandLine& line, Severity& severity);
+
+}  // namespace infercheck::cli
