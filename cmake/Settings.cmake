@@ -22,5 +22,10 @@ file(MAKE_DIRECTORY "${INFERCHECK_SHARE_DIR}")
 foreach(folder IN ITEMS host ops corpus)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${INFERCHECK_SHARE_DIR}/${folder}" SYMBOLIC)
 endforeach()
+# The headers that a user's model is compiled against.
+file(MAKE_DIRECTORY "${INFERCHECK_SHARE_DIR}/include")
+foreach(folder IN ITEMS core reference)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${INFERCHECK_SHARE_DIR}/include/${folder}" SYMBOLIC)
+endforeach()
 
 find_package(fmt REQUIRED)

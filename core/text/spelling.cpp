@@ -34,6 +34,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string squash(std::string_view name) {
+  std::string letters;
+  for (const char c : name) {
+    if (is_name_character(c) && c != '_') letters += to_lower(c);
+  }
+  return letters;
+}
+
 std::string suggest(std::string_view name, std::span<const std::string> candidates) {
   name = name.substr(0, kLongestCompared);
   const std::string* nearest = nullptr;

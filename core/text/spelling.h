@@ -25,6 +25,9 @@ constexpr std::string_view without_prefix(std::string_view name, std::string_vie
   return equal_ignoring_case(name.substr(0, prefix.size()), prefix) ? name.substr(prefix.size()) : name;
 }
 
+/// Its letters and digits in lower case, so that `arg_max_v2` matches `ArgMaxV2`.
+std::string squash(std::string_view name);
+
 /// `; did you mean 'NAME'?` with the nearest candidate, or nothing if there are no candidates.
 std::string suggest(std::string_view name, std::span<const std::string> candidates);
 

@@ -184,8 +184,14 @@ TEST_F(Build, ABrokenPartNeverVanishes) {
   folder_.write("tree/math/a/op_host/a_def.cpp", "extern \"C\" int value() { return 2; }");
   EXPECT_THAT(plugin().remarks, ElementsAre(HasSubstr("duplicate symbol: value")));
   folder_.write("tree/math/a/op_host/a_def.cpp", "#error no good");
-  op_.companions = {broken};
-  EXPECT_EQ(failure().file, broken);
+  op_.companions = {broken, folder_.write("tree/math/a/op_graph/sound.cpp", "int sound;"),
+                    folder_.write("tree/math/a/op_graph/loose.cpp", "int Lost(); int n = Lost();")};
+  const Plugin built = plugin();
+  ASSERT_EQ(built.omissions.size(), 2U);
+  EXPECT_EQ(built.omissions[0].file, broken);
+  EXPECT_THAT(built.omissions[1].message, AllOf(HasSubstr("loose.cpp is left out"), HasSubstr("Lost()")));
+  EXPECT_THAT(built.inputs, Contains(op_.companions[1]));
+  EXPECT_EQ(value(), 1);
 }
 
 TEST_F(Build, ACompilerThatNeverEndsIsStopped) {

@@ -6,6 +6,7 @@
 #include "tool/system/files.h"
 #include "tool/tree/compiler.h"
 #include "tool/tree/helpers.h"
+#include "tool/tree/impact.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::tree {
@@ -23,16 +24,53 @@ void drop_repeats(std::vector<Value>& values) {
 
 struct Builder::State {
   State(const Tree& tree, const BuildOptions& options)
-      : index(tree.index), compiler(*index, options), helpers(*index, compiler) {}
+      : index(tree.index),
+        compiler(*index, options),
+        helpers(*index, compiler),
+        impact(*index, compiler.sources()) {}
 
-  std::string remark(const fs::path& definition, const BuildFailure& failure) const {
-    const auto from_root = [&](const fs::path& file) {
-      return file.lexically_relative(index->root()).string();
-    };
+  std::string from_root(const fs::path& file) const { return file.lexically_relative(index->root()); }
+
+  std::string left_out(const fs::path& file, const BuildFailure& failure) const {
     const std::string line = failure.line > 0 ? ":" + std::to_string(failure.line) : "";
-    return "the OpDef in " + from_root(definition) +
-           " is left out, because it does not build: " + from_root(failure.file) + line + ": " +
-           failure.message;
+    return from_root(file) + " is left out, because it does not build: " + from_root(failure.file) + line +
+           ": " + failure.message;
+  }
+
+  /// The source and the companions that build, with their helpers.
+  std::variant<Objects, BuildFailure> compile_tested(const Operator& op, Flavour flavour, Plugin& plugin) {
+    Objects own = {&compiler.compile(op.source, flavour, Role::inference)};
+    if (own[0]->failure) return *own[0]->failure;
+    for (const fs::path& file : op.companions)
+      own.push_back(&compiler.compile(file, flavour, Role::inference));
+    for (;;) {
+      Objects objects = own;
+      const std::optional<BuildFailure> failure = helpers.complete(objects, flavour);
+      if (!failure) return objects;
+      const auto broken = std::ranges::find_if(own, [&](const Object* object) {
+        Objects alone = {object};
+        return helpers.complete(alone, flavour).has_value();
+      });
+      if (broken == own.begin() || broken == own.end()) return *failure;
+      Objects alone = {*broken};
+      BuildFailure omission = helpers.complete(alone, flavour).value_or(*failure);
+      omission.message = left_out((*broken)->source, omission);
+      plugin.omissions.push_back(omission);
+      append(plugin.inputs, (*broken)->inputs);
+      own.erase(broken);
+    }
+  }
+
+  /// Only the laws use a model, so a benchmark does without.
+  std::optional<BuildFailure> add_model(const Operator& op, Flavour flavour, Objects& objects) {
+    if (op.model.empty() || flavour == Flavour::bench) return std::nullopt;
+    Objects model = {&compiler.compile(op.model, Flavour::check, Role::model)};
+    std::optional<BuildFailure> failure = helpers.complete(model, flavour);
+    if (failure) failure->message = "its model " + from_root(op.model) + ": " + failure->message;
+    for (const Object* object : model) {
+      if (std::ranges::count(objects, object) == 0) objects.push_back(object);
+    }
+    return failure;
   }
 
   /// Completes the objects with helpers, and links them into the plugin.
@@ -59,7 +97,7 @@ struct Builder::State {
       objects.push_back(&compiler.compile(file, flavour, Role::definition));
       const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
       if (!failure) return std::nullopt;
-      plugin.remarks.push_back(remark(file, *failure));
+      plugin.remarks.push_back("the OpDef in " + left_out(file, *failure));
       append(plugin.inputs, objects.back()->inputs);
       if (!first_failure) first_failure = failure;
     }
@@ -88,6 +126,7 @@ struct Builder::State {
   std::shared_ptr<FileIndex> index;
   Compiler compiler;
   HelperSearch helpers;
+  Impact impact;
 };
 
 Builder::Builder(const Tree& tree, BuildOptions options)  // NOLINT(performance-unnecessary-value-param)
@@ -96,24 +135,23 @@ Builder::Builder(const Tree& tree, BuildOptions options)  // NOLINT(performance-
 Builder::~Builder() = default;
 
 std::variant<Plugin, BuildFailure> Builder::build(const Operator& op, Flavour flavour) {
-  Objects objects = {&state_->compiler.compile(op.source, flavour, Role::inference)};
-  for (const fs::path& file : op.companions) {
-    objects.push_back(&state_->compiler.compile(file, flavour, Role::inference));
-  }
-  for (const Object* object : objects) {
-    if (object->failure) return *object->failure;
-  }
-  if (auto failure = state_->helpers.complete(objects, flavour)) return *failure;
-
   Plugin plugin{.inputs = {op.source}};
+  auto tested = state_->compile_tested(op, flavour, plugin);
+  if (const auto* failure = std::get_if<BuildFailure>(&tested)) return *failure;
+  auto& objects = std::get<Objects>(tested);
   state_->add_literals(op, objects, plugin);
   // The last registration wins, so the source follows its companions and helpers.
   std::ranges::reverse(objects);
+  if (auto failure = state_->add_model(op, flavour, objects)) return *failure;
   if (auto failure = state_->link_with_definition(op, objects, flavour, plugin)) return *failure;
   if (!op.proto_file.empty()) plugin.inputs.push_back(op.proto_file);
   drop_repeats(plugin.inputs);
   plugin.digest = system::digest(plugin.library.filename().string() + op.proto_text);
   return plugin;
+}
+
+bool Builder::may_depend_on(const Operator& op, const std::vector<fs::path>& changed) {
+  return state_->impact.reaches(op, changed);
 }
 
 }  // namespace infercheck::tree

@@ -16,6 +16,15 @@ enum class Flavour {
   bench,  ///< Optimised, with no instrumentation.
 };
 
+struct BuildFailure {
+  /// `compile`, `link`, or `host-gap` when the cause is a CANN header or symbol that our host lacks.
+  std::string kind;
+  /// The compiler's first error, or what is missing.
+  std::string message;
+  fs::path file;
+  int line = 0;
+};
+
 /// A shared library that registers one operator when a worker loads it. Its line tables name the user's files
 /// from the tree's root, so `root / name` finds any of them; equal sources anywhere give the same library.
 struct Plugin {
@@ -29,15 +38,9 @@ struct Plugin {
   std::vector<std::int64_t> integers;
   /// What was left out and why, such as an OpDef that does not build.
   std::vector<std::string> remarks;
-};
-
-struct BuildFailure {
-  /// `compile`, `link`, or `host-gap` when the cause is a CANN header or symbol that our host lacks.
-  std::string kind;
-  /// The compiler's first error, or what is missing.
-  std::string message;
-  fs::path file;
-  int line = 0;
+  /// One for each companion that does not build, whose functions therefore go unchecked. The message names
+  /// it.
+  std::vector<BuildFailure> omissions;
 };
 
 struct BuildOptions {
@@ -58,6 +61,10 @@ class Builder {
   /// Each file is read once: to see an edit, make a new Builder. Throws Error if the cache cannot be written,
   /// our own headers do not compile, or the run is interrupted.
   std::variant<Plugin, BuildFailure> build(const Operator& op, Flavour flavour);
+
+  /// Whether these edited, added or deleted files (absolute paths) can have changed the operator's plugin. It
+  /// compiles nothing, and errs towards yes. Case files and `infercheck.toml` are no part of a plugin.
+  bool may_depend_on(const Operator& op, const std::vector<fs::path>& changed);
 
  private:
   struct State;

@@ -126,8 +126,7 @@ std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) c
 }
 
 Parts Catalogue::read(std::vector<std::string_view> files, bool searched) {
-  std::erase_if(files,
-                [&](auto file) { return file.ends_with(".cases") || !files_read_.insert(file).second; });
+  std::erase_if(files, [&](auto file) { return holds_cases(file) || !files_read_.insert(file).second; });
   std::vector<std::vector<Part>> found(files.size());
   system::parallel_for(files.size(), jobs_for(files.size()),
                        [&](std::size_t i) { found[i] = read_file(std::string(files[i]), searched); });

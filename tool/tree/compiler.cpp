@@ -148,6 +148,11 @@ std::string Compiler::alias_of(const std::string& path) const {
 Compiler::Arguments Compiler::flags(Flavour flavour, Role role) const {
   Arguments arguments = common_flags_;
   if (role == Role::definition) return arguments;
+  if (role == Role::model) {
+    // Optimised, it seldom calls the instrumented copies of the inline functions that it shares.
+    append(arguments, {"-std=c++20", "-O1", "-DNDEBUG", "-I" + (system::share_dir() / "include").string()});
+    return arguments;
+  }
   arguments.emplace_back(flavour == Flavour::check ? "-O0" : flavour == Flavour::fuzz ? "-O1" : "-O2");
   if (flavour != Flavour::bench) append(arguments, instrument_flags_);
   return arguments;
@@ -251,10 +256,11 @@ Object Compiler::make_object(const std::string& source, Flavour flavour, Role ro
   }
   Arguments arguments = flags(flavour, role);
   for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
-  const Record& precompiled = prelude(flavour);
-  const std::string key = key_of(arguments, describe(unit) + precompiled.product);
+  const std::string precompiled = role == Role::model ? "" : prelude(flavour).product;
+  const std::string key = key_of(arguments, describe(unit) + precompiled);
   // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
-  append(arguments, {"-Xclang", "-fno-validate-pch", "-include-pch", cache_.product(precompiled.product)});
+  if (!precompiled.empty())
+    append(arguments, {"-Xclang", "-fno-validate-pch", "-include-pch", cache_.product(precompiled)});
   const Record& record = records_.get(key, [&] {
     std::optional<Record> cached = load_current(key);
     return cached ? *cached : compile_unit(unit, key, arguments);

@@ -31,6 +31,7 @@ struct Object {
 enum class Role {
   inference,   ///< Code under test.
   definition,  ///< An OpDef, which runs once and needs no instrumentation.
+  model,       ///< A user's model: C++20 against our own headers, not instrumented.
 };
 
 /// Runs Clang and lld, unless the cache has their answer for the same inputs. Threads may share it.

@@ -38,7 +38,7 @@ void add_entry(Listing& listing, std::string path, unsigned char type) {
   }
   if (type == DT_DIR) {
     (linked ? listing.linked_folders : listing.folders).push_back(std::move(path));
-  } else if (type == DT_REG && (is_source(path) || is_header(path) || path.ends_with(".cases"))) {
+  } else if (type == DT_REG && (is_source(path) || is_header(path) || holds_cases(path))) {
     listing.files.push_back(std::move(path));
   }
 }

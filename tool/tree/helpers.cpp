@@ -42,21 +42,27 @@ bool file_seems_to_define(const std::string& file, const std::string& name) try 
   return false;
 }
 
-/// For each header that the object includes, the source of the same name beside it or in `../src`.
 std::vector<std::string> sources_of_headers(const Object& user, const std::string& name) {
-  std::vector<std::string> sources;
-  for (const fs::path header : user.inputs) {
-    for (const fs::path& folder : {header.parent_path(), header.parent_path().parent_path() / "src"}) {
-      for (const char* extension : {".cpp", ".cc", ".cxx"}) {
-        const std::string source = (folder / header.filename()).replace_extension(extension);
-        if (is_file(source) && mentions(system::read_bytes(source), name)) sources.push_back(source);
-      }
-    }
-  }
+  std::vector<std::string> sources = sources_named_like(user.inputs);
+  std::erase_if(sources, [&](const std::string& source) {
+    return !is_file(source) || !mentions(system::read_bytes(source), name);
+  });
   return sources;
 }
 
 }  // namespace
+
+std::vector<std::string> sources_named_like(const std::vector<std::string>& headers) {
+  std::vector<std::string> sources;
+  for (const std::string_view header : headers) {
+    const std::string stem = "/" + std::string(name_of(header).substr(0, name_of(header).rfind('.')));
+    for (const std::string& base :
+         {std::string(parent_of(header)) + stem, std::string(parent_of(parent_of(header))) + "/src" + stem}) {
+      for (const char* extension : {".cpp", ".cc", ".cxx"}) sources.push_back(base + extension);
+    }
+  }
+  return sources;
+}
 
 std::optional<std::vector<std::string>> HelperSearch::candidates(const std::string& name, const Object& user,
                                                                  int step) {

@@ -8,6 +8,9 @@
 
 namespace infercheck::tree {
 
+/// For each header, the paths where a source of the same name may lie: beside it or in `../src`.
+std::vector<std::string> sources_named_like(const std::vector<std::string>& headers);
+
 /// Finds the sources that define what an operator's own files only declare. Threads may share it.
 class HelperSearch {
  public:

@@ -28,6 +28,12 @@ bool is_header(std::string_view path) {
   return has_suffix(path, {".h", ".hpp", ".hh", ".hxx", ".inc", ".inl"});
 }
 
+bool is_table(std::string_view path) { return has_suffix(path, {".csv", ".CSV"}); }
+
+bool holds_cases(std::string_view path) {
+  return path.ends_with(".cases") || (is_table(path) && path.find("/tests/st/") != std::string_view::npos);
+}
+
 bool is_operator_part(std::string_view folder_name) {
   return folder_name == "op_host" || folder_name == "op_graph" || folder_name == "op_proto";
 }

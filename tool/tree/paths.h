@@ -17,6 +17,10 @@ bool is_within(std::string_view path, std::string_view folder);
 
 bool is_source(std::string_view path);
 bool is_header(std::string_view path);
+/// A `.csv` file.
+bool is_table(std::string_view path);
+/// A `.cases` file, or a table below `tests/st`.
+bool holds_cases(std::string_view path);
 
 /// `op_host` and its like, which mark the folder above them as an operator's.
 bool is_operator_part(std::string_view folder_name);

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/text/cpp_source.h"
 #include "tool/system/files.h"
+#include "tool/system/installation.h"
 #include "tool/tree/parts.h"
 #include "tool/tree/paths.h"
 
@@ -67,6 +68,10 @@ std::string Sources::resolve(Unit& unit, const Include& include, const std::stri
     unit.sdk_headers.push_back(ours);
     return {};
   }
+  const bool is_for_models = spelling.starts_with("reference/") || spelling.starts_with("core/");
+  if (is_for_models && unit.files[0].ends_with("_model.cpp") &&
+      is_file(system::share_dir() / "include" / spelling))
+    return {};
   std::string header = find_in(include_dirs_, spelling);
   if (!header.empty() || is_system_header(include)) return header;
 

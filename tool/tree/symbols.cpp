@@ -63,6 +63,11 @@ bool WorkerSymbols::contains(const std::string& symbol) const {
                              "__dso_handle", "_GLOBAL_OFFSET_TABLE_"}) {
     if (symbol.starts_with(prefix)) return true;
   }
+  // Namespace infercheck, which a user's model calls into.
+  for (const char* prefix :
+       {"_ZN10infercheck", "_ZNK10infercheck", "_ZTIN10infercheck", "_ZTVN10infercheck"}) {
+    if (symbol.starts_with(prefix)) return true;
+  }
   // A search from libstdc++ also covers what it needs: libm, libc and libgcc_s.
   static void* const runtime = dlopen("libstdc++.so.6", RTLD_LAZY);
   return dlsym(runtime, symbol.c_str()) != nullptr || mentions(host_, "\n" + symbol + " ");

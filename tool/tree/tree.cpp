@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/text/cpp_source.h"
 #include "tool/system/files.h"
 #include "tool/tree/catalogue.h"
 #include "tool/tree/paths.h"
@@ -70,6 +71,18 @@ void sort_uniquely(Parts& shapes) {
   shapes.erase(repeats.begin(), repeats.end());
 }
 
+/// The nearest `*_model.cpp` that is written against our headers and names the operator.
+std::string find_model(const Part& shape, Files folder) {
+  std::vector<std::string> models;
+  std::ranges::copy_if(folder, std::back_inserter(models), [&](const std::string& file) {
+    if (!file.ends_with("_model.cpp")) return false;
+    const std::string code = blank_comments(system::read_text(file));
+    return mentions(code, "reference/family.h") && mentions(code, '"' + shape.op + '(');
+  });
+  sort_nearest_first(models, shape.file);
+  return models.empty() ? "" : models[0];
+}
+
 }  // namespace
 
 fs::path find_root(const SearchOptions& options) {
@@ -122,16 +135,18 @@ Tree discover(const SearchOptions& options) {
   for (const Part* shape : shapes) {
     tree.operators.push_back(catalogue.assemble(*shape));
     const std::string_view folder = operator_folder(shape->file);
+    tree.operators.back().model = find_model(*shape, tree.index->under(folder));
     if (folders.insert(folder).second) places.push_back(tree.index->under(folder));
   }
 
   std::set<std::string_view> case_files;
   for (const Files files : places) {
     for (const std::string& file : files) {
-      if (file.ends_with(".cases") && !is_hidden(file)) case_files.insert(file);
+      if (holds_cases(file) && !is_hidden(file)) case_files.insert(file);
     }
   }
-  tree.case_files.assign(case_files.begin(), case_files.end());
+  for (const std::string_view file : case_files)
+    (is_table(file) ? tree.case_tables : tree.case_files).emplace_back(file);
   return tree;
 }
 

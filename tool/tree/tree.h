@@ -23,6 +23,8 @@ struct Operator {
   /// Its REG_OP declaration, if it has one.
   fs::path proto_file;
   std::string proto_text;
+  /// The user's own model of it, if there is one.
+  fs::path model;
 };
 
 struct SearchOptions {
@@ -43,6 +45,8 @@ struct Tree {
   std::vector<Operator> operators;
   /// The `.cases` files under the searched paths or in those operators' folders, sorted.
   std::vector<fs::path> case_files;
+  /// The `.csv` files below a `tests/st` folder in the same places, sorted.
+  std::vector<fs::path> case_tables;
   /// What a build needs to find headers and helper sources.
   std::shared_ptr<FileIndex> index;
 };

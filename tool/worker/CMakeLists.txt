@@ -3,6 +3,8 @@ infercheck_layer(working USES infercheck_fuzz infercheck_protocol PRIVATE ${CMAK
 # The worker carries AddressSanitizer's runtime for the libraries that it loads, but its own code is not
 # instrumented. Those libraries take the whole host from it.
 add_executable(infercheck-worker main.cpp $<TARGET_OBJECTS:infercheck_host>)
+# A user's model may call any part of these layers.
+target_sources(infercheck-worker PRIVATE $<TARGET_OBJECTS:infercheck_core> $<TARGET_OBJECTS:infercheck_reference>)
 target_link_libraries(infercheck-worker PRIVATE infercheck_working)
 target_link_options(infercheck-worker PRIVATE -fsanitize=address)
 set_target_properties(infercheck-worker PROPERTIES

@@ -1,0 +1,75 @@
+#include <gmock/gmock.h>
+
+#include "../system/scratch_folder.h"
+#include "tool/tree/builder.h"
+
+namespace infercheck::tree {
+namespace {
+
+class Change : public testing::Test {
+ protected:
+  Change() {
+    folder_.write("infercheck.toml", "");
+    add_operator("Abs", "#include \"outer.h\"\nint n = Twice(1);");
+    add_operator("Neg",
+                 "namespace far { struct Rule { int Apply() const; }; }\nint n = far::Rule().Apply();");
+    add_operator("Exp", "");
+    folder_.write("common/inc/outer.h", "#include \"inner.h\"\nint Twice(int);\nint Unused();");
+    folder_.write("common/inc/inner.h", "");
+    folder_.write("common/src/outer.cpp", "#include \"deep.h\"\nint Twice(int x) { return x + x; }");
+    folder_.write("common/deep.h", "");
+    folder_.write("far/rules.cpp", "namespace far { int Rule::Apply() const { return 1; } }");
+    folder_.write("far/other.cpp", "int Other::Apply() const { return 1; }");
+    folder_.write("common/all_proto.h", "REG_OP(Exp).OP_END_FACTORY_REG(Exp)");
+  }
+
+  void add_operator(const std::string& name, const std::string& head) const {
+    folder_.write(name + "/op_host/shape.cpp", head + "\nIMPL_OP(" + name + ").InferShape(F);");
+    if (name != "Exp")
+      folder_.write(name + "/op_graph/p.h", "REG_OP(" + name + ").OP_END_FACTORY_REG(" + name + ")");
+  }
+
+  std::string reached_by(const std::string& file) const {
+    const Tree tree = discover({.paths = {folder_.path()}});
+    Builder builder(tree, {.cache_dir = folder_ / ".cache"});
+    std::string names;
+    for (const Operator& op : tree.operators)
+      names += builder.may_depend_on(op, {folder_ / file}) ? op.name : "";
+    return names;
+  }
+
+  std::string reached_by_deleting(const std::string& file) const {
+    fs::remove(folder_ / file);
+    return reached_by(file);
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(Change, AnEditReachesOnlyItsUsers) {
+  EXPECT_EQ(reached_by("Exp/op_host/shape.cpp"), "Exp");
+  EXPECT_EQ(reached_by("common/all_proto.h"), "Exp");
+  EXPECT_EQ(reached_by("common/inc/inner.h"), "Abs");
+  EXPECT_EQ(reached_by("common/src/outer.cpp"), "Abs");
+  EXPECT_EQ(reached_by("common/deep.h"), "Abs");
+  EXPECT_EQ(reached_by("far/rules.cpp"), "Neg");
+  EXPECT_EQ(reached_by("far/other.cpp"), "");
+  EXPECT_EQ(reached_by("Abs/README.md"), "");
+}
+
+TEST_F(Change, WhatIsGoneStillCounts) {
+  EXPECT_EQ(reached_by_deleting("Abs/op_graph/p.h"), "Abs");
+  EXPECT_EQ(reached_by_deleting("common/inc/inner.h"), "Abs");
+  EXPECT_THAT(reached_by_deleting("common/all_proto.h"), testing::HasSubstr("Exp"));
+  folder_.write("far/rules.cpp", "");
+  EXPECT_EQ(reached_by("far/rules.cpp"), "Neg");
+  EXPECT_THAT(reached_by_deleting("common/src/outer.cpp"), testing::HasSubstr("Abs"));
+}
+
+TEST_F(Change, AComputedIncludeMayMeanAnyHeader) {
+  add_operator("Exp", "#include NAME");
+  EXPECT_EQ(reached_by("common/deep.h"), "AbsExp");
+}
+
+}  // namespace
+}  // namespace infercheck::tree
