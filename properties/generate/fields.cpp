@@ -76,6 +76,8 @@ void settle_constant(Tensor& tensor) {
     return;
   }
   tensor.constant = true;
+  // The other dims of an empty constant mean nothing, and must not pass for a length.
+  for (std::int64_t& dim : tensor.shape) dim = *count == 0 && dim > 2 ? 2 : dim;
   if (is_float) {
     for (const std::int64_t value : tensor.ints) tensor.floats.push_back(static_cast<double>(value % 2048));
     tensor.ints.clear();

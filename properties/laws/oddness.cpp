@@ -54,15 +54,53 @@ int oddness_of_tensor(const Port& port, const Tensor& tensor) {
   // Some operators read such an optional input as absent.
   if (port.presence == Presence::optional && (shape.is_empty() || (shape.rank() == 0 && !tensor.constant)))
     return kImplausible;
+  // At the highest ranks the host itself drops dims.
+  if (shape.rank() + 1 >= kMaxRank) return kImplausible;
   int score = 0;
   if (shape.rank() == 0 && !tensor.constant) score += kUnusual;
   if (!format_fits_rank(tensor)) score += kUnusual;
   if (shape.is_empty()) score += kRare;
   if (shape.rank() > kHighestOrdinaryRank) score += kRare;
   if (port.data_dependent && (!tensor.constant || shape.rank() > 2)) score += kRare;
+  if (tensor.constant && shape.rank() == 2 && shape[1] != 2) score += kUnusual;
   if (std::any_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim > kLargestOrdinary; }))
     score += kRare;
   return score;
+}
+
+/// Axes come as one or as a list, with none repeated.
+bool are_plausible_axes(const List<std::int64_t>& axes, std::int64_t rank) {
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (axes[i] == axes[j] || (axes[i] < 0 && axes[i] + rank == axes[j]) ||
+          (axes[j] < 0 && axes[j] + rank == axes[i]))
+        return false;
+    }
+  }
+  return true;
+}
+
+struct Extent {
+  double largest_size = 1;
+  double largest_dim = 1;
+  double largest_value = 1;
+};
+
+Extent measure(const Case& c) {
+  Extent extent;
+  const auto include = [](double& largest, const auto& values) {
+    for (const auto value : values) largest = std::max(largest, std::abs(static_cast<double>(value)));
+  };
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t, std::size_t) {
+    double size = 1;
+    for (const std::int64_t dim : tensor.shape) size *= static_cast<double>(std::max<std::int64_t>(dim, 1));
+    extent.largest_size = std::max(extent.largest_size, size);
+    include(extent.largest_dim, tensor.shape);
+    include(extent.largest_value, tensor.ints);
+    include(extent.largest_value, tensor.floats);
+  });
+  for (const Attribute& attribute : c.attributes) include(extent.largest_value, attribute.ints);
+  return extent;
 }
 
 }  // namespace
@@ -78,6 +116,9 @@ int oddness(const Domain& domain, const Case& c) {
   for (std::size_t port = 0; port < c.inputs.size(); ++port) {
     int worst = 0;
     for (const Tensor& tensor : c.inputs[port]) {
+      const bool holds_axes = domain.input_roles[port] == Role::axis && signature.inputs[port].data_dependent;
+      if (holds_axes && (tensor.shape.rank() > 1 || !are_plausible_axes(tensor.ints, top_rank)))
+        worst = kImplausible;
       worst = std::max(
           worst, oddness_of_tensor(signature.inputs[port], tensor) +
                      oddness_of_integers(domain, tensor.ints, domain.input_roles[port], top_rank, false));
@@ -96,22 +137,14 @@ int oddness(const Domain& domain, const Case& c) {
   return score;
 }
 
+double largest_number(const Case& c) {
+  const Extent extent = measure(c);
+  return std::max(extent.largest_dim, extent.largest_value);
+}
+
 double magnitude(const Case& c) {
-  double largest_size = 1;
-  double largest_value = 1;
-  const auto include = [&](const auto& values) {
-    for (const auto value : values)
-      largest_value = std::max(largest_value, std::abs(static_cast<double>(value)));
-  };
-  for_each_tensor(c, [&](const Tensor& tensor, std::size_t, std::size_t) {
-    double size = 1;
-    for (const std::int64_t dim : tensor.shape) size *= static_cast<double>(std::max<std::int64_t>(dim, 1));
-    largest_size = std::max(largest_size, size);
-    include(tensor.ints);
-    include(tensor.floats);
-  });
-  for (const Attribute& attribute : c.attributes) include(attribute.ints);
-  return largest_size * largest_value;
+  const Extent extent = measure(c);
+  return extent.largest_size * extent.largest_value;
 }
 
 }  // namespace infercheck::properties

@@ -19,4 +19,7 @@ int oddness(const Domain& domain, const Case& c);
 /// largest number that a shape rule could compute from the case.
 double magnitude(const Case& c);
 
+/// The largest single dim, attribute or constant, without its sign.
+double largest_number(const Case& c);
+
 }  // namespace infercheck::properties

@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "core/presets.h"
 #include "core/text/print.h"
 #include "host/runtime/guard.h"
 #include "properties/generate/fields.h"
@@ -27,8 +26,9 @@ Severity severity_of_crash(const Trial& trial, const Case& c, std::string_view k
   const bool is_overflow = kind == "signed-overflow" || kind == "float-cast-overflow";
   // Work and memory that grow with a size run out on any large enough case.
   const bool is_exhaustion = kind == "hang" || kind == "out-of-memory";
-  if ((is_overflow && magnitude(*trial.twin) > kHuge) ||
-      (is_exhaustion && magnitude(*trial.twin) > kLongLoop)) {
+  // Two numbers past 32 bits multiply to a huge one.
+  const bool is_huge = magnitude(*trial.twin) > kHuge || largest_number(*trial.twin) > 0x1p31;
+  if ((is_overflow && is_huge) || (is_exhaustion && magnitude(*trial.twin) > kLongLoop)) {
     return Severity::warning;
   }
   // The engine sizes a dynamic output to suit the node, and keeps constant what has to be.
@@ -70,51 +70,6 @@ std::optional<Flaw> find_flaw(const Trial& trial, const Outcome& outcome, std::s
   return std::nullopt;
 }
 
-bool row_matches(const DTypeRow& row, const Case& c) {
-  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
-    if (row.inputs[port].empty()) continue;
-    for (const Tensor& tensor : c.inputs[port]) {
-      if (!row.inputs[port].contains(tensor.dtype)) return false;
-    }
-  }
-  return true;
-}
-
-/// Without rows, ports that declare the same dtypes are taken to need the same one.
-bool has_legal_dtypes(const Signature& signature, const Case& c) {
-  bool legal = true;
-  for_each_tensor(c, [&](const Tensor& tensor, std::size_t port, std::size_t) {
-    const DTypeSet declared = signature.inputs[port].dtypes;
-    legal &= declared.contains(tensor.dtype) && tensor.dtype == c.inputs[port][0].dtype;
-    for (std::size_t other = 0; other < port && signature.dtype_rows.empty(); ++other) {
-      legal &= c.inputs[other].empty() || signature.inputs[other].dtypes != declared ||
-               c.inputs[other][0].dtype == tensor.dtype;
-    }
-  });
-  return legal;
-}
-
-/// What the declaration allows an output, given the inputs. Empty if it does not say.
-DTypeSet allowed_dtypes(const Signature& signature, const Case& c, std::size_t port,
-                        bool chosen_by_attribute) {
-  if (signature.dtype_rows.empty()) return signature.outputs[port].dtypes;
-  DTypeSet allowed;
-  for (const DTypeRow& row : signature.dtype_rows) {
-    if (!row_matches(row, c)) continue;
-    // Rows say nothing of attributes, so they cannot say which inputs suit which setting.
-    if (chosen_by_attribute || row.outputs[port].empty()) return signature.outputs[port].dtypes;
-    allowed |= row.outputs[port];
-  }
-  return allowed;
-}
-
-std::string to_text(DTypeSet dtypes) {
-  std::string text;
-  for (std::size_t i = 0; i < dtypes.size(); ++i)
-    text += (i == 0 ? "" : i + 1 == dtypes.size() ? " or " : ", ") + to_text(dtypes[i]);
-  return text;
-}
-
 }  // namespace
 
 void check_no_crash(Trial& trial, const Case& c, const Outcome& outcome) {
@@ -139,32 +94,45 @@ bool check_well_formed(Trial& trial, const Outcome& outcome, std::size_t index) 
   const std::optional<Flaw> flaw = find_flaw(trial, outcome, index);
   if (!flaw) return true;
   const std::size_t port = outcome.outputs[index].port;
-  trial.report({Law::well_formed, mix(port, flaw->label.size()), site_of(outcome, index, flaw->axis)}, [&] {
-    const std::string label = fmt::format("{} {}", trial.signature.outputs[port].name, flaw->label);
-    return Account{
-        detail_of(trial, label),
-        fmt::format("{} {}{}", trial.output_name(outcome, index), flaw->label, circumstance(trial)),
-        trial.hiding == nullptr ? "a well-formed answer or a rejection" : "covers " + to_text(trial.answer)};
-  });
+  // A static case with an ill-formed answer may just be invalid, or not use that output. But a list that is
+  // written in part is a fault.
+  const bool list_cut_short =
+      index > 0 && outcome.outputs[index - 1].port == port && is_written(outcome, index - 1);
+  const bool stands = trial.hiding != nullptr || list_cut_short || trial.trust() == Trust::trusted;
+  trial.report(
+      {Law::well_formed, mix(port, flaw->label.size()), site_of(outcome, index, flaw->axis),
+       stands ? Severity::error : Severity::warning},
+      [&] {
+        const std::string label = fmt::format("{} {}", trial.signature.outputs[port].name, flaw->label);
+        return Account{
+            detail_of(trial, label),
+            fmt::format("{} {}{}", trial.output_name(outcome, index), flaw->label, circumstance(trial)),
+            trial.hiding == nullptr ? "a well-formed answer or a rejection"
+                                    : "covers " + to_text(trial.answer)};
+      });
   return false;
 }
 
 void check_in_bounds(Trial& trial, const Case& c, const Outcome& outcome) {
   const bool is_variant = trial.hiding != nullptr;
   const Outcome* other = trial.rerun_with_filler(c, outcome, !is_variant);
-  // What the twin does too is reported once, for the twin.
-  if (other == nullptr || (is_variant && trial.trust() == Trust::implausible)) return;
+  // What the twin does too is reported once, for the twin; and an empty twin only hides a fault from `sound`.
+  if (other == nullptr || (is_variant && (trial.trust() == Trust::implausible || trial.oddness() >= kRare)))
+    return;
   const Site site = outcome.notes.overread != kNoSite ? outcome.notes.overread : outcome.notes.raw_data_read;
-  // Accepting too low a rank is lenience, but reading past a buffer is a fault on any case that is not
-  // nonsense.
-  const bool is_memory_fault = !outcome.notes.read_past_rank && outcome.accepted() &&
-                               trial.oddness() < kImplausible && trial.verdict.broken == 0;
-  trial.report({Law::in_bounds, 0, site, Severity::error, !is_memory_fault}, [&] {
-    return Account{detail_of(trial, "overread"),
-                   fmt::format("the answer depends on data past the end of a shape, attribute or constant{}",
-                               circumstance(trial)),
-                   "one answer whatever lies there; other bytes give " + to_text(*other)};
-  });
+  // Accepting too low a rank is lenience, but reading past a buffer is a fault on any ordinary case.
+  const bool is_memory_fault = !is_variant && !outcome.notes.read_past_rank && outcome.accepted() &&
+                               trial.oddness() < kRare && trial.verdict.broken == 0;
+  trial.report(
+      {Law::in_bounds, 0, site, Severity::error, true,
+       is_memory_fault ? Trust::plausible : Trust::implausible},
+      [&] {
+        return Account{
+            detail_of(trial, "overread"),
+            fmt::format("the answer depends on data past the end of a shape, attribute or constant{}",
+                        circumstance(trial)),
+            "one answer whatever lies there; other bytes give " + to_text(*other)};
+      });
 }
 
 void check_declared_data(Trial& trial) {
@@ -179,35 +147,6 @@ void check_declared_data(Trial& trial) {
             name),
         fmt::format("input {} listed in InputsDataDependency", notes.undeclared_port)};
   });
-}
-
-void check_dtype(Trial& trial) {
-  const Signature& signature = trial.signature;
-  const Case& c = *trial.twin;
-  const Outcome& answer = trial.answer;
-  const std::uint64_t attributes_read = answer.notes.attributes_read_for_dtype;
-  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
-    const Output& output = answer.outputs[index];
-    const Port& port = signature.outputs[output.port];
-    if (!output.dtype || (signature.dtype_rows.empty() && port.dtypes.contains(*output.dtype))) continue;
-    if (answer.notes.read_output_preset && output.dtype == preset_dtype(signature, c, output.port)) continue;
-    const DTypeSet allowed = allowed_dtypes(signature, c, output.port, attributes_read != 0);
-    if (allowed.empty() || allowed.contains(*output.dtype) || !has_legal_dtypes(signature, c)) continue;
-
-    // An attribute that asks for an undeclared dtype is an invalid case, accepted.
-    Severity severity = Severity::error;
-    for (std::size_t i = 0; i < c.attributes.size(); ++i) {
-      const bool chooses =
-          (attributes_read & mask_bit(i)) != 0 && signature.attributes[i].type != AttributeType::boolean;
-      if (chooses && signature.attributes[i].default_value != c.attributes[i]) severity = Severity::warning;
-    }
-    trial.report({Law::dtype, output.port, answer.writes[index].dtype, severity}, [&] {
-      return Account{port.name,
-                     fmt::format("{} is {}, which the declaration does not allow for these inputs",
-                                 trial.output_name(answer, index), to_text(*output.dtype)),
-                     fmt::format("{} is {}", port.name, to_text(allowed))};
-    });
-  }
 }
 
 }  // namespace infercheck::properties

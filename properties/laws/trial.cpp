@@ -146,7 +146,11 @@ int Trial::oddness() {
 Trust Trial::find_trust() {
   if (is_plainly_valid() || options.vouched) return Trust::trusted;
   if (verdict.broken != 0 || !answer.accepted() || oddness() >= kImplausible) return Trust::implausible;
-  for (const Output& output : answer.outputs) {
+  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
+    const Output& output = answer.outputs[index];
+    // An output that is left alone altogether may be unused, and says nothing about the case.
+    const bool half_written = answer.writes[index].rank != kNoSite && !is_written(answer, index);
+    if (half_written || output.shape.rank() == kMaxRank) return Trust::implausible;
     // A negative number that reaches an answer as -1 is nonsense accepted, not an unknown.
     if (is_malformed(output) || (!output.shape.is_static() && oddness() > 1 && has_negative_number(*twin)))
       return Trust::implausible;
@@ -163,13 +167,20 @@ Trust Trial::trust() {
   return *trust_;
 }
 
+Trust Trial::trust_in_variant() {
+  const auto any = [&](auto test) { return std::any_of(hiding->begin(), hiding->end(), test); };
+  // The engine keeps such an input constant.
+  if (any([&](const Veil& veil) { return signature.inputs[veil.port].must_be_constant; }))
+    return Trust::implausible;
+  // With every rank in sight, a read past one shows that the function expects other ranks than the twin has.
+  const bool hides_rank = any([](const Veil& veil) { return veil.kind == Veil::Kind::rank; });
+  return trust() == Trust::plausible && !hides_rank && variant_answer.notes.read_past_rank
+             ? Trust::implausible
+             : trust();
+}
+
 Violation& Trial::add(const Charge& charge) {
-  Trust witness_trust = trust();
-  if (hiding != nullptr) {
-    // The engine keeps such an input constant.
-    const auto is_forced = [&](const Veil& veil) { return signature.inputs[veil.port].must_be_constant; };
-    if (std::any_of(hiding->begin(), hiding->end(), is_forced)) witness_trust = Trust::implausible;
-  }
+  const Trust witness_trust = std::max(hiding == nullptr ? trust() : trust_in_variant(), charge.least_trust);
   const bool doubtful =
       charge.needs_trust && (witness_trust == Trust::implausible || magnitude(*twin) > kHuge);
   violations.resize_for_overwrite(violations.size() + 1);

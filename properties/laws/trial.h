@@ -39,6 +39,8 @@ struct Charge {
   Severity severity = Severity::error;
   /// Whether an implausible witness lowers an error to a warning.
   bool needs_trust = true;
+  /// For a fault that itself makes its witness look implausible.
+  Trust least_trust = Trust::implausible;
 };
 
 struct Violation {
@@ -132,6 +134,7 @@ class Trial {
   Violation& add(const Charge& charge);
   Account finish(Account account) const;
   Trust find_trust();
+  Trust trust_in_variant();
 
   host::Subject& subject_;
   Outcome probed_;

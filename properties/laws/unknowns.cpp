@@ -26,14 +26,6 @@ bool covered_with_hidden_dims_at(Trial& trial, std::size_t index, std::int64_t s
   return trial.scratch != *trial.twin && scratch_is_covered(trial, index);
 }
 
-bool covered_with_hidden_shapes_at(Trial& trial, std::size_t index, const Shape& model) {
-  trial.scratch = *trial.twin;
-  for (const Veil& veil : *trial.hiding) {
-    if (veil.kind != Veil::Kind::values) trial.scratch.inputs[veil.port][veil.instance].shape = model;
-  }
-  return scratch_is_covered(trial, index);
-}
-
 /// An output's shape for a case in which one input has other dims; nothing if that is refused.
 std::optional<Shape> answer_with_other_dims(Trial& trial, const Case& c, std::size_t index, std::size_t port,
                                             std::size_t instance) {
@@ -69,11 +61,33 @@ bool fills_from_unchecked_input(Trial& trial, std::size_t index, std::size_t axi
       is_visible_dim |=
           std::find(tensor.shape.begin(), tensor.shape.end(), answer[axis]) != tensor.shape.end();
     if (fills || tensor.constant || tensor.shape.has_unknown_rank()) return;
-    fills = covered_with_hidden_shapes_at(trial, index, trial.twin->inputs[port][instance].shape) &&
-            is_stand_in(trial, index, port, instance);
+    fills = is_stand_in(trial, index, port, instance);
   });
   return fills ||
          (is_visible_dim && answer[axis] != 1 && covered_with_hidden_dims_at(trial, index, answer[axis]));
+}
+
+/// A function written for one rank may give that rank for [-2], and never check it on a static case. The
+/// twin, of another rank, was then invalid.
+bool assumes_an_unchecked_rank(Trial& trial, std::size_t index) {
+  const std::size_t assumed = trial.variant_answer.outputs[index].shape.rank();
+  const auto with_hidden_ranks_at = [&](const Case& c, std::size_t rank, std::int64_t dim) -> const Outcome& {
+    trial.scratch = c;
+    for (const Veil& veil : *trial.hiding) {
+      if (veil.kind != Veil::Kind::rank) continue;
+      Shape& shape = trial.scratch.inputs[veil.port][veil.instance].shape;
+      shape.set_rank(rank);
+      std::fill(shape.begin(), shape.end(), dim);
+    }
+    if (&c == trial.twin) settle(trial.signature, trial.scratch);
+    return trial.probe(trial.scratch);
+  };
+  if (assumed < 2) return false;
+  // One that merely mistakes [-2] for one dim answers the same rank for [-1].
+  const Outcome& one_dim = with_hidden_ranks_at(trial.variant, 1, kUnknownDim);
+  if (one_dim.accepted() && one_dim.outputs[index].shape.rank() == assumed) return false;
+  return with_hidden_ranks_at(*trial.twin, 1, 2).accepted() &&
+         with_hidden_ranks_at(*trial.twin, 7, 2).accepted();
 }
 
 /// The specification tolerates an answer that is right only where the device limits hold.
@@ -102,17 +116,18 @@ bool check_sound(Trial& trial, std::size_t index) {
   const bool tolerated = breaks_only_device_limits(trial);
   if (!tolerated && trial.trust() != Trust::trusted && fills_from_unchecked_input(trial, index, *axis))
     return true;
+  Severity severity = tolerated ? Severity::note : Severity::error;
+  if (*axis == kMaxRank && trial.trust() == Trust::plausible && assumes_an_unchecked_rank(trial, index))
+    severity = Severity::warning;
 
-  trial.report({Law::sound, whole.port, site_of(trial.variant_answer, index, *axis),
-                tolerated ? Severity::note : Severity::error},
-               [&] {
-                 const std::string hidden = describe(trial.signature, *trial.hiding);
-                 return Account{fmt::format("{}, {}", trial.signature.outputs[whole.port].name, hidden),
-                                fmt::format("with {}, {} is {}, but it is {} for a static case that fits",
-                                            hidden, trial.output_name(trial.answer, index),
-                                            to_text(partial.shape), to_text(whole.shape)),
-                                "covers " + to_text(trial.answer)};
-               });
+  trial.report({Law::sound, whole.port, site_of(trial.variant_answer, index, *axis), severity}, [&] {
+    const std::string hidden = describe(trial.signature, *trial.hiding);
+    return Account{
+        fmt::format("{}, {}", trial.signature.outputs[whole.port].name, hidden),
+        fmt::format("with {}, {} is {}, but it is {} for a static case that fits", hidden,
+                    trial.output_name(trial.answer, index), to_text(partial.shape), to_text(whole.shape)),
+        "covers " + to_text(trial.answer)};
+  });
   return false;
 }
 

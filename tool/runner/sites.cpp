@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "core/error.h"
 #include "tool/protocol/json.h"
@@ -48,22 +49,82 @@ std::map<std::uint64_t, Frame> find_user_frames(const fs::path& root, const tree
 
 class SourceLines {
  public:
-  std::string at(const fs::path& file, int line) {
+  /// With its indentation; empty past the end.
+  std::string_view at(const fs::path& file, int line) {
     constexpr std::size_t kLongest = 240;
-    auto [entry, is_new] = texts_.try_emplace(file);
-    if (is_new) entry->second = system::read_text(file);
-    std::string_view rest = entry->second;
-    for (; line > 1 && !rest.empty(); --line)
-      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
-    rest = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-    return system::decode_text(
-        std::string(rest.substr(0, std::min(rest.find_last_not_of(" \t\r") + 1, kLongest))));
+    auto [entry, is_new] = files_.try_emplace(file);
+    std::vector<std::string>& lines = entry->second;
+    if (is_new) {
+      std::istringstream text(system::read_text(file));
+      for (std::string each; std::getline(text, each);) {
+        lines.push_back(
+            system::decode_text(each.substr(0, std::min(each.find_last_not_of(" \t\r") + 1, kLongest))));
+      }
+    }
+    return line >= 1 && line <= static_cast<int>(lines.size()) ? lines[line - 1] : std::string_view();
+  }
+
+  std::string trimmed(const fs::path& file, int line) {
+    const std::string_view text = at(file, line);
+    return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size())));
   }
 
  private:
-  std::map<fs::path, std::string> texts_;
+  std::map<fs::path, std::vector<std::string>> files_;
 };
+
+using Frames = std::map<std::uint64_t, Frame>;
+
+/// A closing brace is where destructors run on the way out, which says less than any other line.
+const Frame* find_site(const Frames& frames, const std::vector<std::uint64_t>& stack, SourceLines& lines) {
+  const Frame* brace = nullptr;
+  for (const std::uint64_t address : stack) {
+    const auto found = frames.find(address);
+    if (found == frames.end()) continue;
+    if (lines.trimmed(found->second.file, found->second.line) != "}") return &found->second;
+    if (brace == nullptr) brace = &found->second;
+  }
+  return brace;
+}
+
+void place(const Workspace& workspace, const Frame& frame, SourceLines& lines, Finding& finding) {
+  constexpr int kLinesBefore = 5;
+  constexpr int kLinesAfter = 3;
+  finding.file = workspace.relative(frame.file);
+  finding.line = frame.line;
+  finding.function = frame.function;
+  finding.line_text = lines.trimmed(frame.file, frame.line);
+  finding.excerpt_line = std::max(1, frame.line - kLinesBefore);
+  for (int line = finding.excerpt_line; line <= frame.line + kLinesAfter; ++line) {
+    finding.excerpt.append(lines.at(frame.file, line)).append("\n");
+  }
+}
+
+/// A line never ran if a block that never ran starts it. A block that starts within a line, such as the
+/// failing half of a check, does not count.
+void find_lines_never_run(const Workspace& workspace, const Frames& frames, const std::vector<Event>& events,
+                          SourceLines& lines, OperatorSummary& summary) {
+  std::map<std::pair<std::string, int>, bool> ran;
+  std::set<std::pair<std::string, int>> started_by_unrun_block;
+  for (const Event& event : events) {
+    if (event.kind != Event::Kind::coverage) continue;
+    for (const std::uint64_t address : event.stack) {
+      const auto frame = frames.find(address);
+      if (frame == frames.end()) continue;
+      const std::pair line(frame->second.file, frame->second.line);
+      const auto before = frames.find(address - 1);
+      ran[line] |= event.index == 0;
+      if (before == frames.end() || before->second.line != line.second) started_by_unrun_block.insert(line);
+    }
+  }
+  summary.lines = ran.size();
+  for (const auto& [line, did_run] : ran) {
+    if (did_run || !started_by_unrun_block.contains(line)) continue;
+    std::string text = lines.trimmed(line.first, line.second);
+    if (text != "}")
+      summary.lines_never_run.push_back({workspace.relative(line.first), line.second, std::move(text)});
+  }
+}
 
 bool is_about_several_inputs(const Finding& finding) { return finding.detail.ends_with(kSeveralUnknowns); }
 
@@ -78,23 +139,23 @@ std::string identify(const Finding& finding) {
 }
 
 void locate_findings(const Workspace& workspace, const tree::Operator& op, const tree::Plugin& plugin,
-                     std::vector<Event>& events) {
+                     std::vector<Event>& events, OperatorSummary& summary) {
   std::set<std::uint64_t> addresses;
-  for (const Event& event : events) addresses.insert(event.stack.begin(), event.stack.end());
-  const std::map<std::uint64_t, Frame> frames = find_user_frames(workspace.tree().root, plugin, addresses);
+  for (const Event& event : events) {
+    for (const std::uint64_t address : event.stack) {
+      addresses.insert(address);
+      if (event.kind == Event::Kind::coverage) addresses.insert(address - 1);
+    }
+  }
+  const Frames frames = find_user_frames(workspace.tree().root, plugin, addresses);
   SourceLines lines;
+  find_lines_never_run(workspace, frames, events, lines, summary);
   for (Event& event : events) {
     if (!event.failed) continue;
     Finding& finding = event.finding;
     finding.source = workspace.relative(op.source);
-    const auto site = std::find_if(event.stack.begin(), event.stack.end(),
-                                   [&](std::uint64_t address) { return frames.contains(address); });
-    if (site != event.stack.end()) {
-      const Frame& frame = frames.at(*site);
-      finding.file = workspace.relative(frame.file);
-      finding.line = frame.line;
-      finding.function = frame.function;
-      finding.line_text = lines.at(frame.file, frame.line);
+    if (const Frame* site = find_site(frames, event.stack, lines)) {
+      place(workspace, *site, lines, finding);
     } else if (finding.law != Law::expectation) {
       finding.file = finding.source;
       finding.line = op.line;

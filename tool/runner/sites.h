@@ -8,9 +8,9 @@
 namespace infercheck::runner {
 
 /// Gives each event's finding its source, its id and its site: the innermost frame of its stack that lies in
-/// the user's own files, or else the operator's registration.
+/// the user's own files, or else the operator's registration. Coverage events fill the summary's lines.
 void locate_findings(const Workspace& workspace, const tree::Operator& op, const tree::Plugin& plugin,
-                     std::vector<protocol::Event>& events);
+                     std::vector<protocol::Event>& events, OperatorSummary& summary);
 
 /// A name for a finding's cause. It uses the site's text and function rather than its line number, which
 /// moves.

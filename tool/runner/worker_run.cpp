@@ -81,7 +81,7 @@ WorkerRun run_job(Workspace& workspace, const tree::Operator& op, protocol::Job 
                                     (first_error.empty() ? "" : ": " + first_error));
   }
   run.summary.remarks.insert(run.summary.remarks.end(), plugin.remarks.begin(), plugin.remarks.end());
-  locate_findings(workspace, op, plugin, run.events);
+  locate_findings(workspace, op, plugin, run.events, run.summary);
   return run;
 }
 

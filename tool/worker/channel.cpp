@@ -42,14 +42,21 @@ void send(const protocol::Event& event) {
 
 void set_library(const void* any_address_in_it) { library_base = base_of(any_address_in_it); }
 
-protocol::Event event_of(protocol::Event::Kind kind, const properties::Evidence& evidence) {
-  protocol::Event event{
-      .kind = kind, .failed = true, .finding = evidence.finding, .oddness = evidence.oddness};
-  for (const std::uintptr_t address : evidence.stack) {
+std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>& addresses) {
+  std::vector<std::uint64_t> offsets;
+  for (const std::uintptr_t address : addresses) {
     if (base_of(reinterpret_cast<const void*>(address)) != library_base) continue;  // NOLINT(*-int-to-ptr)
-    event.stack.push_back(address - reinterpret_cast<std::uintptr_t>(library_base));
+    offsets.push_back(address - reinterpret_cast<std::uintptr_t>(library_base));
   }
-  return event;
+  return offsets;
+}
+
+protocol::Event event_of(protocol::Event::Kind kind, const properties::Evidence& evidence) {
+  return {.kind = kind,
+          .failed = true,
+          .finding = evidence.finding,
+          .stack = offsets_in_library(evidence.stack),
+          .oddness = evidence.oddness};
 }
 
 void send_finding(const properties::Evidence& evidence) {

@@ -11,6 +11,9 @@ protocol::Job open_channel();
 
 void send(const protocol::Event& event);
 
+/// Those of the addresses that lie in the operator's library, as offsets into it.
+std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>& addresses);
+
 /// An event about a finding, with its stack cut down to the operator's library.
 protocol::Event event_of(protocol::Event::Kind kind, const properties::Evidence& evidence);
 

@@ -128,7 +128,9 @@ class Search {
           keep_sample(0, harness.last_case());
       }
       if (++executions % kExecutionsPerLook == 0) progress_.complete = Clock::now() >= deadline_;
-      if (progress_.complete || host::guard_is_worn_out()) finish_child();
+      if (!progress_.complete && !host::guard_is_worn_out()) return;
+      send_coverage();
+      finish_child();
     });
   }
 
@@ -143,8 +145,20 @@ class Search {
     progress_.edges_covered = std::max(progress_.edges_covered, covered);
   }
 
+  void send_coverage() const {
+    if (!job_.coverage) return;
+    for (const bool ran : {true, false}) {
+      std::vector<std::uintptr_t> edges;
+      for (std::uint32_t edge = 1; edge <= host::edge_count(); ++edge) {
+        if (host::edge_ever_ran(edge) == ran) edges.push_back(host::edge_address(edge));
+      }
+      send({.kind = Event::Kind::coverage, .index = ran ? 0U : 1U, .stack = offsets_in_library(edges)});
+    }
+  }
+
   void publish(const Explorer& explorer) {
     count_edges();
+    send_coverage();
     if (!explorer.example()) return;
     keep_sample(0, *explorer.example());
     const auto& accepted = explorer.accepted();
