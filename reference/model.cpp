@@ -1,60 +1,61 @@
 #include "reference/model.h"
 
+#include "core/error.h"
+#include "core/text/spelling.h"
 #include "reference/engine/binding.h"
-#include "reference/engine/declaration.h"
-#include "reference/engine/evaluator.h"
+#include "reference/engine/rule_model.h"
 
 namespace infercheck::reference {
 namespace {
 
 struct Member {
-  const Family& family;
-  Signature declared;
-};
-
-class RuleModel final : public Model {
- public:
-  RuleModel(const Member& member, Signature bound)
-      : signature_(std::move(bound)), evaluator_(member.family, member.declared, signature_) {
-    for (const std::string_view text : member.family.identities) {
-      identities_.push_back(parse_identity(text, member.declared));
-    }
-    for (const std::string_view text : member.family.examples)
-      add_example(parse_example(text, member.declared));
-  }
-
-  const Signature& signature() const override { return signature_; }
-  std::span<const Constraint> constraints() const override { return evaluator_.constraints(); }
-  std::span<const Identity> identities() const override { return identities_; }
-  std::span<const Case> examples() const override { return examples_; }
-  void evaluate(const Case& c, Verdict& verdict) override { evaluator_.evaluate(c, verdict); }
-
- private:
-  void add_example(const Case& written) {
-    Case example = written;
-    if (!fit_example(example, signature_)) return;
-    if (example.inputs != written.inputs) {
-      Verdict verdict;
-      evaluator_.evaluate(example, verdict);
-      if (verdict.validity != Validity::valid || verdict.broken != 0) return;
-    }
-    examples_.push_back(std::move(example));
-  }
-
-  Signature signature_;
-  Evaluator evaluator_;
-  std::vector<Identity> identities_;
-  std::vector<Case> examples_;
+  const Family* family;
+  std::string_view line;
 };
 
 /// The newest registration wins, so a user's model replaces one of ours.
 std::optional<Member> find_member(std::string_view op) {
   for (const Registration* entry = Registration::newest(); entry != nullptr; entry = entry->next()) {
-    for (const std::string_view text : entry->family().operators) {
-      if (declared_name(text) == op) return Member{entry->family(), parse_signature(text)};
+    for (const std::string_view line : entry->family().operators) {
+      if (line.starts_with(op) && declared_name(line) == op) return Member{&entry->family(), line};
     }
   }
   return std::nullopt;
+}
+
+/// The members that an operator may be bound like, in the order to try them.
+std::vector<Member> find_patterns(std::string_view name) {
+  std::vector<Member> members;
+  std::vector<std::string> names = modelled_operators();
+  for (const Registration* entry = Registration::newest(); entry != nullptr; entry = entry->next()) {
+    const Family& family = entry->family();
+    if (family.name.empty()) continue;
+    names.emplace_back(family.name);
+    if (family.name != name) continue;
+    for (const std::string_view line : family.operators) members.push_back({&family, line});
+  }
+  if (const std::optional<Member> member = find_member(name)) members.push_back(*member);
+  if (members.empty()) {
+    throw Error("no family or modelled operator is called '" + std::string(name) + "'" +
+                suggest(name, names));
+  }
+  return members;
+}
+
+/// A rule by role reads no attribute but its key, so the others need not agree.
+void drop_idle_attributes(Declaration& declared, Signature& actual) {
+  const std::size_t kept = declared.roles.key + 1;
+  declared.signature.attributes.resize(kept);
+  if (actual.attributes.size() > kept) actual.attributes.resize(kept);
+}
+
+/// Which inputs stand aside cannot be told from a signature, so such a member is no pattern for a newcomer.
+bool has_side_inputs(const Declaration& declared) {
+  return declared.roles.typed.size() < declared.signature.inputs.size();
+}
+
+std::unique_ptr<Model> bind(const Family& family, const Declaration& declared, const Signature& signature) {
+  return make_rule_model(family, declared, narrow_signature(declared.signature, signature));
 }
 
 }  // namespace
@@ -69,17 +70,40 @@ std::vector<std::string> modelled_operators() {
   return names;
 }
 
+std::string_view family_of(std::string_view op) {
+  const std::optional<Member> member = find_member(op);
+  return member ? member->family->name : std::string_view();
+}
+
 std::unique_ptr<Model> make_model(std::string_view op) {
   const std::optional<Member> member = find_member(op);
-  return member ? std::make_unique<RuleModel>(*member, member->declared) : nullptr;
+  if (!member) return nullptr;
+  const Declaration declared = parse_declaration(member->line);
+  return make_rule_model(*member->family, declared, declared.signature);
 }
 
 Attachment attach_model(const Signature& signature) {
   const std::optional<Member> member = find_member(signature.op);
   if (!member) return {};
-  std::string mismatch = find_mismatch(member->declared, signature);
+  const Declaration declared = parse_declaration(member->line);
+  std::string mismatch = find_mismatch(declared.signature, signature);
   if (!mismatch.empty()) return {.mismatch = std::move(mismatch)};
-  return {.model = std::make_unique<RuleModel>(*member, narrow_signature(member->declared, signature))};
+  return {.model = bind(*member->family, declared, signature)};
+}
+
+std::unique_ptr<Model> join_family(const Signature& signature, std::string_view family) {
+  const std::vector<Member> patterns = find_patterns(family);
+  std::string reason;
+  for (const Member& pattern : patterns) {
+    Declaration declared = parse_declaration(pattern.line);
+    if (!reason.empty() && has_side_inputs(declared)) continue;
+    Signature compared = signature;
+    if (pattern.family->rule_by_role != nullptr) drop_idle_attributes(declared, compared);
+    const std::string misfit = find_misfit(declared.signature, compared);
+    if (misfit.empty()) return bind(*pattern.family, declared, signature);
+    if (reason.empty()) reason = "against " + std::string(pattern.line) + ", " + misfit;
+  }
+  throw Error(signature.op + " does not fit the family '" + std::string(family) + "': " + reason);
 }
 
 }  // namespace infercheck::reference

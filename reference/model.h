@@ -94,4 +94,11 @@ struct Attachment {
 /// The model for a user's operator, if the port and attribute names and their order match.
 Attachment attach_model(const Signature& signature);
 
+/// Puts an operator in a family, whatever its ports are called. `family` is a family's name, or that of a
+/// modelled operator to be treated like. Throws Error if it is unknown or does not fit.
+std::unique_ptr<Model> join_family(const Signature& signature, std::string_view family);
+
+/// The name of the family that models an operator; empty if there is none, or it has no name.
+std::string_view family_of(std::string_view op);
+
 }  // namespace infercheck::reference

@@ -43,6 +43,13 @@ void narrow_ports(const std::vector<Port>& declared, std::vector<Port>& ports) {
   }
 }
 
+template <typename Item>
+void take_names(std::vector<Item>& declared, const std::vector<Item>& actual) {
+  for (std::size_t index = 0; index < std::min(declared.size(), actual.size()); ++index) {
+    declared[index].name = actual[index].name;
+  }
+}
+
 bool allows(DTypeSet dtypes, const Tensor& tensor) { return dtypes.empty() || dtypes.contains(tensor.dtype); }
 
 bool allows(const DTypeRow& row, const Case& example) {
@@ -71,6 +78,13 @@ std::string find_mismatch(const Signature& declared, const Signature& actual) {
   if (mismatch.empty()) mismatch = compare("attribute", declared.attributes, actual.attributes);
   if (mismatch.empty()) mismatch = compare("output", declared.outputs, actual.outputs);
   return mismatch;
+}
+
+std::string find_misfit(Signature declared, const Signature& actual) {
+  take_names(declared.inputs, actual.inputs);
+  take_names(declared.attributes, actual.attributes);
+  take_names(declared.outputs, actual.outputs);
+  return find_mismatch(declared, actual);
 }
 
 Signature narrow_signature(const Signature& declared, const Signature& actual) {

@@ -10,6 +10,9 @@ namespace infercheck::reference {
 /// Why the model cannot serve the operator, or nothing if it can.
 std::string find_mismatch(const Signature& declared, const Signature& actual);
 
+/// The same, if names do not matter.
+std::string find_misfit(Signature declared, const Signature& actual);
+
 /// The operator's signature, less the cases that the model does not allow.
 Signature narrow_signature(const Signature& declared, const Signature& actual);
 

@@ -16,6 +16,9 @@ constexpr std::array<std::string_view, 13> kAttributeTypes{
     "int",     "float",  "bool",     "string",  "dtype",   "tensor",   "[int]",
     "[float]", "[bool]", "[string]", "[dtype]", "[[int]]", "[[float]]"};
 
+constexpr std::array<std::string_view, 6> kRoleWords{"scalar",  "indices", "updates",
+                                                     "untyped", "open",    "key"};
+
 std::string quoted(std::string_view text) { return "'" + std::string(text) + "'"; }
 
 /// Says which of a model's texts a fault lies in.
@@ -51,6 +54,8 @@ struct Item {
   std::string name;
   Words words;
   std::optional<std::string_view> value;
+  /// One of kRoleWords, or empty.
+  std::string_view role;
 };
 
 Item parse_item(std::string_view text) {
@@ -62,6 +67,12 @@ Item parse_item(std::string_view text) {
   Item item{.name = std::string(parts[0])};
   if (parts.size() == 2) item.words = split_outside_brackets(parts[1], ' ');
   if (sides.size() == 2) item.value = sides[1];
+  const auto role =
+      std::find_first_of(item.words.begin(), item.words.end(), kRoleWords.begin(), kRoleWords.end());
+  if (role != item.words.end()) {
+    item.role = *role;
+    item.words.erase(role);
+  }
   return item;
 }
 
@@ -141,6 +152,61 @@ Identity to_identity(std::string_view text, const Signature& signature) {
   return identity;
 }
 
+void add_input(const Item& item, Declaration& declaration) {
+  Roles& roles = declaration.roles;
+  const int port = static_cast<int>(declaration.signature.inputs.size());
+  declaration.signature.inputs.push_back(to_port(item));
+  if (item.role.empty() || item.role == "untyped") roles.main.push_back(port);
+  if (item.role.empty() || item.role == "updates") roles.typed.push_back(port);
+  if (item.role == "scalar") roles.scalars.push_back(port);
+  if (item.role == "indices") roles.indices = port;
+  if (item.role == "updates") roles.updates = port;
+}
+
+void add_argument(const Item& item, Declaration& declaration) {
+  const std::optional<AttributeSpec> attribute = to_attribute(item);
+  if (!attribute) return add_input(item, declaration);
+  if (item.role == "key") declaration.roles.key = static_cast<int>(declaration.signature.attributes.size());
+  declaration.signature.attributes.push_back(*attribute);
+}
+
+void add_output(const Item& item, Declaration& declaration) {
+  const int port = static_cast<int>(declaration.signature.outputs.size());
+  const DTypeSet dtypes = declaration.signature.outputs.emplace_back(to_port(item)).dtypes;
+  if (item.role == "open") return;
+  declaration.roles.results.push_back(
+      {port, item.role == "untyped", dtypes.size() == 1 ? std::optional(dtypes[0]) : std::nullopt});
+}
+
+/// The names of the ports or the attribute that `$main` or the like stands for.
+std::vector<std::string> names_in_role(std::string_view role, const Declaration& declaration) {
+  const auto& [signature, roles] = declaration;
+  if (role == "$key" && roles.key >= 0) return {signature.attributes[roles.key].name};
+  if (role == "$indices" && roles.indices >= 0) return {signature.inputs[roles.indices].name};
+  if (role == "$updates" && roles.updates >= 0) return {signature.inputs[roles.updates].name};
+  if (!role.starts_with('$')) return {std::string(role)};
+  std::vector<std::string> names;
+  if (role != "$main" && role != "$scalar") return names;
+  for (const int port : role == "$main" ? roles.main : roles.scalars)
+    names.push_back(signature.inputs[port].name);
+  return names;
+}
+
+/// Spells out an example's roles. The first value that a port is given stands.
+std::string with_role_names(std::string_view text, const Declaration& declaration) {
+  std::vector<std::string> given;
+  std::string result;
+  for (const std::string_view argument : arguments_of(text)) {
+    const std::string_view role = argument.substr(0, argument.find('='));
+    for (const std::string& name : names_in_role(role, declaration)) {
+      if (std::find(given.begin(), given.end(), name) != given.end()) continue;
+      result += (given.empty() ? "" : ", ") + name + std::string(argument.substr(role.size()));
+      given.push_back(name);
+    }
+  }
+  return "(" + result + std::string(text.substr(text.rfind(')')));
+}
+
 }  // namespace
 
 Words split_outside_brackets(std::string_view text, char separator) {
@@ -157,29 +223,25 @@ Words split_outside_brackets(std::string_view text, char separator) {
     } else if (text[at] == '"') {
       in_quotes = !in_quotes;
     } else if (!in_quotes) {
-      depth += (text[at] == '[' || text[at] == '{') - (text[at] == ']' || text[at] == '}');
+      depth += (text[at] == '[' || text[at] == '{' || text[at] == '(') -
+               (text[at] == ']' || text[at] == '}' || text[at] == ')');
     }
   }
   return parts;
 }
 
-Signature parse_signature(std::string_view text) {
+Declaration parse_declaration(std::string_view text) {
   return reading(text, [&] {
     const std::size_t arrow = text.rfind("->");
     if (arrow == std::string_view::npos) throw Error("expected '->' and the outputs");
-    Signature signature{.op = std::string(declared_name(text))};
+    Declaration declaration{{.op = std::string(declared_name(text))}};
     for (const std::string_view argument : arguments_of(text.substr(0, arrow))) {
-      const Item item = parse_item(argument);
-      if (const auto attribute = to_attribute(item)) {
-        signature.attributes.push_back(*attribute);
-      } else {
-        signature.inputs.push_back(to_port(item));
-      }
+      add_argument(parse_item(argument), declaration);
     }
     for (const std::string_view output : split_outside_brackets(text.substr(arrow + 2), ',')) {
-      signature.outputs.push_back(to_port(parse_item(output)));
+      if (output != "()") add_output(parse_item(output), declaration);
     }
-    return signature;
+    return declaration;
   });
 }
 
@@ -187,10 +249,12 @@ Identity parse_identity(std::string_view text, const Signature& signature) {
   return reading(text, [&] { return to_identity(with_input_names(text, signature), signature); });
 }
 
-Case parse_example(std::string_view text, const Signature& signature) {
-  const std::string_view arguments = text.substr(declared_name(text).size());
+Case parse_example(std::string_view text, const Declaration& declaration) {
+  const Signature& signature = declaration.signature;
   return reading(text, [&] {
-    return parse_case(signature.op + with_input_names(arguments, signature), signature).call;
+    std::string arguments = with_input_names(text.substr(declared_name(text).size()), signature);
+    if (arguments.find('$') != std::string::npos) arguments = with_role_names(arguments, declaration);
+    return parse_case(signature.op + arguments, signature).call;
   });
 }
 

@@ -79,9 +79,11 @@ Output& add_output(Verdict& answer, std::size_t port, std::optional<DType> dtype
 
 }  // namespace
 
-Evaluator::Evaluator(const Family& family, const Signature& declared, const Signature& bound)
-    : rule_(family.rule), signature_(bound) {
-  if (rule_ == nullptr) throw Error("the model of " + declared.op + " has no rule");
+Evaluator::Evaluator(const Family& family, const Signature& declared, const Signature& bound, Roles roles)
+    : family_(family), roles_(std::move(roles)), signature_(bound) {
+  if (family.rule == nullptr && family.rule_by_role == nullptr) {
+    throw Error("the model of " + declared.op + " has no rule");
+  }
   if (family.constraints.size() > kMaskBits) {
     throw Error("the model of " + declared.op + " has more than 64 constraints");
   }
@@ -187,7 +189,7 @@ Validity Evaluator::run_path(const Case& c, Verdict& answer) {
   call_.results_.clear();
   call_.reached_ = call_.broken_ = call_.undecided_ = 0;
   load_inputs(c);
-  rule_(call_);
+  family_.rule != nullptr ? family_.rule(call_) : family_.rule_by_role(call_, roles_);
   solver_.propagate();
   if (solver_.contradicted()) call_.broken_ |= solver_.blame();
   if (solver_.contradicted() || (call_.broken_ & call_.semantic_) != 0) return Validity::invalid;

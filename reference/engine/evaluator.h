@@ -14,7 +14,7 @@ class Evaluator {
  public:
   /// `declared` is the model's own signature. `bound` is the one that cases follow; it may have more inputs
   /// and attributes at the end, and must outlive the evaluator.
-  Evaluator(const Family& family, const Signature& declared, const Signature& bound);
+  Evaluator(const Family& family, const Signature& declared, const Signature& bound, Roles roles);
 
   /// The family's constraints, less the limits of chips that the operator is not built for.
   const std::vector<Constraint>& constraints() const { return constraints_; }
@@ -43,7 +43,8 @@ class Evaluator {
   void write_output(const Call::Result& result, Output& output);
   void count_path(Tally& tally) const;
 
-  void (*rule_)(Call&);
+  const Family& family_;
+  Roles roles_;
   const Signature& signature_;
   std::vector<Constraint> constraints_;
   std::vector<ChipLimit> chip_limits_;

@@ -237,10 +237,13 @@ TEST_P(EveryModel, IsSoundHoweverMuchIsHidden) {
   }
 }
 
-/// Leaves out the models that other tests declare.
+/// Leaves out the models that other tests declare, and the named families' many members, which have their
+/// own.
 std::vector<std::string> shipped_models() {
   std::vector<std::string> names = modelled_operators();
-  std::erase_if(names, [](const std::string& name) { return name.starts_with("Test"); });
+  std::erase_if(names, [](const std::string& name) {
+    return name.starts_with("Test") || (!family_of(name).empty() && name != "Add");
+  });
   return names;
 }
 

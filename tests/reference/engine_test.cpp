@@ -185,7 +185,7 @@ TEST(Attach, FitsExamplesToADeclaredCombinationOfDTypes) {
 TEST(Attach, LeavesTheOperatorsOwnExtrasUnspecified) {
   const auto model = attach("Add(x1, x2, bias: optional, alpha: int = 1) -> y").model;
   EXPECT_EQ(answer(*model, to_text(model->signature(), model->examples()[0])), "float16[2,3]");
-  EXPECT_EQ(answer(*model, "Add(x1=fp16[2], x2=fp16[2], alpha=2)"), "unspecified");
+  EXPECT_EQ(answer(*model, "Add(x1=fp16[2], x2=fp16[2], alpha=2)"), "float16[2] beyond A1");
   EXPECT_EQ(answer(*model, "Add(x1=fp16[2], x2=fp16[2], bias=fp16[2])"), "unspecified");
 }
 

@@ -174,7 +174,7 @@ TEST(Rulings, Concat) {
 TEST(Rulings, Add) {
   expect_rulings("Add", {
                             {"x1=fp16[2,1], x2=fp32[3])", "[2,3] beyond C2"},
-                            {"x1=fp16[-1,-1,-1], x2=fp16[0,1,3])", "float16[0,-1,3]"},
+                            {"x1=fp16[-1,-1,-1], x2=fp16[0,1,3])", "float16[0,-1,3] beyond C3"},
                             {"x1=fp16[-2], x2=fp16[3])", "float16[-2]"},
                             {"x1=fp16[-1,2], x2=fp16[3])", "reject C1"},
                             {"x1=fp16[2..5], x2=fp16[4..9])", "float16[4..5]"},

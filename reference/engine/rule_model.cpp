@@ -1,0 +1,113 @@
+#include "reference/engine/rule_model.h"
+
+#include "reference/engine/binding.h"
+#include "reference/engine/evaluator.h"
+
+namespace infercheck::reference {
+namespace {
+
+/// An attribute that a family's rule does not read. Its values have limits that the family cannot know.
+struct IdleAttribute {
+  std::size_t index = 0;
+  /// Absent if no value is known to be legal.
+  std::optional<Attribute> usual;
+};
+
+std::optional<Attribute> usual_value(const Signature& declared, const Signature& bound, std::size_t index) {
+  const AttributeSpec& spec = bound.attributes[index];
+  if (spec.default_value) return spec.default_value;
+  if (index < declared.attributes.size()) return declared.attributes[index].default_value;
+  if (spec.type == AttributeType::floating) return Attribute{.floats = {1.0}};
+  if (spec.type == AttributeType::boolean) return Attribute{.ints = {0}};
+  return std::nullopt;
+}
+
+/// What the evaluator is told of. A rule by role takes any attributes.
+Signature evaluated_signature(const Family& family, Signature declared, const Signature& bound) {
+  if (family.rule_by_role != nullptr) declared.attributes = bound.attributes;
+  return declared;
+}
+
+class RuleModel final : public Model {
+ public:
+  RuleModel(const Family& family, const Declaration& declared, Signature bound)
+      : signature_(std::move(bound)),
+        by_role_(family.rule_by_role != nullptr),
+        evaluator_(family, evaluated_signature(family, declared.signature, signature_), signature_,
+                   declared.roles),
+        constraints_(evaluator_.constraints()) {
+    if (by_role_) find_idle_attributes(declared);
+    for (const std::string_view text : family.identities) {
+      identities_.push_back(parse_identity(text, declared.signature));
+    }
+    for (const std::string_view text : family.examples) add_example(parse_example(text, declared));
+  }
+
+  const Signature& signature() const override { return signature_; }
+  std::span<const Constraint> constraints() const override { return constraints_; }
+  std::span<const Identity> identities() const override { return identities_; }
+  std::span<const Case> examples() const override { return examples_; }
+
+  void evaluate(const Case& c, Verdict& verdict) override {
+    evaluator_.evaluate(c, verdict);
+    if (!by_role_) return;
+    const auto is_counted = [](const OutputPreset& preset) { return preset.count.has_value(); };
+    if (std::any_of(c.outputs.begin(), c.outputs.end(), is_counted)) {
+      verdict.validity = Validity::unspecified;
+      verdict.met = verdict.broken = 0;
+      verdict.outputs.clear();
+    }
+    if (idle_.empty() || verdict.validity == Validity::unspecified) return;
+    const auto is_usual = [&](const IdleAttribute& idle) { return c.attributes[idle.index] == idle.usual; };
+    (std::all_of(idle_.begin(), idle_.end(), is_usual) ? verdict.met : verdict.broken) |=
+        mask_bit(constraints_.size() - 1);
+  }
+
+ private:
+  void find_idle_attributes(const Declaration& declared) {
+    std::string names;
+    for (std::size_t index = 0; index < signature_.attributes.size(); ++index) {
+      if (static_cast<int>(index) == declared.roles.key) continue;
+      idle_.push_back({index, usual_value(declared.signature, signature_, index)});
+      names += (names.empty() ? "" : ", ") + signature_.attributes[index].name;
+    }
+    if (idle_.empty()) return;
+    constraints_.push_back({"A1", false, "Attributes that do not bear on the shape are as usual: " + names});
+  }
+
+  bool give_usual_attributes(Case& example) const {
+    if (by_role_) example.attributes.resize(signature_.attributes.size());
+    for (const IdleAttribute& idle : idle_) {
+      if (!idle.usual) return false;
+      example.attributes[idle.index] = *idle.usual;
+    }
+    return true;
+  }
+
+  void add_example(const Case& written) {
+    Case example = written;
+    if (!give_usual_attributes(example) || !fit_example(example, signature_)) return;
+    if (example.inputs != written.inputs) {
+      Verdict verdict;
+      evaluate(example, verdict);
+      if (verdict.validity != Validity::valid || verdict.broken != 0) return;
+    }
+    examples_.push_back(std::move(example));
+  }
+
+  Signature signature_;
+  bool by_role_;
+  Evaluator evaluator_;
+  std::vector<Constraint> constraints_;
+  std::vector<IdleAttribute> idle_;
+  std::vector<Identity> identities_;
+  std::vector<Case> examples_;
+};
+
+}  // namespace
+
+std::unique_ptr<Model> make_rule_model(const Family& family, const Declaration& declared, Signature bound) {
+  return std::make_unique<RuleModel>(family, declared, std::move(bound));
+}
+
+}  // namespace infercheck::reference

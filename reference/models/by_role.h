@@ -1,0 +1,42 @@
+#pragma once
+
+#include "reference/family.h"
+
+// What the rules of the element-wise families share.
+namespace infercheck::reference::by_role {
+
+constexpr Clause one_dtype(std::string_view label) { return device(label, "The operands have one dtype"); }
+constexpr Clause plain_tensors(std::string_view label) {
+  return device(label, "Each operand has format ND and 1 to 8 dims, and is not empty");
+}
+
+/// Calls `visit` with each instance of each of the ports.
+template <typename Visit>
+void for_each_operand(Call& call, const std::vector<int>& ports, Visit visit) {
+  for (const int port : ports) {
+    for (const Operand& operand : call.inputs(port)) visit(operand);
+  }
+}
+
+/// The documentation promises no more than ND tensors of up to 8 dims that hold data.
+void require_plain(Call& call, Name label, const Operand& operand, std::int64_t least_rank = 1);
+
+/// The dtype of the typed inputs, once they are required to have one.
+std::optional<DType> common_dtype(Call& call, Name label, const Roles& roles);
+
+/// Leaves a case unspecified if a side input has any shape but [] or [1]. The usual one is [1].
+void expect_scalars(Call& call, Name label, const Roles& roles);
+
+/// Never forks, and so is false for an unknown rank.
+bool certainly_differ(Dims a, Dims b);
+
+/// Gives every output that is not open one instance.
+void write_results(Call& call, const Roles& roles, Dims shape, std::optional<DType> dtype);
+
+/// Requires that the main inputs have one shape, and gives it.
+Dims require_equal(Call& call, Name label, const Roles& roles);
+
+/// The first main input's shape. Where another differs, the case is unspecified.
+Dims expect_equal(Call& call, const Roles& roles);
+
+}  // namespace infercheck::reference::by_role
