@@ -1,5 +1,7 @@
 #include "host/runtime/guard.h"
 
+#include <dlfcn.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,6 +17,7 @@
 
 // Present when the process has the AddressSanitizer runtime.
 extern "C" [[gnu::weak]] void __asan_get_shadow_mapping(std::size_t* scale, std::size_t* offset);
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const void* begin, std::size_t size);
 extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(const void* begin, std::size_t size);
 
 namespace infercheck::host {
@@ -23,8 +26,10 @@ namespace {
 constexpr std::size_t kMaxBytesPerCall = std::size_t{64} << 20;
 constexpr std::size_t kMaxBytesAbandoned = std::size_t{512} << 20;
 constexpr int kStallSeconds = 5;
+constexpr std::uintptr_t kStackReach = 1 << 30;
 
 sigjmp_buf landing;
+void (*plain_siglongjmp)(sigjmp_buf, int) = nullptr;
 volatile std::sig_atomic_t running = 0;
 volatile std::sig_atomic_t seconds_in_call = 0;
 std::uintptr_t guard_frame = 0;
@@ -35,7 +40,6 @@ bool stalled = false;
 
 const char* kind_of_signal(int signal, std::uintptr_t address) {
   constexpr std::uintptr_t kNullPage = 1 << 16;
-  constexpr std::uintptr_t kStackReach = 1 << 30;
   switch (signal) {
     case SIGFPE:
       return "division-by-zero";
@@ -51,15 +55,40 @@ const char* kind_of_signal(int signal, std::uintptr_t address) {
   }
 }
 
-void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
+void note_crash(const char* kind) {
+  running = 0;
+  crash = {kind, endless_loop_site() != kNoSite ? endless_loop_site() : current_site()};
+  bytes_abandoned += bytes_in_call;
+}
+
+/// AddressSanitizer's siglongjmp clears the abandoned frames' red zones, but from a signal stack it reads
+/// /proc/self/maps to find them. That would be most of the cost of a crash.
+[[noreturn]] void jump_from_signal([[maybe_unused]] const ucontext_t& context) {
+#if defined(__x86_64__)
+  const auto lowest = static_cast<std::uintptr_t>(context.uc_mcontext.gregs[REG_RSP]);
+#elif defined(__aarch64__)
+  const std::uintptr_t lowest = context.uc_mcontext.sp;
+#else
+  const std::uintptr_t lowest = 0;
+#endif
+  if (__asan_unpoison_memory_region != nullptr && guard_frame - lowest < kStackReach) {
+    __asan_unpoison_memory_region(reinterpret_cast<const void*>(lowest),
+                                  guard_frame - lowest);  // NOLINT(*-int-to-ptr)
+    plain_siglongjmp(landing, 1);
+  }
+  siglongjmp(landing, 1);
+}
+
+void on_fatal_signal(int signal, siginfo_t* info, void* context) {
   if (running == 0) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
   }
   // For a non-canonical address the kernel reports 0, which would read as a null pointer.
   const bool has_address = info->si_code != SI_KERNEL;
-  abandon_call(
+  note_crash(
       kind_of_signal(signal, has_address ? reinterpret_cast<std::uintptr_t>(info->si_addr) : UINTPTR_MAX));
+  jump_from_signal(*static_cast<const ucontext_t*>(context));
 }
 
 void on_second(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
@@ -124,9 +153,7 @@ std::size_t charge(std::size_t bytes) {
 
 void abandon_call(const char* kind) {
   if (running == 0) std::abort();
-  running = 0;
-  crash = {kind, endless_loop_site() != kNoSite ? endless_loop_site() : current_site()};
-  bytes_abandoned += bytes_in_call;
+  note_crash(kind);
   siglongjmp(landing, 1);
 }
 
@@ -134,6 +161,7 @@ void arm_guard() {
   static pid_t armed_in = 0;
   if (std::exchange(armed_in, getpid()) == getpid()) return;
 
+  plain_siglongjmp = reinterpret_cast<decltype(plain_siglongjmp)>(dlsym(RTLD_NEXT, "siglongjmp"));
   // AddressSanitizer clears its shadow on each jump, and insists on alignment.
   alignas(64) static std::array<char, 1 << 16> signal_stack;
   const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};

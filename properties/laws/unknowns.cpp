@@ -60,7 +60,7 @@ bool fills_from_unchecked_input(Trial& trial, std::size_t index, std::size_t axi
     if (axis < kMaxRank)
       is_visible_dim |=
           std::find(tensor.shape.begin(), tensor.shape.end(), answer[axis]) != tensor.shape.end();
-    if (fills || tensor.constant || tensor.shape.has_unknown_rank()) return;
+    if (fills || trial.signature.inputs[port].data_dependent || tensor.shape.has_unknown_rank()) return;
     fills = is_stand_in(trial, index, port, instance);
   });
   return fills ||
