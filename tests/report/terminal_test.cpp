@@ -7,6 +7,7 @@
 
 #include "tool/report/progress.h"
 #include "tool/report/replay.h"
+#include "tool/report/tables.h"
 
 namespace infercheck::report {
 namespace {
@@ -117,10 +118,12 @@ TEST(Terminal, ShowsASharedFaultOnce) {
   RunResult run = run_of({finding_at("A", 1), finding_at("B", 1, Severity::warning),
                           finding_at("C", 1, Severity::error, Law::dtype)});
   for (Finding& finding : run.findings) finding.file = "helper.h";
-  run.findings[1].detail = "rank of x";
+  run.findings[1].message = "y has the wrong rank";
+  run.findings[1].actual = "[1]";
   EXPECT_EQ(shown_ids(run), "A-1 C-1 ");
   EXPECT_THAT(render_run(run, {}),
-              HasSubstr("  also      B-1 B (warning): rank of x\n  affects   2 operators: A, B\n"));
+              HasSubstr("  also      B-1 B (warning): y has the wrong rank\n                B() gives [1]\n"
+                        "  affects   2 operators: A, B\n"));
 }
 
 TEST(Terminal, EveryOperatorAndSeverityGetsATurnWithinTheCap) {
@@ -150,6 +153,56 @@ TEST(Terminal, ALargeRunIsSummarised) {
   EXPECT_THAT(text, HasSubstr("  and 10 more operators\n"));
   EXPECT_THAT(text, Not(HasSubstr("accepted")));
   EXPECT_THAT(text, EndsWith("50 errors, 0 warnings, 0 notes in 50 operators (0 cases, 0.0 s)\n"));
+}
+
+TEST(Terminal, ALargeRunSaysWhatIsUrgentAndWhatWentUnchecked) {
+  RunResult run = run_of({finding_at("A", 1, Severity::error, Law::in_bounds), finding_at("B", 1),
+                          finding_at("C", 1, Severity::error, Law::checked),
+                          finding_at("D", 1, Severity::error, Law::checked)});
+  run.findings[0].trust = Trust::trusted;
+  run.findings[1].trust = Trust::plausible;
+  run.findings[2].detail = run.findings[3].detail = "compile";
+  run.findings[3].status = FindingStatus::known;
+  run.operators.resize(30, {.op = "E", .cases = 100, .accepted = 25});
+  run.problems = {"interrupted"};
+  EXPECT_EQ(shown_ids(run), "B-1 A-1 C-1 ");
+  const std::string text = render_run(run, {});
+  EXPECT_THAT(text, HasSubstr("Not fully checked:\n\n  does not compile  2  C, D\n"));
+  EXPECT_THAT(text, HasSubstr("Fix first: 1 error on ordinary inputs, in 1 operator: B.\n25% of the cases"));
+  EXPECT_THAT(text, HasSubstr("\nIncomplete run: 3 errors"));
+}
+
+TEST(Terminal, ListsTheLinesThatNeverRanUpToACap) {
+  RunResult run{.root = "."};
+  run.operators = {{.op = "A", .lines = 9, .lines_never_run = {{"a.cpp", 7, "\treturn 1;"}}}, {.op = "B"}};
+  EXPECT_THAT(render_run(run, {}), HasSubstr("A: 1 of 9 lines never ran\n  a.cpp:7:  return 1;\n\n"
+                                             "8 of 9 lines ran in 1 operator; 1 not measured.\n"));
+  run.operators.assign(25, {.op = "A", .lines = 50, .lines_never_run = std::vector<SourceLine>(13)});
+  EXPECT_THAT(render_run(run, {}), HasSubstr("  and 3 more lines\n\nLines never ran in 5 more operators"));
+}
+
+TEST(Conformance, AConstraintThatWasNotPutToTheTestDoesNotPass) {
+  RunResult run = run_of({finding_at("A", 1, Severity::warning, Law::rejects_invalid), finding_at("B", 1)});
+  run.findings[0].detail = "c2";
+  run.findings[0].status = FindingStatus::known;
+  run.operators[0].model = true;
+  run.operators[0].cases = 1200;
+  run.operators[0].constraints = {{"c1", "one", true, 1000, 200},
+                                  {"c2", "two", true, 5, 5},
+                                  {"c3", "three", true, 5, 0},
+                                  {"c4", "four", true, 0, 0},
+                                  {"c5", "five", false, 1, 1}};
+  EXPECT_EQ(render_conformance(run), R"(
+A (A.cpp): has warnings
+  constraint    met  broken  verdict         statement
+  c1          1,000     200  no fault found  one
+  c2              5       5  not enforced    two
+  c3              5       0  never broken    three
+  c4              0       0  not reached     four
+  c5              1       1  device limit    five
+
+No conformance table for 1 operator without a model.
+)");
 }
 
 TEST(Terminal, ListsFixedFindingsAndCountsTheOtherSettledOnes) {

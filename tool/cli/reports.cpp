@@ -1,15 +1,52 @@
 #include "tool/cli/reports.h"
 
+#include <array>
+
+#include "tool/cli/console.h"
 #include "tool/protocol/json.h"
-#include "tool/system/files.h"
+#include "tool/report/formats.h"
+#include "tool/report/tables.h"
 
 namespace infercheck::cli {
+namespace {
 
-void ReportFiles::declare(CommandLine& line) { line.path("--json", "FILE", "Write a JSON report", json_); }
+struct FileFormat {
+  const char* option;
+  const char* help;
+  std::string (*render)(const report::Report&);
+};
 
-void ReportFiles::write(const RunResult& run, const report::TerminalStyle& /*style*/,
-                        Severity /*fail_on*/) const {
-  if (!json_.empty()) system::write_file(json_, protocol::to_json(run));
+constexpr std::array kFormats = std::to_array<FileFormat>({
+    {"--json", "Write a JSON report", [](const report::Report& all) { return protocol::to_json(all.run); }},
+    {"--junit", "Write JUnit XML, for a CI server's test view", report::render_junit},
+    {"--sarif", "Write SARIF 2.1.0, for code scanning", report::render_sarif},
+    {"--markdown", "Write a job summary in Markdown", report::render_markdown},
+    {"--html", "Write one self-contained page", report::render_html},
+});
+
+}  // namespace
+
+void ReportFiles::declare(CommandLine& line) {
+  files_.resize(kFormats.size());
+  for (std::size_t index = 0; index < kFormats.size(); ++index)
+    line.path(kFormats[index].option, "FILE", kFormats[index].help, files_[index]);
+  line.flag("--conformance", "Print each model's constraints, with their counts and verdicts", conformance_);
+}
+
+void ReportFiles::prepare() {
+  if (!destinations_) destinations_.emplace(files_);
+}
+
+void ReportFiles::write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on) const {
+  report::Report all{run, style, fail_on};
+  all.style.colour = false;
+  const auto render = [&](std::size_t index) { return kFormats[index].render(all); };
+  if (destinations_) {
+    destinations_->write(render);
+  } else {
+    report::write_each(files_, render);
+  }
+  if (conformance_) print(report::render_conformance(run));
 }
 
 }  // namespace infercheck::cli

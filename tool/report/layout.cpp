@@ -16,6 +16,16 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return with_commas(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+std::string brief_code(std::string_view line) {
+  constexpr std::size_t kLongest = 160;
+  std::string text(line);
+  std::replace(text.begin(), text.end(), '\t', ' ');
+  text.erase(0, text.find_first_not_of(' '));
+  text.erase(text.find_last_not_of(" \r\n") + 1);
+  const std::string shown(first_characters(text, kLongest));
+  return shown.size() < text.size() ? shown + "..." : shown;
+}
+
 std::string render_table(const std::vector<Row>& rows, std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());
   for (const Row& row : rows) {

@@ -18,8 +18,8 @@ constexpr std::array kMostUrgent{Law::expectation, Law::sound,    Law::reference
 
 auto weight_key(const Finding& finding) {
   const auto law_rank = std::find(kMostUrgent.begin(), kMostUrgent.end(), finding.law) - kMostUrgent.begin();
-  return std::tuple(-static_cast<int>(finding.severity), -static_cast<int>(finding.trust), law_rank,
-                    finding.law);
+  return std::tuple(!hits_real_networks(finding), -static_cast<int>(finding.severity),
+                    -static_cast<int>(finding.trust), law_rank, finding.law);
 }
 
 std::vector<FindingGroup> group_by_site(const RunResult& run) {
@@ -81,6 +81,11 @@ std::vector<std::size_t> order_of_turns(const std::vector<FindingGroup>& groups,
 }
 
 }  // namespace
+
+bool hits_real_networks(const Finding& finding) {
+  return finding.severity == Severity::error && finding.trust >= Trust::plausible &&
+         std::find(kMostUrgent.begin(), kMostUrgent.end(), finding.law) != kMostUrgent.end();
+}
 
 bool outweighs(const Finding& a, const Finding& b) {
   if (weight_key(a) != weight_key(b)) return weight_key(a) < weight_key(b);

@@ -7,8 +7,11 @@
 
 namespace infercheck::report {
 
-/// Whether `a` is likelier to hit a real network: by severity, then trust, then law. Ties are broken by
-/// content, so the order does not depend on which worker finished first.
+/// An error that is a wrong answer, a refusal or a crash on an ordinary input.
+bool hits_real_networks(const Finding& finding);
+
+/// Whether `a` is likelier to hit a real network: by the above, then severity, then trust, then law. Ties are
+/// broken by content, so the order does not depend on which worker finished first.
 bool outweighs(const Finding& a, const Finding& b);
 
 /// The findings at one line under one law, weightiest first.

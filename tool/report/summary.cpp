@@ -5,17 +5,21 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/text/escape.h"
 #include "tool/report/layout.h"
 #include "tool/report/ranking.h"
 #include "tool/report/replay.h"
+#include "tool/report/verdict.h"
 
 namespace infercheck::report {
 namespace {
 
 constexpr std::size_t kWorstOperators = 10;
+constexpr std::size_t kSmallRun = 20;
+constexpr std::size_t kMostNames = 6;
 
 /// Errors, warnings and notes, so that the greater tally is the worse.
 struct Tally {
@@ -40,6 +44,7 @@ std::vector<Tally> worst_first(const std::map<Key, Tally>& tallies) {
   sorted.reserve(tallies.size());
   for (const auto& entry : tallies) sorted.push_back(entry.second);
   std::sort(sorted.begin(), sorted.end(), [](const Tally& a, const Tally& b) {
+    if (hits_real_networks(*a.first) != hits_real_networks(*b.first)) return hits_real_networks(*a.first);
     return a.counts != b.counts ? a.counts > b.counts : outweighs(*a.first, *b.first);
   });
   return sorted;
@@ -82,14 +87,22 @@ std::string operator_label(const RunResult& run, const OperatorSummary& summary)
   return namesakes == 1 ? summary.op : summary.op + " (" + path_from_caller(run, summary.source) + ")";
 }
 
-std::string fixed_lines(const RunResult& run) {
-  std::vector<const Finding*> fixed;
-  for (const Finding& finding : run.findings) {
-    if (finding.status == FindingStatus::fixed) fixed.push_back(&finding);
+/// How many operators the findings are about, and the first few names.
+std::pair<std::size_t, std::string> operators_of(const Findings& findings) {
+  std::set<OperatorKey> seen;
+  std::string names;
+  for (const Finding* finding : findings) {
+    if (seen.emplace(finding->op, finding->source).second && seen.size() <= kMostNames)
+      names += (names.empty() ? "" : ", ") + finding->op;
   }
-  std::sort(fixed.begin(), fixed.end(), [](const Finding* a, const Finding* b) { return outweighs(*a, *b); });
+  if (seen.size() > kMostNames) names += " and " + with_commas(seen.size() - kMostNames) + " more";
+  return {seen.size(), names};
+}
+
+std::string fixed_lines(const RunResult& run) {
   std::string out;
-  for (const Finding* finding : fixed) {
+  for (const Finding* finding : by_weight(run)) {
+    if (finding->status != FindingStatus::fixed) continue;
     const std::string& what = finding->witness.empty() ? finding->op : finding->witness;
     out += escape_controls(fmt::format("fixed: {} {} [{}]", finding->id, what, name_of(finding->law))) + "\n";
   }
@@ -103,6 +116,53 @@ std::string_view explain_status(FindingStatus status) {
   constexpr std::array kPhrases{"", "known from the baseline", "fixed", "also on the base revision",
                                 "allowed by infercheck.toml"};
   return kPhrases[static_cast<std::size_t>(status)];
+}
+
+std::string status_text(const Finding& finding) {
+  const std::string text(explain_status(finding.status));
+  return text + (text.empty() || finding.reason.empty() ? "" : ": ") + finding.reason;
+}
+
+std::string describe_slowdown(const Latency& latency) {
+  return fmt::format("{:.2f}x slower: {:.0f} ns, was {:.0f} ns", latency.ratio, latency.nanoseconds,
+                     latency.old_nanoseconds);
+}
+
+bool is_small(const RunResult& run) { return run.operators.size() <= kSmallRun; }
+
+std::string render_gaps(const RunResult& run) {
+  std::vector<Row> rows;
+  for (const auto& [cause, findings] : gaps_by_cause(run)) {
+    const auto [count, names] = operators_of(findings);
+    rows.push_back({cause, with_commas(count), names});
+  }
+  return render_table(rows, "lrl");
+}
+
+std::string render_overview(const RunResult& run) {
+  OperatorSummary all;
+  std::size_t modelled = 0;
+  std::size_t starved = 0;
+  for (const OperatorSummary& summary : run.operators) {
+    all.cases += summary.cases;
+    all.accepted += summary.accepted;
+    modelled += summary.model ? 1 : 0;
+    starved += summary.accepted * 100 < summary.cases ? 1 : 0;
+  }
+  std::string out;
+  Findings urgent = by_weight(run);
+  std::erase_if(
+      urgent, [](const Finding* f) { return f->status != FindingStatus::fresh || !hits_real_networks(*f); });
+  if (!urgent.empty()) {
+    const auto [count, names] = operators_of(urgent);
+    out = escape_controls(fmt::format("Fix first: {} on ordinary inputs, in {}: {}.",
+                                      counted(urgent.size(), "error"), counted(count, "operator"), names)) +
+          "\n";
+  }
+  if (all.cases == 0) return out;
+  return out + fmt::format("{} of the cases were accepted{}. {} had a model.\n", accepted_share(all),
+                           starved == 0 ? "" : "; " + counted(starved, "operator") + " accepted under 1%",
+                           counted(modelled, "operator"));
 }
 
 std::string render_left_out(const std::vector<const Finding*>& findings, const std::string& program) {

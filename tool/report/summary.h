@@ -12,6 +12,21 @@ namespace infercheck::report {
 /// Why a finding does not gate.
 std::string_view explain_status(FindingStatus status);
 
+/// The same with its reason; empty for a new finding.
+std::string status_text(const Finding& finding);
+
+/// `2.10x slower: 42 ns, was 20 ns`.
+std::string describe_slowdown(const Latency& latency);
+
+/// Whether there are few enough operators for a row each.
+bool is_small(const RunResult& run);
+
+/// The operators that are not fully checked, by cause, whatever the baseline says of them.
+std::string render_gaps(const RunResult& run);
+
+/// In place of the rows of a large run: how far the cases got, and how many errors are urgent.
+std::string render_overview(const RunResult& run);
+
 /// Counts by law and by operator, and how to see more. `findings` come weightiest first.
 std::string render_left_out(const std::vector<const Finding*>& findings, const std::string& program);
 

@@ -7,19 +7,18 @@
 #include <array>
 #include <cstdlib>
 #include <set>
+#include <utility>
 
 #include "core/text/escape.h"
 #include "tool/report/layout.h"
 #include "tool/report/ranking.h"
 #include "tool/report/replay.h"
 #include "tool/report/summary.h"
+#include "tool/report/tables.h"
 
 namespace infercheck::report {
 namespace {
 
-/// A run of up to this many operators gets a row for each.
-constexpr std::size_t kSmallRun = 20;
-constexpr std::size_t kLongestSourceLine = 160;
 constexpr std::size_t kMostCompanions = 5;
 constexpr std::size_t kMostOperatorNames = 20;
 
@@ -62,19 +61,9 @@ std::string headline(const RunResult& run, const Finding& finding, const Termina
 }
 
 std::string source_line(const Finding& finding, const TerminalStyle& style) {
-  std::string text = finding.line_text;
-  std::replace(text.begin(), text.end(), '\t', ' ');
-  text.erase(0, text.find_first_not_of(' '));
-  text.erase(text.find_last_not_of(" \r\n") + 1);
+  const std::string text = brief_code(finding.line_text);
   if (text.empty()) return "";
-  const std::string_view shown = first_characters(text, kLongestSourceLine);
-  return paint(style, kFaint, fmt::format("{:>10} |", finding.line)) + " " + escape_controls(shown) +
-         (shown.size() < text.size() ? "...\n" : "\n");
-}
-
-std::string status_text(const Finding& finding) {
-  const std::string text(explain_status(finding.status));
-  return text + (text.empty() || finding.reason.empty() ? "" : ": ") + finding.reason;
+  return paint(style, kFaint, fmt::format("{:>10} |", finding.line)) + " " + escape_controls(text) + "\n";
 }
 
 std::string affected_operators(const FindingGroup& group) {
@@ -90,7 +79,7 @@ std::string affected_operators(const FindingGroup& group) {
   return out;
 }
 
-/// The rest of the group, one to a line, each with what sets it apart from the first.
+/// The rest of the group, each with its case, and its message if that differs from the first one's.
 std::string companions(const FindingGroup& group) {
   std::string out;
   for (std::size_t index = 1; index < group.size(); ++index) {
@@ -100,11 +89,19 @@ std::string companions(const FindingGroup& group) {
     std::string line = other.id;
     if (other.op != group[0]->op) line += " " + other.op;
     if (other.severity != group[0]->severity) line += fmt::format(" ({})", name_of(other.severity));
-    if (!other.detail.empty()) line += ": " + other.detail;
+    const bool says_more = other.message != group[0]->message || other.witness.empty();
+    if (says_more) line += ": " + other.message.substr(0, other.message.find('\n'));
+    if (!other.witness.empty()) {
+      if (says_more) out += escape_controls(std::exchange(line, std::string(other.id.size(), ' '))) + "\n";
+      line +=
+          (says_more ? " " : ": ") + other.witness + (other.actual.empty() ? "" : " gives " + other.actual);
+    }
     out += escape_controls(line) + "\n";
   }
   return out;
 }
+
+}  // namespace
 
 std::string render_group(const RunResult& run, const FindingGroup& group, const TerminalStyle& style) {
   const Finding& finding = *group.front();
@@ -121,8 +118,6 @@ std::string render_group(const RunResult& run, const FindingGroup& group, const 
   return out + field(style, "replay", replay_command(run, finding, style));
 }
 
-}  // namespace
-
 bool wants_colour(int descriptor) {
   const char* refusal = std::getenv("NO_COLOR");
   return can_steer_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
@@ -138,14 +133,18 @@ std::string render_finding(const RunResult& run, const Finding& finding, const T
 }
 
 std::string render_run(const RunResult& run, const TerminalStyle& style) {
-  const bool small = run.operators.size() <= kSmallRun;
+  const bool small = is_small(run);
   const Selection selection = select_findings(run, style.limit, small);
   std::string out;
   const auto add_paragraph = [&](const std::string& text) { out += text.empty() ? "" : text + "\n"; };
   for (const FindingGroup& group : selection.shown) add_paragraph(render_group(run, group, style));
   add_paragraph(render_left_out(selection.left_out, style.program));
-  if (small) add_paragraph(render_operators(run));
-  return out + render_settled(run) + paint(style, kBold, render_totals(run)) + "\n";
+  add_paragraph(render_coverage(run));
+  if (const std::string gaps = render_gaps(run); !gaps.empty())
+    add_paragraph("Not fully checked:\n\n" + gaps);
+  add_paragraph(small ? render_operators(run) : render_overview(run));
+  const std::string unfinished = run.problems.empty() ? "" : "Incomplete run: ";
+  return out + render_settled(run) + paint(style, kBold, unfinished + render_totals(run)) + "\n";
 }
 
 }  // namespace infercheck::report

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/finding.h"
+#include "tool/report/ranking.h"
 
 namespace infercheck::report {
 
@@ -24,6 +25,9 @@ bool wants_colour(int descriptor);
 
 /// One finding as a compiler diagnostic, ending with the command that replays it.
 std::string render_finding(const RunResult& run, const Finding& finding, const TerminalStyle& style);
+
+/// The same for the first of the group, with a row for each of the others.
+std::string render_group(const RunResult& run, const FindingGroup& group, const TerminalStyle& style);
 
 /// The findings, weightiest first and capped, then a summary.
 std::string render_run(const RunResult& run, const TerminalStyle& style);

@@ -1,0 +1,110 @@
+#include "tool/report/destinations.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <set>
+
+#include "core/error.h"
+#include "tool/system/files.h"
+
+namespace infercheck::report {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const fs::path& file, const std::string& cause) {
+  throw Error("cannot write " + file.string() + ": " + cause);
+}
+
+/// A terminal or /dev/null does not count: no program reads it.
+bool is_standard_output(const fs::path& file) {
+  struct stat named{};
+  struct stat output{};
+  return stat(file.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 && !S_ISCHR(named.st_mode) &&
+         named.st_dev == output.st_dev && named.st_ino == output.st_ino;
+}
+
+fs::path resolve(const fs::path& file) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(file), error);
+  return error ? file : resolved;
+}
+
+void point_output_at(int descriptor) {
+  std::fflush(stdout);
+  dup2(descriptor, STDOUT_FILENO);
+}
+
+}  // namespace
+
+void require_writable(const fs::path& file) {
+  if (is_standard_output(file)) return;
+  std::error_code error;
+  const fs::file_status status = fs::status(file, error);
+  if (error && error != std::errc::no_such_file_or_directory) refuse(file, error.message());
+  if (fs::is_directory(status) || !file.has_filename()) refuse(file, "it is a folder");
+  if (fs::is_other(status)) {
+    if (access(file.c_str(), W_OK) != 0) refuse(file, std::strerror(errno));
+    return;
+  }
+  // Permissions do not tell of a read-only disk, so try the folder that the writer would start in.
+  fs::path folder = resolve(file).parent_path();
+  while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+  std::string probe = folder / ".infercheck-XXXXXX";
+  const int descriptor = mkstemp(probe.data());
+  if (descriptor < 0) refuse(file, "no file can be made in " + folder.string() + ": " + std::strerror(errno));
+  close(descriptor);
+  unlink(probe.c_str());
+}
+
+void write_each(const std::vector<fs::path>& files, const std::function<std::string(std::size_t)>& render) {
+  std::string failures;
+  // Standard output comes last, since a reader that has gone ends the process.
+  for (const bool to_output : {false, true}) {
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      if (files[index].empty() || is_standard_output(files[index]) != to_output) continue;
+      try {
+        system::write_file(files[index], render(index));
+      } catch (const std::exception& error) {
+        failures += (failures.empty() ? "" : "; ") + std::string(error.what());
+      }
+    }
+  }
+  if (!failures.empty()) throw Error(failures);
+}
+
+Destinations::Destinations(std::vector<fs::path> files) : files_(std::move(files)) {
+  std::set<fs::path> taken;
+  bool takes_output = false;
+  for (const fs::path& file : files_) {
+    if (file.empty()) continue;
+    require_writable(file);
+    const bool is_output = is_standard_output(file);
+    if (!fs::is_character_file(file) && !taken.insert(is_output ? fs::path() : resolve(file)).second)
+      refuse(file, "two reports would go to it");
+    takes_output |= is_output;
+  }
+  if (!takes_output) return;
+  output_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (output_ < 0) refuse("standard output", std::strerror(errno));
+  point_output_at(STDERR_FILENO);
+}
+
+Destinations::~Destinations() {
+  if (output_ < 0) return;
+  point_output_at(output_);
+  close(output_);
+}
+
+void Destinations::write(const std::function<std::string(std::size_t)>& render) const {
+  if (output_ >= 0) point_output_at(output_);
+  write_each(files_, render);
+  if (output_ >= 0) point_output_at(STDERR_FILENO);
+}
+
+}  // namespace infercheck::report

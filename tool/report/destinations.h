@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace infercheck::report {
+
+/// Throws Error if the file could not be written. It leaves nothing behind.
+void require_writable(const std::filesystem::path& file);
+
+/// Writes `render(index)` to each file that it can, then throws Error for those that it could not. An empty
+/// path is no report.
+void write_each(const std::vector<std::filesystem::path>& files,
+                const std::function<std::string(std::size_t)>& render);
+
+/// Where a command's reports go. If one goes to standard output, then for as long as this lives everything
+/// else that is printed goes to standard error.
+class Destinations {
+ public:
+  /// Throws Error if a file is unwritable, or is named twice.
+  explicit Destinations(std::vector<std::filesystem::path> files);
+  Destinations(const Destinations&) = delete;
+  Destinations& operator=(const Destinations&) = delete;
+  ~Destinations();
+
+  /// As write_each.
+  void write(const std::function<std::string(std::size_t)>& render) const;
+
+ private:
+  std::vector<std::filesystem::path> files_;
+  /// The real standard output while it is set aside, or -1.
+  int output_ = -1;
+};
+
+}  // namespace infercheck::report
