@@ -3,18 +3,17 @@
 #include <string>
 
 #include "core/error.h"
+#include "core/presets.h"
 #include "reference/engine/solver.h"
 
 namespace infercheck::reference {
 namespace {
 
 /// For dims that are equal or of which one is 1.
-Dim stretch(Solver& solver, Dim a, Dim b) {
+Dim stretch(Dim a, Dim b) {
   if ((a != 1).certain() || (b == 1).certain()) return a;
   if ((b != 1).certain() || (a == 1).certain()) return b;
-  const Interval left = solver.interval(a);
-  const Interval right = solver.interval(b);
-  return solver.unknown({std::min(left.min, right.min), std::max(left.max, right.max)});
+  return Dims{a, b}.any();
 }
 
 }  // namespace
@@ -78,9 +77,13 @@ Dims Call::broadcast(Name label, Dims a, Dims b) {
     const Dim left = back <= a.size() ? a[-back] : 1;
     const Dim right = back <= b.size() ? b[-back] : 1;
     require(label, either(left == right, either(left == 1, right == 1)));
-    result[result.size() - back] = stretch(*solver_, left, right);
+    result[result.size() - back] = stretch(left, right);
   }
   return Solver::list(result);
+}
+
+std::int64_t Call::instances(Name port) const {
+  return static_cast<std::int64_t>(output_count(*signature_, *case_, port.find(output_keys_)));
 }
 
 void Call::unspecified() { solver_->stop(); }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/case.h"
+#include "core/signature.h"
 #include "reference/dims.h"
 
 namespace infercheck::reference {
@@ -79,6 +80,8 @@ class Call {
   /// The specification is silent on this case, unless a constraint has already made it invalid.
   void unspecified();
 
+  /// How many instances the node gives an output port.
+  std::int64_t instances(Name port) const;
   /// Adds an instance to an output port. A port that gets none is left open.
   void output(Name port, Dims shape, std::optional<DType> dtype = std::nullopt) {
     results_.push_back({port.find(output_keys_), shape, dtype});
@@ -106,6 +109,7 @@ class Call {
   /// Each label's bit in a verdict; 0 for a limit of other chips than the case's.
   std::vector<std::uint64_t> masks_;
   std::uint64_t semantic_ = 0;
+  const Signature* signature_ = nullptr;
   Solver* solver_ = nullptr;
   const bool* stopped_ = nullptr;
   Operand absent_;

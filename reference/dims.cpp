@@ -85,6 +85,16 @@ Dim Dims::product() const {
   return product;
 }
 
+Dim Dims::any() const {
+  Solver& solver = Solver::current();
+  Interval hull = solver.interval((*this)[0]);
+  for (const Dim dim : view()) {
+    const Interval sizes = solver.interval(dim);
+    hull = {std::min(hull.min, sizes.min), std::max(hull.max, sizes.max)};
+  }
+  return solver.unknown(hull);
+}
+
 Condition Dims::all_within(Dim low, Dim high) const {
   Condition all = true;
   for (const Dim dim : view()) all = both(all, dim.within(low, high));

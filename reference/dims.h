@@ -40,6 +40,8 @@ class Dims {
   Dims with(std::int64_t position, Dim dim) const;
 
   Dim product() const;
+  /// A dim that is one of these. It stands in for a choice that would fork.
+  Dim any() const;
   Condition all_within(Dim low, Dim high) const;
   Condition all_positive() const { return all_within(1, kMaxSize); }
 
@@ -73,6 +75,9 @@ class Operand : public Dims {
   Format format() const { return present() ? tensor_->format : Format::nd; }
   /// An integer tensor's elements, row-major: unknowns unless it is a constant.
   Dims values() const;
+  bool constant() const { return present() && tensor_->constant; }
+  /// A floating-point constant's elements; none for any other tensor.
+  std::span<const double> reals() const { return present() ? tensor_->floats : std::span<const double>(); }
 
  private:
   const Tensor* tensor_ = nullptr;

@@ -91,6 +91,7 @@ Evaluator::Evaluator(const Family& family, const Signature& declared, const Sign
   call_.attribute_keys_ = keys_of(declared.attributes);
   call_.output_keys_ = keys_of(declared.outputs);
   call_.operands_.resize(declared.inputs.size());
+  call_.signature_ = &signature_;
   call_.solver_ = &solver_;
   call_.stopped_ = &solver_.stopped();
   for (const Port& port : declared.inputs) presences_.push_back(port.presence);

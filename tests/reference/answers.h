@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <string>
 #include <string_view>
 
@@ -40,5 +42,10 @@ struct Row {
   std::string call;
   std::string expected;
 };
+
+/// Each row's call starts after the opening parenthesis.
+inline void expect_rulings(const std::string& op, std::initializer_list<Row> rows) {
+  for (const Row& row : rows) EXPECT_EQ(answer(op + "(" + row.call), row.expected) << op << "(" << row.call;
+}
 
 }  // namespace infercheck::reference

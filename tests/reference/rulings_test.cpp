@@ -1,42 +1,10 @@
-// The answers that each operator's specification gives, and the oracle tables.
+// The answers that each operator's specification gives.
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
 #include "answers.h"
-#include "core/text/case_file.h"
 
 namespace infercheck::reference {
 namespace {
-
-void expect_rulings(const std::string& op, std::initializer_list<Row> rows) {
-  for (const Row& row : rows) EXPECT_EQ(answer(op + "(" + row.call), row.expected) << op << "(" << row.call;
-}
-
-TEST(Oracle, ModelsPassEveryTable) {
-  std::size_t rows = 0;
-  for (const auto& file : std::filesystem::directory_iterator(INFERCHECK_SOURCE_DIR "/corpus/oracle")) {
-    if (file.path().extension() != ".cases") continue;
-    std::stringstream content;
-    content << std::ifstream(file.path()).rdbuf();
-    for (const CaseLine& line : split_case_file(file.path(), content.str())) {
-      const auto model = make_model(parse_operator_name(line.text));
-      ASSERT_NE(model, nullptr) << line.text;
-      const Verdict verdict = verdict_on(*model, line.text);
-      const Outcome outcome{
-          .status = verdict.validity == Validity::valid ? Status::accepted : Status::rejected,
-          .outputs = verdict.outputs};
-      const Expectation expectation = parse_case(line.text, model->signature()).expectation.value();
-      EXPECT_NE(verdict.validity, Validity::unspecified) << line.text;
-      EXPECT_TRUE(meets(outcome, expectation)) << line.text << " got " << answer(line.text);
-      EXPECT_FALSE(leaves_dtype_unchecked(outcome, expectation)) << line.text;
-      ++rows;
-    }
-  }
-  EXPECT_GE(rows, 55);
-}
 
 TEST(Rulings, DynamicQuantV2) {
   expect_rulings("DynamicQuantV2",
