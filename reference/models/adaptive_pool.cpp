@@ -1,5 +1,5 @@
 // Pooling whose windows are sized to give a stated output.
-#include "reference/family.h"
+#include "reference/models/window.h"
 
 namespace infercheck::reference {
 namespace {
@@ -28,6 +28,63 @@ void adaptive_max_pool3d(Call& call) {
   call.output("y", y, x.dtype());
   call.output("indices", y, indices);
 }
+
+/// `trailing` is the number of axes after the spatial ones.
+void adaptive_avg_pool(Call& call, std::int64_t spatial_rank, std::int64_t trailing) {
+  const Operand& x = call.input("x");
+  const Dims target = call.integers("output_size");
+  call.require("C2", target.size() == spatial_rank, target.all_within(0, kMaxSize));
+  if (!call.require("C1", x.rank().within(spatial_rank + 1, spatial_rank + 2))) return;
+  const std::int64_t first = x.size() - trailing - spatial_rank;
+  call.require("C3", x.from(first).before(spatial_rank).all_positive());
+  call.require("C4", target.all_within(1, INT32_MAX), x.all_positive());
+  call.output("y", x.before(first) + target + x.from(first + spatial_rank), x.dtype());
+}
+
+void adaptive_avg_pool2d(Call& call) {
+  const Operand& x = call.input("x");
+  if (x.format() != Format::ncl && !agrees(x, Layout("NCHW"))) return call.unspecified();
+  adaptive_avg_pool(call, 2, 0);
+}
+
+void adaptive_avg_pool3d(Call& call) {
+  const std::string_view name = call.text("data_format");
+  // Only the golden script gives the empty string a meaning.
+  if (name.empty()) return call.unspecified();
+  if (!call.require("C5", is_one_of(name, {"NDHWC", "NCDHW"}))) return;
+  if (!agrees(call.input("x"), Layout(name))) return call.unspecified();
+  adaptive_avg_pool(call, 3, name == "NDHWC" ? 1 : 0);
+}
+
+constexpr Clause kImage = semantic("C1", "x is an image with channels, with or without a batch");
+constexpr Clause kTarget = semantic("C2", "output_size has an entry for each spatial axis, none negative");
+constexpr Clause kWindows = semantic("C3", "The spatial dims of x are at least 1");
+constexpr Clause kSizes =
+    device("C4", "The target sizes are at least 1 and fit in int32, and x is not empty");
+
+const Family kAdaptiveAvgPool2d{
+    .operators = {"AdaptiveAvgPool2d(x: {float32 float16 bfloat16}, output_size: [int]) -> y"},
+    .constraints = {kImage, kTarget, kWindows, kSizes},
+    .rule = adaptive_avg_pool2d,
+    .identities = {"unknown-rank(x)"},
+    .examples = {"(x=float32[2,3,5,6]@NCHW, output_size=[2,4])", "(x=float16[3,5,6]@NCL, output_size=[7,1])",
+                 "(x=bfloat16[2,3,5,6], output_size=[1,1])"},
+};
+
+const Family kAdaptiveAvgPool3d{
+    .operators = {"AdaptiveAvgPool3d(x: {float32 float16 bfloat16}, output_size: [int], "
+                  "data_format: string = \"NDHWC\") -> y"},
+    .constraints = {kImage, kTarget, kWindows, kSizes, semantic("C5", "data_format is NDHWC or NCDHW")},
+    .rule = adaptive_avg_pool3d,
+    .identities = {"unknown-rank(x)"},
+    .examples =
+        {
+            "(x=float32[2,4,5,6,3]@NDHWC, output_size=[2,1,4])",
+            "(x=float16[2,3,4,5,6]@NCDHW, output_size=[2,7,4], data_format=\"NCDHW\")",
+            "(x=bfloat16[3,4,5,6], output_size=[2,1,4], data_format=\"NCDHW\")",
+            "(x=float32[4,5,6,3], output_size=[1,2,2])",
+        },
+};
 
 const Family kAdaptiveMaxPool3d{
     .operators = {"AdaptiveMaxPool3d(x: {float32 float16 bfloat16}, output_size: [int], "
