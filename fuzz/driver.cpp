@@ -32,6 +32,7 @@ void run_libfuzzer(Harness& harness, std::uint64_t seed, const AfterExecution& a
                                  "-seed=" + std::to_string(seed % INT32_MAX + 1),
                                  "-max_len=" + std::to_string(Harness::kMaxInput),
                                  "-len_control=0",
+                                 "-entropic=0",
                                  "-verbosity=0",
                                  "-use_cmp=0",
                                  "-use_memmem=0",

@@ -24,6 +24,9 @@ Harness::Harness(const properties::Target& target, properties::Explorer& explore
       mutator_(target.domain, random_),
       seeds_(explorer.kept_cases()),
       written_(kMaxInput) {
+  if (explorer.example()) heavy_size_ = 2 * encode(*explorer.example(), written_) + 128;
+  for (const properties::Explorer::Entry& entry : explorer.accepted())
+    keep_if_ordinary(entry.c, encode(entry.c, written_));
   examiner_.set_effort({.variants = 1, .thorough_one_in = 256});
   const std::span<std::uint8_t> edges = host::edge_counters();
   __sanitizer_cov_8bit_counters_init(edges.data(), edges.data() + edges.size());
@@ -31,9 +34,17 @@ Harness::Harness(const properties::Target& target, properties::Explorer& explore
                                      novelty_counters.data() + novelty_counters.size());
 }
 
+bool Harness::is_written(std::span<const std::uint8_t> input) const {
+  return !input.empty() && input.size() == written_size_ &&
+         std::memcmp(input.data(), written_.data(), written_size_) == 0;
+}
+
+void Harness::keep_if_ordinary(const Case& c, std::size_t size) {
+  if (size <= heavy_size_) ordinary_.push_back(c);
+}
+
 bool Harness::test(std::span<const std::uint8_t> input) {
-  tested_is_written_ = !input.empty() && input.size() == written_size_ &&
-                       std::memcmp(input.data(), written_.data(), written_size_) == 0;
+  tested_is_written_ = is_written(input);
   if (tested_is_written_) {
     std::swap(tested_, mutated_);
   } else if (!decode(input, signature_, tested_) || !properties::has_static_shapes(tested_)) {
@@ -45,31 +56,40 @@ bool Harness::test(std::span<const std::uint8_t> input) {
     novelty_counters[novelties_ % novelty_counters.size()] =
         kCounterBuckets[novelties_ / novelty_counters.size() % kCounterBuckets.size()];
     ++novelties_;
+    if (examiner_.answer().accepted()) keep_if_ordinary(tested_, input.size());
   }
   return novel;
 }
 
-std::size_t Harness::mutate(std::span<std::uint8_t> buffer, std::size_t size) {
+bool Harness::mutate_input(std::span<const std::uint8_t> input) {
+  // Long shapes and many instances matter, but cost ten times as much and breed their like.
+  if (input.size() > heavy_size_ && !random_.one_in(16)) return false;
   // libFuzzer mutates one input several times running, so the last run's comparisons often describe this one.
-  const bool is_last_tested =
-      tested_is_written_ && size == written_size_ && std::memcmp(buffer.data(), written_.data(), size) == 0;
-  if (seeds_used_ < seeds_.size()) {
-    mutated_ = seeds_[seeds_used_++];
-  } else if (is_last_tested) {
+  if (tested_is_written_ && is_written(input)) {
     std::swap(mutated_, tested_);
     const bool refused = !examiner_.answer().accepted();
-    if (!random_.one_in(refused ? 2 : 16) || !mutator_.steer(mutated_, examiner_.comparisons()))
-      mutator_.mutate(mutated_);
-  } else if (!seeds_.empty() && random_.one_in(4)) {
-    // libFuzzer keeps the smallest input for each feature, which loses the most believable ones.
-    mutated_ = random_.pick(seeds_);
-    mutator_.mutate(mutated_);
-  } else if (random_.one_in(32) || !decode(buffer.first(size), signature_, mutated_) ||
+    if (random_.one_in(refused ? 2 : 16) && mutator_.steer(mutated_, examiner_.comparisons())) return true;
+    // A random change seldom mends a refused case.
+    if (refused && !ordinary_.empty()) return false;
+  } else if (random_.one_in(4) || !decode(input, signature_, mutated_) ||
              !properties::has_static_shapes(mutated_)) {
-    generator_.fresh(mutated_);
-  } else {
-    if (!seeds_.empty() && random_.one_in(8)) mutator_.cross(mutated_, random_.pick(seeds_));
-    mutator_.mutate(mutated_);
+    return false;
+  }
+  mutator_.mutate(mutated_);
+  return true;
+}
+
+std::size_t Harness::mutate(std::span<std::uint8_t> buffer, std::size_t size) {
+  if (seeds_used_ < seeds_.size()) {
+    mutated_ = seeds_[seeds_used_++];
+  } else if (!mutate_input(buffer.first(size))) {
+    if (ordinary_.empty() || random_.one_in(32)) {
+      generator_.fresh(mutated_);
+    } else {
+      mutated_ = random_.pick(ordinary_);
+      if (random_.one_in(8)) mutator_.cross(mutated_, random_.pick(ordinary_));
+      mutator_.mutate(mutated_);
+    }
   }
   tested_is_written_ = false;
   written_size_ = encode(mutated_, std::span(written_).first(std::min(buffer.size(), written_.size())));

@@ -29,6 +29,11 @@ class Harness {
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size);
 
  private:
+  bool is_written(std::span<const std::uint8_t> input) const;
+  void keep_if_ordinary(const Case& c, std::size_t size);
+  /// False if another case would make a better parent.
+  bool mutate_input(std::span<const std::uint8_t> input);
+
   const Signature& signature_;
   properties::Examiner& examiner_;
   Random random_;
@@ -36,6 +41,9 @@ class Harness {
   properties::Mutator mutator_;
   std::vector<Case> seeds_;
   std::size_t seeds_used_ = 0;
+  /// Accepted cases of usual size. libFuzzer keeps the smallest input for each feature, which loses them.
+  std::vector<Case> ordinary_;
+  std::size_t heavy_size_ = kMaxInput;
   Case tested_;
   Case mutated_;
   /// What mutate() last wrote. libFuzzer usually hands it straight back, which saves decoding it twice.

@@ -66,6 +66,25 @@ bool copies_an_input(Trial& trial, std::size_t index) {
   return false;
 }
 
+/// Whether an attribute may be what asks for this output's dtype. Any setting of a flag is legal.
+bool is_chosen_by(Trial& trial, std::size_t index, std::size_t attribute) {
+  const AttributeType type = trial.signature.attributes[attribute].type;
+  if (type != AttributeType::integer && type != AttributeType::dtype) return type != AttributeType::boolean;
+  bool ever_accepted = false;
+  for (const DType dtype :
+       {DType::float32, DType::float16, DType::int8, DType::int32, DType::int64, DType::bfloat16}) {
+    trial.scratch = *trial.twin;
+    if (std::exchange(trial.scratch.attributes[attribute].ints[0], static_cast<std::int64_t>(dtype)) ==
+        static_cast<std::int64_t>(dtype))
+      continue;
+    const Outcome& other = trial.probe(trial.scratch, true);
+    if (!other.accepted() || index >= other.outputs.size()) continue;
+    if (other.outputs[index].dtype != trial.answer.outputs[index].dtype) return true;
+    ever_accepted = true;
+  }
+  return !ever_accepted;
+}
+
 /// Whether the case is one that the declaration speaks of. Its rows know nothing of attributes, of other
 /// chips or of which optional inputs are given, although each of those may choose a dtype.
 bool is_described(Trial& trial, std::size_t index) {
@@ -74,9 +93,9 @@ bool is_described(Trial& trial, std::size_t index) {
   const Output& output = trial.answer.outputs[index];
   const Notes& notes = trial.answer.notes;
   for (std::size_t i = 0; i < c.attributes.size(); ++i) {
-    const bool chooses = (notes.attributes_read_for_dtype & mask_bit(i)) != 0 &&
-                         signature.attributes[i].type != AttributeType::boolean;
-    if (chooses && signature.attributes[i].default_value != c.attributes[i]) return false;
+    const bool is_read = (notes.attributes_read_for_dtype & mask_bit(i)) != 0;
+    if (is_read && signature.attributes[i].default_value != c.attributes[i] && is_chosen_by(trial, index, i))
+      return false;
   }
   const auto is_preset = [](const OutputPreset& preset) { return preset.dtype.has_value(); };
   if (std::any_of(c.outputs.begin(), c.outputs.end(), is_preset)) return false;

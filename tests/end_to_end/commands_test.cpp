@@ -61,6 +61,17 @@ TEST_F(Commands, TheReportIsTheSameForAnyNumberOfJobs) {
   EXPECT_EQ(protocol::to_json(serial), protocol::to_json(parallel));
 }
 
+TEST_F(Commands, CoverageListsTheLinesThatNeverRan) {
+  write("dead/dead.cpp", operator_source("Dead", kUnaryPorts,
+                                         "OP_CHECK_NULL_WITH_CONTEXT(context, &x);\nif (x.GetDimNum() > 99) "
+                                         "{\n  y.SetScalar();\n}\ny = x;"));
+  const RunResult report = report_of({"check", "dead", "--coverage", "--cases", "500"}, 0);
+  const std::vector<SourceLine>& lines = report.operators.at(0).lines_never_run;
+  ASSERT_EQ(lines.size(), 1U) << read("report.json");
+  EXPECT_EQ(lines[0].line, kBodyLine + 2);
+  EXPECT_EQ(lines[0].text, "y.SetScalar();");
+}
+
 TEST_F(Commands, WarningsGateOnlyWhenAsked) {
   write("same/same.cpp",
         operator_source("Same", kBinaryPorts,

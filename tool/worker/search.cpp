@@ -2,6 +2,7 @@
 #include <set>
 
 #include "core/codec.h"
+#include "core/text/gtest_case.h"
 #include "core/text/print.h"
 #include "fuzz/harness.h"
 #include "host/runtime/guard.h"
@@ -63,23 +64,32 @@ class Search {
       const std::size_t starts_before = progress_.next_start;
       const std::optional<Death> death =
           run_isolated(target_.subject, [&] { search_in_child(mix(job_.seed, restarts)); });
-      if (death && !death->c) throw Error("the worker died between calls: " + death->kind);
-      if (death && known_deaths.emplace(death->kind, death->stack).second) {
-        send_finding(evidence_of(loaded_.signature(), *death));
-        send_finding(evidence_of(loaded_.signature(), shrink_death(target_, *death)));
+      if (death && !death->c) {
+        report_unchecked("died between calls",
+                         "the search died between calls (" + death->kind +
+                             "), so some call may have overwritten memory that is not its own");
+      } else if (death && known_deaths.emplace(death->kind, death->stack).second) {
+        report(evidence_of(loaded_.signature(), *death));
+        report(evidence_of(loaded_.signature(), shrink_death(target_, *death)));
       }
       worn_out += death ? 0 : 1;
       // Every stored case is run, however many are fatal.
       restarts += progress_.next_start > starts_before && !progress_.opened ? 0 : 1;
     }
     const std::vector<Case> samples = read_samples();
-    if (const auto evidence = compare_call_orders(target_, samples)) send_finding(*evidence);
+    if (const auto evidence = compare_call_orders(target_, samples)) report(*evidence);
     return summarise(samples);
   }
 
  private:
   static bool vouches(const StoredCase& stored) {
     return stored.parsed.expectation && !stored.parsed.expectation->reject;
+  }
+
+  void report(properties::Evidence evidence) const {
+    if (!evidence.finding.witness.empty())
+      evidence.finding.test = to_gtest(loaded_.signature(), evidence.finding);
+    send_finding(evidence);
   }
 
   void send_seed(const Case& c) const {
@@ -92,7 +102,7 @@ class Search {
       const std::size_t index = progress_.next_start++;
       if (index < stored_.size()) {
         const StoredCase& stored = stored_[index];
-        if (const auto evidence = run_against_expectation(loaded_, stored, outcome)) send_finding(*evidence);
+        if (const auto evidence = run_against_expectation(loaded_, stored, outcome)) report(*evidence);
         explorer.start_from(stored.parsed.call, stored.twin, vouches(stored));
       } else if (const std::optional<Case> seed = loaded_.try_to_read(job_.seeds[index - stored_.size()])) {
         explorer.start_from(*seed, std::nullopt, false);
@@ -101,7 +111,8 @@ class Search {
   }
 
   void search_in_child(std::uint64_t seed) {
-    Explorer explorer(target_, seed, progress_.tally, send_finding);
+    Explorer explorer(target_, seed, progress_.tally,
+                      [this](const properties::Evidence& evidence) { report(evidence); });
     start_from_known_cases(explorer);
     const std::uint64_t stored_cases = progress_.opened ? 0 : progress_.tally.cases;
     explorer.run(
@@ -178,7 +189,7 @@ class Search {
 
   void report_unchecked(const std::string& detail, const std::string& message) const {
     if (!told_to_stop())
-      send_finding({.finding = {.op = job_.op, .law = Law::checked, .detail = detail, .message = message}});
+      report({.finding = {.op = job_.op, .law = Law::checked, .detail = detail, .message = message}});
   }
 
   OperatorSummary summarise(const std::vector<Case>& samples) const {
