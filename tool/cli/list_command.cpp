@@ -17,7 +17,7 @@ namespace {
 /// A REG_OP declaration can be read without building anything.
 std::optional<OperatorSummary> summarise_from_proto(const runner::Workspace& workspace,
                                                     const tree::Operator& op) {
-  if (op.proto_text.empty()) return std::nullopt;
+  if (op.proto_text.empty() || !op.model.empty()) return std::nullopt;
   try {
     const Signature signature = parse_proto(op.proto_text);
     return OperatorSummary{op.name, workspace.relative(op.source), to_text(signature),
@@ -39,8 +39,15 @@ OperatorSummary summarise_by_running(runner::Workspace& workspace, const tree::O
   return run.summary;
 }
 
-std::string render(const OperatorSummary& op, bool in_full) {
-  std::vector<report::Row> rows{{"source", op.source}, {"model", op.model ? "yes" : "no"}};
+std::string describe_model(const runner::Workspace& workspace, const tree::Operator& op, bool attached) {
+  if (!op.model.empty()) return (attached ? "its own, in " : "not usable: ") + workspace.relative(op.model);
+  if (!attached) return "no";
+  const std::string family(reference::family_of(op.name));
+  return family.empty() ? "yes" : "the " + family + " family";
+}
+
+std::string render(const OperatorSummary& op, const std::string& model, bool in_full) {
+  std::vector<report::Row> rows{{"source", op.source}, {"model", model}};
   if (in_full) {
     for (const ConstraintTally& constraint : op.constraints) {
       rows.push_back(
@@ -82,7 +89,10 @@ int Listing::run() {
     });
   }
   std::string text;
-  for (const OperatorSummary& op : run.operators) text += render(op, in_full);
+  for (std::size_t i = 0; i < operators.size(); ++i) {
+    const OperatorSummary& op = run.operators[i];
+    text += render(op, describe_model(workspace, *operators[i], op.model), in_full);
+  }
   print(text + report::counted(operators.size(), "operator") + "\n");
   if (!json_.empty()) system::write_file(json_, protocol::to_json(run));
   return kPassed;

@@ -77,7 +77,8 @@ std::string find_model(const Part& shape, Files folder) {
   std::ranges::copy_if(folder, std::back_inserter(models), [&](const std::string& file) {
     if (!file.ends_with("_model.cpp")) return false;
     const std::string code = blank_comments(system::read_text(file));
-    return mentions(code, "reference/family.h") && mentions(code, '"' + shape.op + '(');
+    return mentions(code, "reference/family.h") &&
+           (mentions(code, '"' + shape.op + '(') || mentions(code, '(' + shape.op + '('));
   });
   sort_nearest_first(models, shape.file);
   return models.empty() ? "" : models[0];

@@ -13,6 +13,7 @@
 #include "core/codec.h"
 #include "core/error.h"
 #include "host/runtime/guard.h"
+#include "tool/worker/own_model.h"
 
 namespace infercheck::worker {
 namespace {
@@ -95,7 +96,9 @@ std::optional<Death> run_isolated(host::Subject& subject, const std::function<vo
   while (waitpid(started, &status, 0) < 0 && errno == EINTR) continue;
   child = 0;
   if (last_words->finished || stopping != 0) return std::nullopt;
-  return read_last_words(subject.signature(), status);
+  Death death = read_last_words(subject.signature(), status);
+  blame_running_model(subject.signature(), death.kind);
+  return death;
 }
 
 bool told_to_stop() { return stopping != 0; }

@@ -5,7 +5,9 @@
 
 #include "core/text/proto.h"
 #include "host/runtime/guard.h"
+#include "reference/family.h"
 #include "tool/worker/channel.h"
+#include "tool/worker/own_model.h"
 
 namespace infercheck::worker {
 namespace {
@@ -25,6 +27,30 @@ void run_guarded(const std::string& activity, Body body) {
                                           &catching, {.patient = true});
   if (crash.kind != nullptr) throw Error(activity + " fails: " + crash.kind);
   if (!error.empty()) throw Error(error);
+}
+
+reference::Attachment attach_own_model(const Signature& signature) try {
+  reference::Attachment attachment;
+  run_guarded("reading it", [&] { attachment = reference::attach_model(signature); });
+  if (!attachment.mismatch.empty())
+    throw Error("its signature is not the operator's: " + attachment.mismatch);
+  if (!attachment.model) throw Error("its .operators has no line for " + signature.op);
+  return {.model = watch_model(std::move(attachment.model))};
+} catch (const Error& error) {
+  throw model_fault(error.what());
+}
+
+reference::Attachment attach(const protocol::Job& job, const Signature& signature, bool has_own_model) {
+  // An answer needs no model, and is most wanted while one is being written.
+  if (job.task == protocol::Task::infer) return {};
+  if (job.family.empty())
+    return has_own_model ? attach_own_model(signature) : reference::attach_model(signature);
+  if (has_own_model) throw Error("it has both a model file and a family in infercheck.toml; remove one");
+  try {
+    return {.model = reference::join_family(signature, job.family)};
+  } catch (const Error& error) {
+    throw Error(std::string("its family in infercheck.toml cannot be used: ") + error.what());
+  }
 }
 
 }  // namespace
@@ -48,8 +74,9 @@ host::Operator load_operator(const std::string& library, const std::string& op, 
 
 Loaded::Loaded(const protocol::Job& job)
     : job_(job),
+      newest_shipped_(reference::Registration::newest()),
       subject_(load_operator(job.library, job.op, job.proto)),
-      attachment_(reference::attach_model(subject_.signature())),
+      attachment_(attach(job, subject_.signature(), reference::Registration::newest() != newest_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
       target_{subject_, domain_, attachment_.model.get()} {}
 
