@@ -86,6 +86,8 @@ std::int64_t Call::instances(Name port) const {
   return static_cast<std::int64_t>(output_count(*signature_, *case_, port.find(output_keys_)));
 }
 
+DType Call::preset(Name port) const { return preset_dtype(*signature_, *case_, port.find(output_keys_)); }
+
 void Call::unspecified() { solver_->stop(); }
 
 }  // namespace infercheck::reference

@@ -82,6 +82,8 @@ class Call {
 
   /// How many instances the node gives an output port.
   std::int64_t instances(Name port) const;
+  /// The dtype that an output port has before inference.
+  DType preset(Name port) const;
   /// Adds an instance to an output port. A port that gets none is left open.
   void output(Name port, Dims shape, std::optional<DType> dtype = std::nullopt) {
     results_.push_back({port.find(output_keys_), shape, dtype});

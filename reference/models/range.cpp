@@ -34,11 +34,11 @@ struct Precision {
   }
 };
 
-Precision precision_of(const Bounds& inputs) {
+Precision precision_of(const Bounds& inputs, DType result) {
   Precision least{24, 126};
-  for (const Operand* input : inputs) {
-    if (input->dtype() == DType::float16) least = {std::min(least.digits, 11), 14};
-    if (input->dtype() == DType::bfloat16) least.digits = 8;
+  for (const DType dtype : {inputs[0]->dtype(), inputs[1]->dtype(), inputs[2]->dtype(), result}) {
+    if (dtype == DType::float16) least = {std::min(least.digits, 11), 14};
+    if (dtype == DType::bfloat16) least.digits = 8;
   }
   return least;
 }
@@ -53,8 +53,13 @@ Dim count_reals(Call& call, const Bounds& inputs, bool closed) {
   const double limit = real_value(*inputs[1]);
   const double delta = real_value(*inputs[2]);
   insist(call, "C2", delta != 0);
+  const DType result = call.preset("y");
+  for (const double value : {start, limit, delta}) {
+    // For an integer y, the bounds may be rounded before the elements are counted, or after.
+    if (kIntegerDTypes.contains(result) && value != std::trunc(value)) call.unspecified();
+  }
   const double steps = (limit - start) / delta;
-  const Precision precision = precision_of(inputs);
+  const Precision precision = precision_of(inputs, result);
   bool exact = true;
   for (const double value : {start, limit, delta, limit - start, steps}) {
     if (!precision.in_range(value)) call.unspecified();
@@ -85,7 +90,7 @@ void range(Call& call) {
   call.require("C4", one_dtype);
   const bool closed = call.integer("is_closed") != 0;
   Dim count = Dim::unknown();
-  if (one_dtype && kIntegerDTypes.contains(dtype)) {
+  if (one_dtype && kIntegerDTypes.contains(dtype) && kIntegerDTypes.contains(call.preset("y"))) {
     count = count_integers(call, inputs, closed);
   } else if (constant) {
     count = count_reals(call, inputs, closed);

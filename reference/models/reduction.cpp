@@ -48,7 +48,10 @@ Dims reduced_shape(Call& call, NoAxes no_axes) {
 
 void reduce_numbers(Call& call) {
   const NoAxes no_axes = call.integer("noop_with_empty_axes") != 0 ? NoAxes::keep_all : NoAxes::reduce_all;
-  call.output("y", reduced_shape(call, no_axes), call.input("x").dtype());
+  const DType dtype = call.input("x").dtype();
+  // A sum of bools has the dtype of x in the operator's comments, and int64 in its definition.
+  call.output("y", reduced_shape(call, no_axes),
+              dtype == DType::boolean ? std::nullopt : std::optional(dtype));
 }
 
 void reduce_to_extreme(Call& call) {

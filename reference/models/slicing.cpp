@@ -6,7 +6,9 @@
 namespace infercheck::reference {
 namespace {
 
-const Operand& sliced_input(Call& call) {
+/// A list that is no vector is invalid whatever else is unspecified, so that is settled first.
+const Operand& sliced_input(Call& call, std::initializer_list<Name> lists) {
+  for (const Name list : lists) call.require("C1", call.input(list).rank() <= 1);
   const Operand& x = call.input("x");
   if (x.rank() == 0) call.unspecified();
   call.require("C4", x.rank() <= kKernelRank);
@@ -14,7 +16,7 @@ const Operand& sliced_input(Call& call) {
 }
 
 void slice(Call& call) {
-  const Operand& x = sliced_input(call);
+  const Operand& x = sliced_input(call, {"offsets", "size"});
   const Dims offsets = vector_values(call, "C1", call.input("offsets"));
   const Dims sizes = vector_values(call, "C1", call.input("size"));
   insist(call, "C1", both(offsets.rank() == x.rank(), sizes.rank() == x.rank()));
@@ -69,7 +71,7 @@ Masks read_masks(const Call& call) {
 }
 
 void strided_slice(Call& call) {
-  const Operand& x = sliced_input(call);
+  const Operand& x = sliced_input(call, {"begin", "end", "strides"});
   const Dims begin = vector_values(call, "C1", call.input("begin"));
   const Dims end = vector_values(call, "C1", call.input("end"));
   const Dims strides = vector_values(call, "C1", call.input("strides"));
@@ -126,7 +128,7 @@ Dim length_on_listed_axis(Call& call, std::int64_t entry, Dim size) {
 }
 
 void slice_listed_axes(Call& call) {
-  const Operand& x = sliced_input(call);
+  const Operand& x = sliced_input(call, {"begin", "end", "axes", "strides"});
   const Operand& axes = call.input("axes");
   const Dim count = axes.present() ? vector_values(call, "C1", axes).rank() : x.rank();
   if (!count.within(1, x.rank())) return call.unspecified();

@@ -2,7 +2,6 @@
 
 from random import Random
 from types import EllipsisType
-from typing import Literal
 
 import numpy as np
 import torch
@@ -196,9 +195,8 @@ def mirror_pad(random: Random) -> Case:
             {"x": x, "paddings": matrix(margins), "mode": "REFLECT"}, lambda: torch_pad(x, margins, "reflect")
         )
     # Only NumPy has this mode, and it mirrors again where the operator refuses, so the margins fit.
-    mode: Literal["symmetric"] = "symmetric"
     fitted = [[min(margin, size) for margin in pair] for pair, size in zip(margins, x.shape, strict=True)]
-    return Case({"x": x, "paddings": matrix(fitted), "mode": mode.upper()}, lambda: np.pad(x.numpy(), fitted, mode))
+    return Case({"x": x, "paddings": matrix(fitted), "mode": "SYMMETRIC"}, lambda: np.pad(x.numpy(), fitted, "symmetric"))
 
 
 TABLES: Tables = {
