@@ -25,13 +25,13 @@ std::string ask_junit(const Report& report, const char* xpath) {
 TEST(Verdict, WhatWasNotCheckedIsNeverAPass) {
   RunResult run = sample_run();
   const auto verdict = [&](Severity fail_on = Severity::error) { return judge_run(run, fail_on).text; };
-  EXPECT_EQ(verdict(), "Failed: 2 new findings, 1 slowdown, 1 operator not fully checked");
+  EXPECT_EQ(verdict(), "Failed: 2 new errors, 1 slowdown, 1 operator not fully checked");
   run.latencies.clear();
   run.findings[0].status = run.findings[4].status = FindingStatus::known;
   EXPECT_EQ(verdict(), "Nothing new, but 1 operator not fully checked");
   run.findings.pop_back();
   EXPECT_EQ(verdict(), "Passed");
-  EXPECT_EQ(verdict(Severity::warning), "Failed: 1 new finding");
+  EXPECT_EQ(verdict(Severity::warning), "Failed: 1 new warning");
   run.problems = {"interrupted"};
   EXPECT_EQ(verdict(), "Incomplete: 1 problem");
   run = {};
@@ -78,7 +78,7 @@ TEST(Markdown, LeadsWithTheVerdictAndKeepsTextInFences) {
   RunResult run = sample_run();
   run.findings[0].op = "<b>_x_";
   const std::string text = render_markdown({run});
-  EXPECT_THAT(text, StartsWith("## ❌ infercheck fuzz\n\n**Failed: 2 new findings"));
+  EXPECT_THAT(text, StartsWith("## ❌ infercheck fuzz\n\n**Failed: 2 new errors"));
   EXPECT_THAT(text, HasSubstr("### Not fully checked\n\n```text\n  does not compile  1  Broken\n```\n"));
   EXPECT_THAT(text, HasSubstr("### \\<b\\>\\_x\\_: sound error\n\n````text\n"));
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));

@@ -61,10 +61,11 @@ const Findings& FindingsByOperator::of(const OperatorSummary& summary) const {
 }
 
 Verdict judge_run(const RunResult& run, Severity fail_on) {
-  std::size_t failing = 0;
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
   std::set<std::pair<std::string_view, std::string_view>> unchecked;
   for (const Finding& finding : run.findings) {
-    failing += fails_run(finding, fail_on) ? 1 : 0;
+    if (fails_run(finding, fail_on)) ++(finding.severity == Severity::error ? errors : warnings);
     if (is_gap(finding)) unchecked.emplace(finding.op, finding.source);
   }
   const auto slower = std::count_if(run.latencies.begin(), run.latencies.end(),
@@ -74,11 +75,12 @@ Verdict judge_run(const RunResult& run, Severity fail_on) {
     if (count > 0) causes += (causes.empty() ? "" : ", ") + counted(count, noun) + std::string(rest);
   };
   add(run.problems.size(), "problem", "");
-  add(failing, "new finding", "");
+  add(errors, "new error", "");
+  add(warnings, "new warning", "");
   add(slower, "slowdown", "");
   add(unchecked.size(), "operator", " not fully checked");
   if (!run.problems.empty()) return {"bad", "Incomplete: " + causes};
-  if (failing > 0 || slower > 0) return {"bad", "Failed: " + causes};
+  if (errors + warnings > 0 || slower > 0) return {"bad", "Failed: " + causes};
   if (!unchecked.empty()) return {"open", "Nothing new, but " + causes};
   if (run.operators.empty() && run.latencies.empty()) return {"open", "No operator was checked"};
   return {"good", "Passed"};
@@ -103,7 +105,7 @@ Verdict judge_constraint(const ConstraintTally& constraint, const Findings& find
   if (constraint.met + constraint.broken == 0) return {"open", "not reached"};
   if (constraint.met == 0) return {"open", "never met"};
   if (constraint.broken == 0) return {"open", "never broken"};
-  if (!constraint.semantic) return {"open", "device limit"};
+  if (!constraint.semantic) return {"", "device limit"};
   return {"good", "no fault found"};
 }
 

@@ -37,7 +37,7 @@ class FindingsByOperator {
 };
 
 struct Verdict {
-  /// `good`, `bad` or `open`; the last is neither a pass nor a failure.
+  /// `good`, `bad`, `open` for what is neither a pass nor a failure, or empty if nothing is asked.
   std::string_view tone;
   std::string text;
 };

@@ -1,3 +1,8 @@
+const TRUST = {
+  trusted: "trusted: a model or a case file says that the static case is valid",
+  plausible: "plausible: the static case is accepted, and looks ordinary",
+  implausible: "implausible: the static case may be invalid",
+};
 const findingsByOperator = groupBy(run.findings, keyOf);
 const findingsOf = (operator) => findingsByOperator.get(keyOf(operator)) ?? [];
 const isNew = (finding) => finding.status === "new";
@@ -20,7 +25,7 @@ const findingBody = (finding) => [
     ["Twin", code(finding.twin)],
     ["Expected", code(finding.expected)],
     ["Law", `${finding.law}: ${run.laws[finding.law]}`],
-    ["Witness", finding.case && finding.trust],
+    ["Witness", finding.case && finding.law !== "rejects-invalid" && TRUST[finding.trust]],
     ["Status", finding.status_text],
     ["Operator", [operatorLink(finding), " ", faint(finding.source)]],
     ["Id", link({ view: "findings", q: finding.id }, finding.id)],

@@ -25,7 +25,7 @@ const operatorTable = (rows, size) => table([
 const constraintTable = (operator) =>
   !operator.constraints.length ? faint("The model has no constraints.") : table([
     ["Constraint", (c) => c.label],
-    ["Statement", (c) => [c.statement, !c.semantic && faint(" (device limit)")]],
+    ["Statement", (c) => c.statement],
     ["Met", (c) => commas(c.met), true],
     ["Broken", (c) => commas(c.broken), true],
     ["Verdict", (c) => badge(c.verdict)],

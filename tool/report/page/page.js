@@ -26,15 +26,17 @@ function overview() {
   ];
 }
 
+const onlyTimed = run.latencies.length && !run.findings.length && !operators.some((o) => o.cases);
+
 // [name, title, draw, whether the run has anything for it]
 const views = [
-  ["overview", "Overview", overview, operators.some((o) => o.cases) || run.findings.length || !run.latencies.length],
+  ["overview", "Overview", overview, !onlyTimed],
   ["findings", `Findings (${commas(run.findings.length)})`, findingsView, run.findings.length],
-  ["latency", "Latency", latencyView, run.latencies.length],
-  ["operators", `Operators (${commas(operators.length)})`, operatorsView, operators.length],
+  ["operators", `Operators (${commas(operators.length)})`, operatorsView, operators.length && !onlyTimed],
   ["conformance", "Conformance", conformanceView, operators.some((o) => o.model && o.cases)],
   ["coverage", "Coverage", coverageView, hasLines],
   ["fuzzing", "Fuzzing", fuzzingView, fuzzed.length],
+  ["latency", "Latency", latencyView, run.latencies.length],
 ].filter((view) => view[3]);
 
 function header() {
