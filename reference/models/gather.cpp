@@ -60,6 +60,7 @@ void embed(Call& call) {
   const Operand& indices = call.input("indices");
   if (!call.require("C1", x.rank() == 2)) return;
   const Dims y = indices + x.from(1);
+  call.require("C2", x.product() <= INT32_MAX, y.product() <= INT32_MAX);
   require_device_ranks(call, x, indices, y);
   call.output("y", y, x.dtype());
 }
@@ -115,7 +116,8 @@ const Family kGatherElements{
 
 const Family kEmbedding{
     .operators = {"Embedding(x, indices: {int32 int64}) -> y"},
-    .constraints = {semantic("C1", "x is a matrix"), kRanks},
+    .constraints = {semantic("C1", "x is a matrix"),
+                    device("C2", "The element counts of x and y fit in int32"), kRanks},
     .rule = embed,
     .identities = {"unknown-rank(x, indices)"},
     .examples = {"(x=float16[5,3], indices=int32[4])", "(x=float32[7,3], indices=int64[2,4])"},

@@ -62,11 +62,16 @@ void output_pooled(Call& call, Layout layout, Dims sizes) {
   call.output("y", with_spatial(x, layout, sizes), x.dtype());
 }
 
-void require_small_window(Call& call, const Window& window) {
-  call.require("C7", window.kernel.product() <= 255, window.strides.all_within(1, 63));
+/// Whether no window can lie wholly in the padding.
+bool exceeds_pads(const Window& window) {
   for (std::int64_t side = 0; side < window.pads.size(); ++side) {
-    call.require("C7", window.pads[side] < window.kernel[side / 2]);
+    if (window.pads[side] >= window.kernel[side / 2]) return false;
   }
+  return true;
+}
+
+void require_small_window(Call& call, const Window& window) {
+  call.require("C7", window.kernel.product() <= 255, window.strides.all_within(1, 63), exceeds_pads(window));
 }
 
 /// Whether rounding up would start a window past the input, were it not dropped.
@@ -79,7 +84,15 @@ Condition drops_a_window(const Window& window, Dims sizes) {
   return drops;
 }
 
-void pool2d(Call& call, bool may_drop_windows) {
+enum class Reduction { max, average };
+
+/// A maximum of nothing but padding is not documented, nor whether AvgPoolV2 drops windows as PyTorch does.
+Condition is_documented(Reduction reduction, const Pool& pool, const Window& window, Dims sizes) {
+  if (reduction == Reduction::max) return exceeds_pads(window);
+  return pool.ceil && pool.mode == "CALCULATED" ? !drops_a_window(window, sizes) : true;
+}
+
+void pool2d(Call& call, Reduction reduction) {
   const Operand& x = call.input("x");
   const std::optional<Layout> layout = named_layout(call, "NCHW", "NHWC");
   if (!layout) return;
@@ -103,16 +116,15 @@ void pool2d(Call& call, bool may_drop_windows) {
   const std::optional<Pooled> pooled = slide(call, *layout, pool);
   if (!pooled) return;
   require_small_window(call, pooled->window);
-  const bool rounds_up = pool.ceil && pool.mode == "CALCULATED";
-  if (!may_drop_windows && rounds_up && drops_a_window(pooled->window, layout->spatial(x))) {
-    return call.unspecified();
-  }
+  if (!is_documented(reduction, pool, pooled->window, layout->spatial(x))) return call.unspecified();
   output_pooled(call, *layout, pooled->sizes);
 }
 
-void max_pool2d(Call& call) { pool2d(call, true); }
-/// Its documentation does not say that a window outside the image is dropped, as PyTorch's is.
-void avg_pool2d(Call& call) { pool2d(call, false); }
+void max_pool2d(Call& call) {
+  // ND is not among its formats, so nothing says that data_format can move the channels of such a tensor.
+  if (call.input("x").format() == Format::nd && call.text("data_format") == "NHWC") return call.unspecified();
+  pool2d(call, Reduction::max);
+}
 
 void max_pool3d(Call& call) {
   const std::optional<Layout> layout = named_layout(call, "NCDHW", "NDHWC");
@@ -128,6 +140,7 @@ void max_pool3d(Call& call) {
              .mode = call.text("padding"),
              .ceil = ceil_mode == 1});
   if (!pooled) return;
+  if (!exceeds_pads(pooled->window)) return call.unspecified();
   require_small_window(call, pooled->window);
   call.require("C8", call.input("x").format() != Format::nd, call.integers("dilation").size() == 5);
   output_pooled(call, *layout, pooled->sizes);
@@ -145,6 +158,7 @@ void avg_pool3d(Call& call) {
              .ceil = call.integer("ceil_mode") != 0});
   if (!pooled) return;
   require_small_window(call, pooled->window);
+  call.require("C8", call.input("x").format() != Format::nd);
   output_pooled(call, *layout, pooled->sizes);
 }
 
@@ -194,6 +208,7 @@ constexpr Clause kAttributes =
            "only CALCULATED rounds up");
 constexpr Clause kSmallWindow =
     device("C7", "The kernel has at most 255 elements and exceeds each pad, and strides are at most 63");
+constexpr Clause kOwnFormat = device("C8", "x's format is not ND");
 
 const Family kMaxPoolV3{
     .operators = {"MaxPoolV3(x, ksize: [int], strides: [int], padding_mode: string = \"CALCULATED\", "
@@ -208,7 +223,7 @@ const Family kMaxPoolV3{
             kNotEmpty,
             kAttributes,
             kSmallWindow,
-            device("C8", "x's format is not ND"),
+            kOwnFormat,
         },
     .rule = max_pool2d,
     .examples =
@@ -229,7 +244,7 @@ const Family kAvgPoolV2{
                   "data_format: string = \"NCHW\", global_pooling: bool = false, ceil_mode: bool = false, "
                   "exclusive: bool = true, divisor_override: int = 0) -> y"},
     .constraints = kMaxPoolV3.constraints,
-    .rule = avg_pool2d,
+    .rule = [](Call& call) { pool2d(call, Reduction::average); },
     .examples = kMaxPoolV3.examples,
 };
 
@@ -273,6 +288,7 @@ const Family kAvgPool3D{
             kNotEmpty,
             kAttributes,
             kSmallWindow,
+            kOwnFormat,
         },
     .rule = avg_pool3d,
     .examples =
@@ -280,7 +296,7 @@ const Family kAvgPool3D{
             "(x=float16[2,7,8,9,3]@NDHWC, ksize=[1,2,3,1,1], strides=[1,1,2,3,1], pads=[1,0,2,1,0,0])",
             "(x=float32[2,3,7,8,9]@NCDHW, ksize=[2,3,2], strides=[2,1,3], pads=[1,1,0], ceil_mode=true, "
             "data_format=\"NCDHW\")",
-            "(x=float16[2,7,8,9,3], ksize=[3], strides=[2], pads=[1], count_include_pad=false)",
+            "(x=float16[2,7,8,9,3]@NDHWC, ksize=[3], strides=[2], pads=[1], count_include_pad=false)",
         },
 };
 

@@ -51,6 +51,7 @@ TEST(NetworkRulings, Pools) {
                                       {"x=float16[2,3,5,5]", "float16[2,3,2,2] beyond C8"},
                                       {"x=float16[2,3,5,5]@NCHW, pads=[0,-1,0,0]", "reject C3 C6"},
                                       {"x=float16[2,3,5,5]@NHWC", "unspecified"},
+                                      {"x=float16[2,3,5,5]@NCHW, pads=[0,1,0,0]", "unspecified"},
                                       {"x=float16[3,5,5]@NCHW", "unspecified"}});
   expect_calls("AvgPoolV2" + window, {{"x=float16[2,3,4,4]@NCHW, ceil_mode=true", "float16[2,3,2,2]"},
                                       {"x=float16[2,3,5,4]@NCHW, ceil_mode=true", "unspecified"}});
@@ -70,6 +71,7 @@ TEST(NetworkRulings, Gathers) {
                 {"x=float16[-1,3], indices=int32[2,4], axis=int32[]{1}, batch_dims=1", "float16[2,4]"},
                 {"x=float16[2,3], indices=int32[2,4], axis=int32[]{0}, batch_dims=1", "reject C3"},
                 {"x=float16[2,3], indices=int32[2], axis=int32[2]{0,1}", "reject C1"}});
+  expect_calls("Embedding(indices=int32[4], ", {{"x=float16[2147483648,1]", "float16[4,1] beyond C2"}});
   expect_calls("GatherNd(x=float16[2,3], ",
                {{"indices=int32[4,-1]", "float16[-2]"}, {"indices=int32[4,0]", "float16[4,2,3] beyond C3"}});
 }
