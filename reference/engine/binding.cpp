@@ -94,6 +94,11 @@ Signature narrow_signature(const Signature& declared, const Signature& actual) {
   return bound;
 }
 
+bool has_listed_dtypes(const Case& c, const Signature& bound) {
+  const std::vector<DTypeRow>& rows = bound.dtype_rows;
+  return rows.empty() || std::any_of(rows.begin(), rows.end(), [&](const DTypeRow& row) { return allows(row, c); });
+}
+
 bool fit_example(Case& example, const Signature& bound) {
   example.inputs.resize(bound.inputs.size());
   example.outputs.resize(bound.outputs.size());
@@ -101,9 +106,7 @@ bool fit_example(Case& example, const Signature& bound) {
     example.attributes.push_back(*bound.attributes[index].default_value);
   }
   const std::vector<DTypeRow>& rows = bound.dtype_rows;
-  const bool fits_a_row = rows.empty() || std::any_of(rows.begin(), rows.end(), [&](const DTypeRow& row) {
-                            return allows(row, example);
-                          });
+  const bool fits_a_row = has_listed_dtypes(example, bound);
   for (std::size_t port = 0; port < bound.inputs.size(); ++port) {
     List<Tensor>& instances = example.inputs[port];
     if (instances.empty() && bound.inputs[port].presence == Presence::required) return false;

@@ -16,6 +16,9 @@ std::string find_misfit(Signature declared, const Signature& actual);
 /// The operator's signature, less the cases that the model does not allow.
 Signature narrow_signature(const Signature& declared, const Signature& actual);
 
+/// Whether the inputs' dtypes are a combination that the operator's OpDef lists, if it lists any.
+bool has_listed_dtypes(const Case& c, const Signature& bound);
+
 /// Rewrites a case of the model's own signature for the narrowed one. False if it cannot fit.
 bool fit_example(Case& example, const Signature& bound);
 

@@ -37,6 +37,10 @@ class RuleModel final : public Model {
                    declared.roles),
         constraints_(evaluator_.constraints()) {
     if (by_role_) find_idle_attributes(declared);
+    // A REG_OP often declares more dtypes than any kernel has.
+    if (by_role_ && !signature_.dtype_rows.empty()) {
+      listed_dtypes_ = add_limit("T1", "The dtypes are a combination that the OpDef lists");
+    }
     for (const std::string_view text : family.identities) {
       identities_.push_back(parse_identity(text, declared.signature));
     }
@@ -57,13 +61,19 @@ class RuleModel final : public Model {
       verdict.met = verdict.broken = 0;
       verdict.outputs.clear();
     }
-    if (idle_.empty() || verdict.validity == Validity::unspecified) return;
+    if (verdict.validity == Validity::unspecified) return;
     const auto is_usual = [&](const IdleAttribute& idle) { return c.attributes[idle.index] == idle.usual; };
-    (std::all_of(idle_.begin(), idle_.end(), is_usual) ? verdict.met : verdict.broken) |=
-        mask_bit(constraints_.size() - 1);
+    (std::all_of(idle_.begin(), idle_.end(), is_usual) ? verdict.met : verdict.broken) |= usual_attributes_;
+    (has_listed_dtypes(c, signature_) ? verdict.met : verdict.broken) |= listed_dtypes_;
   }
 
  private:
+  /// Gives its bit in a verdict.
+  std::uint64_t add_limit(std::string label, std::string statement) {
+    constraints_.push_back({std::move(label), false, std::move(statement)});
+    return mask_bit(constraints_.size() - 1);
+  }
+
   void find_idle_attributes(const Declaration& declared) {
     std::string names;
     for (std::size_t index = 0; index < signature_.attributes.size(); ++index) {
@@ -72,7 +82,7 @@ class RuleModel final : public Model {
       names += (names.empty() ? "" : ", ") + signature_.attributes[index].name;
     }
     if (idle_.empty()) return;
-    constraints_.push_back({"A1", false, "Attributes that do not bear on the shape are as usual: " + names});
+    usual_attributes_ = add_limit("A1", "Attributes that do not bear on the shape are as usual: " + names);
   }
 
   bool give_usual_attributes(Case& example) const {
@@ -100,6 +110,8 @@ class RuleModel final : public Model {
   Evaluator evaluator_;
   std::vector<Constraint> constraints_;
   std::vector<IdleAttribute> idle_;
+  std::uint64_t usual_attributes_ = 0;
+  std::uint64_t listed_dtypes_ = 0;
   std::vector<Identity> identities_;
   std::vector<Case> examples_;
 };

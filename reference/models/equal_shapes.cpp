@@ -149,7 +149,6 @@ const Family kGradient{
         R"(MseLossGradV2(predict, label, dout, reduction: string = "mean") -> y: untyped)",
         "SigmoidCrossEntropyWithLogitsGrad(predict, target, dout) -> gradient",
         R"(SmoothL1LossGradV2(predict, label, dout, sigma: float = 1.0, reduction: string = "mean") -> gradient)",
-        "FusedMulAddAdd(x1, x2, x3, x4) -> y",
         "AdamApplyOne(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, add2_y) -> output0: untyped, output1: untyped, output2: untyped",
         "AdamApplyOneWithDecay(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, mul4_x, add2_y) -> output0: untyped, output1: untyped, output2: untyped",
         "IsClose(x1, x2, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = false) -> y: {bool}",

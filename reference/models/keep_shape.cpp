@@ -54,6 +54,7 @@ void update_rows(Call& call, const Roles& roles) {
 
 void update_listed_rows(Call& call, const Roles& roles) {
   if ((call.input(roles.indices).rank() != 1).certain()) return call.unspecified();
+  call.require("C4", call.input(roles.main[0]).rank() >= 2);
   update_rows(call, roles);
 }
 
@@ -95,7 +96,6 @@ const Family kAlongAxis{
     // clang-format on
     .constraints = {kAxis, one_dtype("C2"), plain_tensors("C3")},
     .rule_by_role = along_attribute,
-    .identities = {"unknown-rank($0)"},
     .examples = {"($main=float16[2,3])", "($main=float32[4,1,5])"},
 };
 
@@ -147,7 +147,7 @@ const Family kSparseUpdate{
         "SparseApplyRMSProp(var, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, ms, mom",
     },
     // clang-format on
-    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3")},
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), device("C4", "The target has at least 2 dims")},
     .rule_by_role = update_listed_rows,
     .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3], $scalar=float32[1])"},
 };

@@ -8,7 +8,9 @@ void copy_shape(Call& call, const Roles& roles) {
   const Operand& x = call.input(roles.main[0]);
   require_plain(call, "C1", x);
   expect_scalars(call, "C1", roles);
-  write_results(call, roles, x, x.dtype());
+  // Of a complex tensor, some give a real one.
+  constexpr DTypeSet kComplex{DType::complex32, DType::complex64, DType::complex128};
+  write_results(call, roles, x, kComplex.contains(x.dtype()) ? std::nullopt : std::optional(x.dtype()));
 }
 
 void copy_matrices(Call& call, const Roles& roles) {
@@ -79,7 +81,6 @@ const Family kSameShape{
         "Relu(x) -> y",
         "Relu6(x) -> y",
         "Relu6D(x, scale: float = 1.0) -> y",
-        "ReluV2(x) -> y, mask: open",
         "Rint(x) -> y",
         "Round(x, decimals: int = 0) -> y",
         "Rsqrt(x) -> y",

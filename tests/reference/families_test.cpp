@@ -81,6 +81,9 @@ TEST(Families, RuleAsDocumented) {
            {"Abs(x=fp16[-2])", "float16[-2]"},
            {"Abs(x=fp16[2,0])", "float16[2,0] beyond C1"},
            {"Abs(x=fp16[1,1,1,1,1,1,1,1,1])", "float16[1,1,1,1,1,1,1,1,1] beyond C1"},
+           {"Abs(x=complex64[2])", "[2]"},
+           {"Addcmul(input_data=fp16[], x1=fp16[], x2=fp16[], value=fp16[1])", "unspecified"},
+           {"InplaceAdd(x=fp16[4], indices=int32[2], v=fp16[2])", "float16[4] beyond C4"},
            {"Elu(x=fp16[2], alpha=-3.0)", "float16[2] beyond A1"},
            {"Cast(x=fp16[2])", "[2]"},
            {"IsNan(x=fp16[2])", "bool[2]"},
@@ -113,6 +116,14 @@ TEST(Families, RuleAsDocumented) {
        }) {
     EXPECT_EQ(answer(call), expected) << call;
   }
+}
+
+TEST(Families, TolerateRefusingDTypesThatTheOpDefOmits) {
+  Signature signature = parse_signature("Neg(x: {float16 float64}) -> y");
+  signature.dtype_rows = {{{DTypeSet{DType::float16}}, {DTypeSet{DType::float16}}}};
+  const auto model = attach_model(signature).model;
+  EXPECT_EQ(answer(*model, "Neg(x=float16[2])"), "float16[2]");
+  EXPECT_EQ(answer(*model, "Neg(x=float64[2])"), "float64[2] beyond T1");
 }
 
 std::string answer_in(std::string_view family, std::string_view signature, std::string_view call) {
