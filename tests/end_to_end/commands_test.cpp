@@ -84,7 +84,7 @@ TEST_F(Commands, FuzzFindsTheFaultAndKeepsACorpus) {
   const RunResult report = report_of({"fuzz", ".", "--time", "0.5s", "--corpus", "kept"}, 1);
   EXPECT_THAT(verdicts_of(report), ElementsAre("sound error"));
   EXPECT_GT(report.operators.at(0).cases, 0U);
-  EXPECT_THAT(read("kept/halve/Halve.cases"), HasSubstr("Halve(x="));
+  EXPECT_THAT(read("kept/halve/Halve.corpus"), HasSubstr("Halve(x="));
 }
 
 TEST_F(Commands, InferPrintsTheAnswerOrTheReason) {

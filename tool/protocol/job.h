@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/difference.h"
 #include "core/finding.h"
 #include "core/text/case_file.h"
 
@@ -16,6 +17,10 @@ enum class Task {
   fuzz,    ///< The same, then libFuzzer for `seconds`.
   infer,   ///< Answer each of `cases`.
   replay,  ///< Judge each of `cases`.
+  diff,    ///< Compare the answers of `library` and `old_library`, within the budget.
+  sample,  ///< Give a few accepted cases, static and dynamic, as seeds.
+  cover,   ///< Give the cases that a search within the budget keeps, as seeds.
+  time,    ///< For the timer: the latency of each of `seeds`, also in `old_library` if there is one.
 };
 
 /// A finding of an earlier run, to be tried again.
@@ -31,6 +36,9 @@ struct Job {
   std::string library;
   /// The REG_OP text, if there is one.
   std::string proto;
+  /// The version to compare with.
+  std::string old_library;
+  std::string old_proto;
   std::vector<std::string> strings;
   std::vector<std::int64_t> integers;
   std::vector<std::string> chips;
@@ -46,6 +54,8 @@ struct Job {
   std::uint64_t budget = 0;
   std::uint64_t most_cases = 0;
   double seconds = 0;
+  /// The worker stops after this long by the clock, whatever it is doing; 0 for no limit.
+  double most_seconds = 0;
   bool coverage = false;
 };
 
@@ -59,6 +69,9 @@ struct Event {
     witness,     ///< Witness `index` was run. Each event has one `finding` that it still shows, or none.
     coverage,    ///< `stack` holds the edges that ran, or with `index` 1 those that did not.
     seed,        ///< `text` is a case that the corpus should keep.
+    redundant,   ///< Seed `index` reaches nothing that those before it do not.
+    difference,  ///< `difference`, with the `stack` of its site in the new version.
+    latency,     ///< Seed `index` was timed: `latency`.
   };
 
   Kind kind = Kind::finding;
@@ -66,12 +79,16 @@ struct Event {
   bool failed = false;
   /// The case expects a dtype, and the operator infers none.
   bool dtype_unchecked = false;
+  /// Of a summary: the job was stopped before its end.
+  bool cut_short = false;
   std::string text;
   Finding finding;
   /// Offsets into the library, innermost first.
   std::vector<std::uint64_t> stack;
   int oddness = 0;
   OperatorSummary summary;
+  Difference difference;
+  Latency latency;
 };
 
 }  // namespace infercheck::protocol

@@ -71,6 +71,22 @@ void members(RunResult& v, Visit visit) {
         Member{"operators", v.operators}, Member{"findings", v.findings}, Member{"latencies", v.latencies});
 }
 template <typename Visit>
+void members(Difference& v, Visit visit) {
+  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"kind", v.kind}, Member{"output", v.output},
+        Member{"case", v.witness}, Member{"old", v.old_answer}, Member{"new", v.new_answer},
+        Member{"plausible", v.plausible}, Member{"file", v.file}, Member{"line", v.line});
+}
+template <typename Visit>
+void members(ComparedOperator& v, Visit visit) {
+  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"same_build", v.same_build},
+        Member{"cases", v.cases}, Member{"accepted", v.accepted});
+}
+template <typename Visit>
+void members(DiffResult& v, Visit visit) {
+  visit(Member{"root", v.root}, Member{"seed", v.seed}, Member{"problems", v.problems},
+        Member{"seconds", v.seconds}, Member{"operators", v.operators}, Member{"differences", v.differences});
+}
+template <typename Visit>
 void members(protocol::Witness& v, Visit visit) {
   visit(Member{"law", v.law}, Member{"witness", v.witness}, Member{"twin", v.twin});
 }
@@ -80,7 +96,9 @@ void members(protocol::Job& v, Visit visit) {
         Member{"strings", v.strings}, Member{"integers", v.integers}, Member{"chips", v.chips},
         Member{"family", v.family}, Member{"coverage", v.coverage}, Member{"cases", v.cases},
         Member{"seeds", v.seeds}, Member{"witnesses", v.witnesses}, Member{"seed", v.seed},
-        Member{"budget", v.budget}, Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds});
+        Member{"budget", v.budget}, Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds},
+        Member{"most_seconds", v.most_seconds}, Member{"old_library", v.old_library},
+        Member{"old_proto", v.old_proto});
 }
 template <typename Visit>
 void members(protocol::Event& v, Visit visit) {
@@ -88,7 +106,9 @@ void members(protocol::Event& v, Visit visit) {
   visit(Member{"kind", v.kind}, Member{"index", v.index}, Member{"failed", v.failed},
         Member{"dtype_unchecked", v.dtype_unchecked}, Member{"text", v.text});
   if (v.kind == Kind::coverage) visit(Member{"stack", v.stack});
-  if (v.kind == Kind::summary) visit(Member{"summary", v.summary});
+  if (v.kind == Kind::summary) visit(Member{"summary", v.summary}, Member{"cut_short", v.cut_short});
+  if (v.kind == Kind::difference) visit(Member{"difference", v.difference});
+  if (v.kind == Kind::latency) visit(Member{"latency", v.latency});
   if (v.kind == Kind::finding || v.failed)
     visit(Member{"finding", v.finding}, Member{"stack", v.stack}, Member{"oddness", v.oddness});
 }
@@ -109,6 +129,10 @@ std::vector<std::string_view> names_of(Severity /*unused*/) {
 std::vector<std::string_view> names_of(Trust /*unused*/) { return {"implausible", "plausible", "trusted"}; }
 std::vector<std::string_view> names_of(FindingStatus /*unused*/) {
   return {"new", "known", "fixed", "old", "allowed"};
+}
+
+std::vector<std::string_view> names_of(DifferenceKind /*unused*/) {
+  return {kDifferenceNames.begin(), kDifferenceNames.end()};
 }
 
 template <typename T>
@@ -187,6 +211,14 @@ std::string to_json(const RunResult& run) {
   report.update(write(run));
   return dump(report, 2);
 }
+
+std::string to_json(const DiffResult& diff) {
+  Json report{{"version", kReportVersion}, {"command", "diff"}};
+  report.update(write(diff));
+  return dump(report, 2);
+}
+
+DiffResult parse_diff(std::string_view json) { return parse<DiffResult>(json); }
 
 RunResult parse_run(std::string_view json) {
   return parse<RunResult>(json, [](Json& report) {

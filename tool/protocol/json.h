@@ -18,6 +18,8 @@ Event parse_event(std::string_view json);
 /// The `--json` report.
 std::string to_json(const RunResult& run);
 RunResult parse_run(std::string_view json);
+std::string to_json(const DiffResult& diff);
+DiffResult parse_diff(std::string_view json);
 
 struct Frame {
   std::string function;

@@ -1,36 +1,125 @@
 #include "tool/runner/nightly.h"
 
-#include "tool/system/files.h"
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "core/random.h"
+#include "tool/runner/schedule.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 
 namespace infercheck::runner {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Those that build, the most urgent first, in case the budget does not reach them all.
+std::vector<Campaign*> build_all(std::deque<Campaign>& campaigns, const SearchOptions& options) {
+  std::vector<Campaign*> built(campaigns.size());
+  system::parallel_for(campaigns.size(), options.jobs, [&](std::size_t i) {
+    if (system::interrupted()) return;
+    options.on_progress(0, fmt::format("building {} of {}: {}", i + 1, campaigns.size(), campaigns[i].name()));
+    if (campaigns[i].build()) built[i] = &campaigns[i];
+  });
+  std::erase(built, nullptr);
+  std::ranges::stable_sort(built, {}, [](const Campaign* campaign) {
+    return std::pair(campaign->is_resumed(), !campaign->has_saved_findings());
+  });
+  return built;
+}
+
+class Night {
+ public:
+  Night(std::vector<Campaign*> campaigns, double seconds, const SearchOptions& options)
+      : campaigns_(std::move(campaigns)),
+        seconds_(seconds),
+        options_(options),
+        lanes_(options.jobs == 0 ? system::processor_count() : options.jobs),
+        schedule_(campaigns_.size(), seconds, lanes_) {}
+
+  void run() {
+    const std::jthread ticker([this](const std::stop_token& stop) { show_progress(stop); });
+    system::parallel_for(lanes_, lanes_, [this](std::size_t) {
+      while (const std::optional<Schedule::Turn> turn = next_turn()) take(*turn);
+    });
+  }
+
+ private:
+  double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+  void show_progress(const std::stop_token& stop) {
+    std::condition_variable_any never;
+    std::unique_lock lock(mutex_);
+    while (!stop.stop_requested()) {
+      options_.on_progress(std::min(1.0, elapsed() / seconds_), latest_);
+      never.wait_for(lock, stop, std::chrono::milliseconds(200), [] { return false; });
+    }
+  }
+
+  std::optional<Schedule::Turn> next_turn() {
+    const std::scoped_lock lock(mutex_);
+    if (system::interrupted()) return std::nullopt;
+    std::optional<Schedule::Turn> turn = schedule_.next(elapsed());
+    if (turn) latest_ = campaigns_[turn->op]->name();
+    return turn;
+  }
+
+  void take(const Schedule::Turn& turn) {
+    Campaign& campaign = *campaigns_[turn.op];
+    Slice slice = turn.slice;
+    // Tonight must not repeat last night's choices.
+    slice.seed = mix(mix(options_.seed, turn.number), campaign.is_resumed() ? salt_ : 0);
+    const double begin = elapsed();
+    const Campaign::Standing standing = campaign.fuzz(slice, [this] { return elapsed(); });
+    const std::scoped_lock lock(mutex_);
+    schedule_.report(turn, standing, elapsed() - begin);
+  }
+
+  const std::vector<Campaign*> campaigns_;
+  const double seconds_;
+  const SearchOptions& options_;
+  const unsigned lanes_;
+  const std::uint64_t salt_ = std::chrono::system_clock::now().time_since_epoch().count();
+  const Clock::time_point start_ = Clock::now();
+  std::mutex mutex_;
+  Schedule schedule_;
+  std::string latest_;
+};
+
+/// A problem, unlike a finding, cannot be put in a baseline and so pass.
+void report_unfuzzed(std::vector<WorkerRun>& runs, double seconds) {
+  constexpr std::size_t kNamed = 5;
+  std::string names;
+  std::size_t count = 0;
+  for (const WorkerRun& run : runs) {
+    if (run.complete || run.failure) continue;
+    if (++count <= kNamed) names += (names.empty() ? "" : ", ") + run.summary.op;
+  }
+  if (count == 0 || system::interrupted()) return;
+  runs.front().events.push_back(
+      {.kind = protocol::Event::Kind::unreadable,
+       .text = fmt::format("a budget of {:g} s is too small: {} of {} operators were not fuzzed ({}{}); raise "
+                           "--time, or narrow the run with --op",
+                           seconds, count, runs.size(), names, count > kNamed ? "..." : "")});
+}
+
+}  // namespace
 
 Engine fuzzing_engine(const FuzzOptions& fuzzing) {
-  constexpr std::uint64_t kWarmUpBudget = 4'000;
   return [=](Workspace& workspace, const std::vector<Assignment>& assignments, const SearchOptions& options) {
-    const std::size_t jobs = options.jobs == 0 ? system::processor_count() : options.jobs;
-    const std::size_t rounds = (assignments.size() + jobs - 1) / jobs;
-    std::vector<WorkerRun> runs(assignments.size());
-    system::parallel_for(assignments.size(), options.jobs, [&](std::size_t i) {
-      if (system::interrupted()) return;
-      auto [op, job] = assignments[i];
-      options.on_progress(static_cast<double>(i) / static_cast<double>(assignments.size()), op->name);
-      const fs::path file =
-          fuzzing.corpus / workspace.relative(op->source.parent_path()) / (op->name + ".cases");
-      if (!fuzzing.corpus.empty() && fs::exists(file)) {
-        for (CaseLine& line : split_case_file(file, system::read_text(file)))
-          job.seeds.push_back(std::move(line.text));
-      }
-      job.task = protocol::Task::fuzz;
-      job.budget = job.most_cases = kWarmUpBudget;
-      job.seconds = fuzzing.seconds / static_cast<double>(rounds);
-      runs[i] = run_job(workspace, *op, std::move(job));
-      std::string kept;
-      for (const protocol::Event& event : runs[i].events)
-        kept += event.kind == protocol::Event::Kind::seed ? event.text + "\n" : "";
-      if (!fuzzing.corpus.empty() && !kept.empty()) system::write_file(file, kept);
-    });
+    std::deque<Campaign> campaigns;
+    for (const Assignment& assignment : assignments)
+      campaigns.emplace_back(workspace, assignment, fuzzing.corpus);
+    Night(build_all(campaigns, options), fuzzing.seconds, options).run();
+
+    std::vector<WorkerRun> runs(campaigns.size());
+    system::parallel_for(runs.size(), options.jobs, [&](std::size_t i) { runs[i] = campaigns[i].finish(); });
+    report_unfuzzed(runs, fuzzing.seconds);
     return runs;
   };
 }

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <csignal>
+#include <ctime>
 #include <exception>
 
 #include "tool/worker/channel.h"
@@ -14,24 +16,52 @@ extern "C" const char* __asan_default_options() {
          "max_allocation_size_mb=1024:detect_container_overflow=0:check_printf=0:replace_intrin=0";
 }
 
+namespace infercheck::worker {
+namespace {
+
+using protocol::Event;
+using protocol::Task;
+
+void stop_after(double seconds) {
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGTERM;
+  timer_t timer{};
+  const auto whole = static_cast<std::time_t>(seconds);
+  const itimerspec once{{}, {whole, static_cast<long>((seconds - static_cast<double>(whole)) * 1e9)}};
+  timer_create(CLOCK_MONOTONIC, &event, &timer);
+  timer_settime(timer, 0, &once, nullptr);
+}
+
+OperatorSummary carry_out(const protocol::Job& job) {
+  Loaded loaded(job);
+  switch (job.task) {
+    case Task::infer:
+    case Task::replay:
+      answer_cases(loaded);
+      return {};
+    default:
+      replay_witnesses(loaded);
+      sift_seeds(loaded);
+      return search(loaded);
+  }
+}
+
+}  // namespace
+}  // namespace infercheck::worker
+
 int main() {
-  using infercheck::protocol::Event;
-  using infercheck::protocol::Task;
   namespace worker = infercheck::worker;
+  using Kind = worker::Event::Kind;
   try {
     const infercheck::protocol::Job job = worker::open_channel();
     worker::stop_children_on_signal();
-    worker::Loaded loaded(job);
-    Event done{.kind = Event::Kind::summary};
-    if (job.task == Task::infer || job.task == Task::replay) {
-      worker::answer_cases(loaded);
-    } else {
-      worker::replay_witnesses(loaded);
-      done.summary = worker::search(loaded);
-    }
+    if (job.most_seconds > 0) worker::stop_after(job.most_seconds);
+    worker::Event done{.kind = Kind::summary, .summary = worker::carry_out(job)};
+    done.cut_short = worker::told_to_stop();
     worker::send(done);
   } catch (const std::exception& error) {
-    worker::send({.kind = Event::Kind::failure, .text = error.what()});
+    worker::send({.kind = Kind::failure, .text = error.what()});
   }
   // The library's destructors are none of our business.
   _exit(0);

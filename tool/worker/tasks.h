@@ -14,6 +14,9 @@ void replay_witnesses(const Loaded& loaded);
 std::optional<properties::Evidence> run_against_expectation(const Loaded& loaded, const StoredCase& stored,
                                                             Outcome& outcome);
 
+/// Tells which of the job's seeds a corpus can do without.
+void sift_seeds(const Loaded& loaded);
+
 /// The tasks `check` and `fuzz`.
 OperatorSummary search(Loaded& loaded);
 
