@@ -53,7 +53,7 @@ protocol::Job Campaign::job_for(const Slice& slice) {
   if (replayed_) job.witnesses.clear();
   // Of the cases that reach one edge, the first is kept.
   job.seeds.assign(seeds_.begin(), seeds_.end());
-  std::ranges::stable_sort(job.seeds, {}, &std::string::size);
+  std::ranges::sort(job.seeds, {}, [](std::string_view seed) { return std::pair(seed.size(), seed); });
   job.seed = slice.seed;
   job.seconds = slice.seconds;
   job.most_seconds = slice.most_seconds;

@@ -27,8 +27,8 @@ std::vector<Campaign*> build_all(std::deque<Campaign>& campaigns, const SearchOp
     if (campaigns[i].build()) built[i] = &campaigns[i];
   });
   std::erase(built, nullptr);
-  std::ranges::stable_sort(built, {}, [](const Campaign* campaign) {
-    return std::pair(campaign->is_resumed(), !campaign->has_saved_findings());
+  std::ranges::sort(built, {}, [](const Campaign* campaign) {
+    return std::tuple(!campaign->has_saved_findings(), campaign->is_resumed(), std::string_view(campaign->name()));
   });
   return built;
 }

@@ -34,6 +34,7 @@ void stop_after(double seconds) {
 }
 
 OperatorSummary carry_out(const protocol::Job& job) {
+  if (job.task == Task::diff) return compare_versions(job);
   Loaded loaded(job);
   switch (job.task) {
     case Task::infer:

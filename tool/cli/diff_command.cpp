@@ -1,0 +1,91 @@
+#include <chrono>
+
+#include "core/error.h"
+#include "tool/cli/console.h"
+#include "tool/cli/shared_options.h"
+#include "tool/protocol/json.h"
+#include "tool/report/differences.h"
+#include "tool/report/progress.h"
+#include "tool/runner/versions.h"
+#include "tool/system/files.h"
+#include "tool/system/process.h"
+
+namespace infercheck::cli {
+namespace {
+
+using runner::WorkspaceOptions;
+
+bool has_operators(const WorkspaceOptions& options) {
+  tree::SearchOptions search = options.search;
+  if (!options.root.empty()) search.root = options.root;
+  return !search.paths.empty() && !tree::discover(search).operators.empty();
+}
+
+class Diff : public Command {
+  void declare(CommandLine& line) override {
+    line.paths("PATH", "", "The old and the new tree; with --rev, folders or files of the new (default: .)", paths_);
+    line.text("--rev", "REV", "Take the old version from this git revision", revision_);
+    declare_selection(line, shared_);
+    declare_building(line, shared_);
+    declare_jobs(line, options_.search.jobs);
+    declare_seed(line, options_.search.seed);
+    line.count("--cases", "Cases for each changed operator (default: 100000, and more while coverage grows)", 1,
+               std::uint64_t{1} << 50, [this](std::uint64_t count) { options_.cases = count; });
+    line.path("--json", "FILE", "Write a JSON report", json_);
+  }
+
+  int run() override {
+    const auto start = std::chrono::steady_clock::now();
+    // An operator may be in only one of the trees, so names are matched after pairing.
+    options_.ops = std::exchange(shared_.ops, {});
+    if (revision_.empty()) {
+      open_two_trees();
+    } else {
+      open_revision();
+    }
+    system::stop_gently_on_signal();
+    DiffResult diff;
+    {
+      report::ProgressBar bar("diff");
+      options_.search.on_progress = [&](double fraction, std::string_view op) { bar.update(fraction, op); };
+      diff = runner::diff(before_.get(), after_.get(), options_);
+    }
+    diff.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    print(report::render_diff(diff));
+    if (!json_.empty()) system::write_file(json_, protocol::to_json(diff));
+    print_errors(diff.problems);
+    if (!diff.problems.empty()) return kNotDone;
+    return diff.differences.empty() ? kPassed : kFailed;
+  }
+
+  void open_two_trees() {
+    if (paths_.size() != 2) throw Error("diff takes two paths, OLD and NEW, or --rev REV and the new paths");
+    WorkspaceOptions options = shared_;
+    options.search.paths = {paths_[0]};
+    before_ = std::make_unique<runner::Workspace>(options);
+    options.search.paths = {paths_[1]};
+    after_ = std::make_unique<runner::Workspace>(options);
+  }
+
+  void open_revision() {
+    WorkspaceOptions now = shared_;
+    now.search.paths = paths_.empty() ? std::vector<fs::path>{"."} : paths_;
+    const WorkspaceOptions then = runner::at_revision(now, revision_);
+    if (has_operators(then)) before_ = std::make_unique<runner::Workspace>(then);
+    if (!before_ || has_operators(now)) after_ = std::make_unique<runner::Workspace>(now);
+  }
+
+  std::vector<fs::path> paths_;
+  std::string revision_;
+  WorkspaceOptions shared_;
+  runner::DiffOptions options_;
+  fs::path json_;
+  std::unique_ptr<runner::Workspace> before_;
+  std::unique_ptr<runner::Workspace> after_;
+};
+
+const Registration<Diff> kDiff({50, "diff", "Show minimal cases on which two versions answer differently",
+                                "diff old/ops new/ops\ndiff --rev origin/main path/to/ops"});
+
+}  // namespace
+}  // namespace infercheck::cli

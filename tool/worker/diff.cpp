@@ -1,0 +1,214 @@
+#include <set>
+
+#include "core/codec.h"
+#include "core/text/print.h"
+#include "host/runtime/guard.h"
+#include "properties/search/differ.h"
+#include "properties/search/explorer.h"
+#include "tool/worker/channel.h"
+#include "tool/worker/deaths.h"
+#include "tool/worker/library.h"
+#include "tool/worker/tasks.h"
+
+namespace infercheck::worker {
+namespace {
+
+using properties::Differ;
+using properties::Target;
+using protocol::Event;
+
+constexpr int kMaxRestarts = 24;
+constexpr int kMaxWornOut = 2;
+
+void send_difference(const Difference& difference, const properties::Evidence& site = {}) {
+  Event event = event_of(Event::Kind::difference, site);
+  event.difference = difference;
+  send(event);
+}
+
+/// What the one-line signature leaves out.
+std::string details_of(const Port& port) {
+  std::string text = port.name + ":";
+  for (std::size_t i = 0; i < port.dtypes.size(); ++i) text += " " + to_text(port.dtypes[i]);
+  for (const Format format : port.formats) text += " @" + to_text(format);
+  return text;
+}
+
+void compare_signatures(const Signature& before, const Signature& after) {
+  bool told = false;
+  const auto compare = [&](const std::string& old_text, const std::string& new_text) {
+    if (old_text == new_text) return;
+    told = true;
+    send_difference(
+        {.op = after.op, .kind = DifferenceKind::signature, .old_answer = old_text, .new_answer = new_text});
+  };
+  compare(to_text(before), to_text(after));
+  for (const auto ports : {&Signature::inputs, &Signature::outputs}) {
+    for (const Port& port : after.*ports) {
+      const auto former = std::ranges::find(before.*ports, port.name, &Port::name);
+      if (former != (before.*ports).end()) compare(details_of(*former), details_of(port));
+    }
+  }
+  if (!told && !std::ranges::is_permutation(before.dtype_rows, after.dtype_rows))
+    compare("one table of dtype combinations", "another, over the same dtypes");
+}
+
+/// What outlives the child that is searching. It starts as zeros.
+struct Progress {
+  Differ::Counts counts;
+  bool exploring;
+  bool complete;
+};
+
+class Comparison {
+ public:
+  Comparison(host::Subject& old_subject, const Loaded& loaded)
+      : loaded_(loaded),
+        job_(loaded.job()),
+        old_domain_(old_subject.signature(), nullptr, loaded.target().domain.vocabulary),
+        new_domain_(loaded.signature(), nullptr, loaded.target().domain.vocabulary),
+        old_{old_subject, old_domain_},
+        new_{loaded.target().subject, new_domain_} {}
+
+  OperatorSummary run() {
+    const Signature& before = old_.subject.signature();
+    compare_signatures(before, loaded_.signature());
+    summary_.signature = to_text(loaded_.signature());
+    search_from(new_);
+    if (!properties::have_same_layout(before, loaded_.signature()) || to_text(before) != summary_.signature)
+      search_from(old_);
+    return summary_;
+  }
+
+ private:
+  /// The trees' own cases and the model's examples, as far as the lead can read them.
+  std::vector<Case> known_cases(const Target& lead) const {
+    std::vector<Case> cases;
+    const auto add = [&](const Case& c) {
+      if (auto carried = properties::carry_by_name(c, loaded_.signature(), lead.subject.signature()))
+        cases.push_back(std::move(*carried));
+    };
+    for (std::size_t index = 0; index < job_.cases.size(); ++index) {
+      if (const std::optional<StoredCase> stored = loaded_.read_case(index)) add(stored->parsed.call);
+    }
+    if (const reference::Model* model = loaded_.target().model) {
+      for (Case example : model->examples()) {
+        properties::settle(loaded_.signature(), example);
+        add(example);
+      }
+    }
+    return cases;
+  }
+
+  void search_from(const Target& lead) {
+    const std::vector<Case> known = known_cases(lead);
+    for (const Case& c : known) {
+      old_domain_.vocabulary.learn(c);
+      new_domain_.vocabulary.learn(c);
+    }
+    progress_ = {};
+    int worn_out = 0;
+    for (int restarts = 0;
+         !progress_.complete && !told_to_stop() && restarts <= kMaxRestarts && worn_out < kMaxWornOut;
+         ++restarts) {
+      old_journal_.size = 0;
+      old_.subject.keep_journal(&old_journal_);
+      const std::optional<Death> death =
+          run_isolated(new_.subject, [&] { search_in_child(lead, known, mix(job_.seed, restarts)); });
+      if (death) report(*death);
+      worn_out += death ? 0 : 1;
+    }
+    summary_.cases += progress_.counts.compared;
+    summary_.accepted += progress_.counts.accepted;
+    if (!progress_.complete && !told_to_stop())
+      summary_.remarks = {"the comparison ended early, as crashes kept ending its process"};
+  }
+
+  void search_in_child(const Target& lead, const std::vector<Case>& known, std::uint64_t seed) {
+    Differ differ(old_, new_, lead, seed, progress_.counts, send_difference);
+    for (const Case& c : known) differ.start_from(c);
+    // The search of `check` is the best way to accepted cases, unless it has already killed a child.
+    if (!std::exchange(progress_.exploring, true)) {
+      for (const Target* version : {&old_, &new_}) start_from_search(differ, *version, lead, known, seed);
+      progress_.exploring = false;
+    }
+    differ.run(job_.budget, job_.most_cases);
+    progress_.complete = !host::guard_is_worn_out();
+  }
+
+  void start_from_search(Differ& differ, const Target& version, const Target& lead,
+                         const std::vector<Case>& known, std::uint64_t seed) const {
+    const Signature& own = version.subject.signature();
+    properties::Tally tally;
+    properties::Explorer explorer(version, seed, tally, [](const properties::Evidence&) {});
+    for (const Case& c : known) {
+      if (const auto carried = properties::carry_by_name(c, lead.subject.signature(), own))
+        explorer.start_from(*carried, std::nullopt, false);
+    }
+    explorer.run({job_.budget / 8, job_.most_cases / 2});
+    for (const Case& c : explorer.kept_cases()) {
+      if (const auto carried = properties::carry_by_name(c, own, lead.subject.signature()))
+        differ.start_from(*carried);
+    }
+  }
+
+  /// The other version's answer, unless it cannot read the case or crashes too.
+  static std::optional<std::string> survivors_answer(const Target& dead, const Target& other, const Case& c) {
+    static auto& answer = make_shared_with_children<std::array<char, 4096>>();
+    const auto carried = properties::carry_by_name(c, dead.subject.signature(), other.subject.signature());
+    if (!carried) return std::nullopt;
+    answer = {};
+    run_isolated(other.subject, [&] {
+      Outcome outcome;
+      other.subject.run(*carried, {.call = {.message = true}, .probes = {.patient = true}}, outcome);
+      if (outcome.status != Status::crashed) to_text(outcome).copy(answer.data(), answer.size() - 1);
+    });
+    return answer[0] == '\0' ? std::nullopt : std::optional<std::string>(answer.data());
+  }
+
+  void report(Death death) {
+    const bool is_new = death.c.has_value();
+    const Target& dead = is_new ? new_ : old_;
+    const Target& other = is_new ? old_ : new_;
+    if (!is_new &&
+        !decode({old_journal_.bytes.data(), old_journal_.size}, dead.subject.signature(), death.c.emplace()))
+      throw Error("the worker died between calls: " + death.kind);
+    if (reported_.contains({death.kind, death.stack}) || !survivors_answer(dead, other, *death.c)) return;
+    reported_.emplace(death.kind, death.stack);
+    for (const Death& witness : {shrink_death(dead, death), death}) {
+      const std::optional<std::string> answer = survivors_answer(dead, other, *witness.c);
+      if (!answer) continue;
+      const std::string crash = "crash: " + witness.kind;
+      send_difference({.op = job_.op,
+                       .kind = is_new ? DifferenceKind::newly_crashing : DifferenceKind::no_longer_crashing,
+                       .witness = to_text(dead.subject.signature(), *witness.c),
+                       .old_answer = is_new ? *answer : crash,
+                       .new_answer = is_new ? crash : *answer},
+                      {.stack = witness.stack});
+      return;
+    }
+  }
+
+  const Loaded& loaded_;
+  const protocol::Job& job_;
+  // A model would narrow the inputs to those that it knows.
+  properties::Domain old_domain_;
+  properties::Domain new_domain_;
+  const Target old_;
+  const Target new_;
+  OperatorSummary summary_;
+  std::set<std::pair<std::string, std::vector<std::uintptr_t>>> reported_;
+  Progress& progress_ = make_shared_with_children<Progress>();
+  host::Journal& old_journal_ = make_shared_with_children<host::Journal>();
+};
+
+}  // namespace
+
+OperatorSummary compare_versions(const protocol::Job& job) {
+  // Stacks are cut down to the library that was loaded last.
+  host::Subject old_subject(load_old_version(job));
+  const Loaded loaded(job);
+  return Comparison(old_subject, loaded).run();
+}
+
+}  // namespace infercheck::worker
