@@ -1,4 +1,5 @@
 #include <chrono>
+#include <utility>
 
 #include "core/error.h"
 #include "tool/cli/console.h"

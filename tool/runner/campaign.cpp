@@ -1,6 +1,7 @@
 #include "tool/runner/campaign.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "tool/runner/sites.h"

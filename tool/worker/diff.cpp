@@ -1,4 +1,5 @@
 #include <set>
+#include <utility>
 
 #include "core/codec.h"
 #include "core/text/print.h"

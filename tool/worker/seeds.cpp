@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "core/text/print.h"
 #include "host/runtime/guard.h"
