@@ -7,16 +7,19 @@ class Check : public SearchCommand {
   void declare(CommandLine& line) override {
     SearchCommand::declare(line);
     line.count("--cases", "Cases for each operator (default: 20000, and more while coverage grows)", 1,
-               std::uint64_t{1} << 50, [this](std::uint64_t count) { cases_ = count; });
+               std::uint64_t{1} << 50, [this](std::uint64_t count) { gating_.cases = count; });
   }
 
-  int run() override { return search_and_report("check", runner::checking_engine(cases_)); }
-
-  std::optional<std::uint64_t> cases_;
+  int run() override {
+    gating_.thorough = gating_.cases.value_or(runner::kDefaultBudget) >= runner::kDefaultBudget;
+    return search_and_report("check", runner::checking_engine(gating_.cases));
+  }
 };
 
 const Registration<Check> kCheck({10, "check", "Find, build and check every operator under the paths",
-                                  "check path/to/ops\ncheck . --op 'Conv*' --json report.json"});
+                                  "check path/to/ops\ncheck . --op 'Conv*' --json report.json\n"
+                                  "check . --baseline infercheck.baseline --update-baseline\n"
+                                  "check . --baseline infercheck.baseline --changed-since origin/main"});
 
 }  // namespace
 }  // namespace infercheck::cli

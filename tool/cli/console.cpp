@@ -12,21 +12,30 @@
 #include "tool/report/replay.h"
 
 namespace infercheck::cli {
+namespace {
+
+void tell(const char* kind, std::string_view message) {
+  std::fprintf(stderr, "infercheck: %s: %s\n", kind, escape_controls(message).c_str());
+}
+
+void tell_each(const char* kind, const std::vector<std::string>& messages) {
+  constexpr std::size_t kShown = 50;
+  for (std::size_t i = 0; i < std::min(messages.size(), kShown); ++i) tell(kind, messages[i]);
+  if (messages.size() > kShown) tell(kind, "and " + std::to_string(messages.size() - kShown) + " more");
+}
+
+}  // namespace
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
   throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
 }
 
-void print_error(std::string_view message) {
-  std::fprintf(stderr, "infercheck: error: %s\n", escape_controls(message).c_str());
-}
+void print_error(std::string_view message) { tell("error", message); }
 
-void print_errors(const std::vector<std::string>& messages) {
-  constexpr std::size_t kShown = 50;
-  for (std::size_t i = 0; i < std::min(messages.size(), kShown); ++i) print_error(messages[i]);
-  if (messages.size() > kShown) print_error("and " + std::to_string(messages.size() - kShown) + " more");
-}
+void print_errors(const std::vector<std::string>& messages) { tell_each("error", messages); }
+
+void print_notes(const std::vector<std::string>& messages) { tell_each("note", messages); }
 
 report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace) {
   report::TerminalStyle style{.colour = report::wants_colour(STDOUT_FILENO)};

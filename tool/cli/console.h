@@ -18,6 +18,9 @@ void print_error(std::string_view message);
 /// The same for each, up to a screenful.
 void print_errors(const std::vector<std::string>& messages);
 
+/// The same for `infercheck: note: ...`.
+void print_notes(const std::vector<std::string>& messages);
+
 report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace);
 
 }  // namespace infercheck::cli

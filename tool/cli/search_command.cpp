@@ -4,43 +4,86 @@
 #include <chrono>
 
 #include "tool/cli/console.h"
+#include "tool/cli/last_run.h"
 #include "tool/cli/shared_options.h"
+#include "tool/gate/toml.h"
 #include "tool/report/progress.h"
+#include "tool/report/verdict.h"
 #include "tool/system/process.h"
 
 namespace infercheck::cli {
 
+void GateCommand::declare_gate(CommandLine& line) {
+  declare_fail_on(line, fail_on_);
+  line.path("--baseline", "FILE", "The findings that are known, and pass", gating_.baseline);
+  line.flag("--update-baseline", "Add new findings to the baseline, and drop the fixed",
+            gating_.update_baseline);
+  reports_.declare(line);
+}
+
+void GateCommand::prepare() {
+  if (gating_.update_baseline) {
+    if (gating_.baseline.empty()) throw Error("--update-baseline needs --baseline FILE");
+    report::require_writable(gating_.baseline);
+  }
+  reports_.prepare();
+}
+
+int GateCommand::conclude(const runner::GatedRun& run) {
+  const RunResult& result = run.result;
+  const report::TerminalStyle style = terminal_style(workspace_);
+  // The files come before the terminal, whose reader may have gone.
+  std::vector<std::string> notes = run.notes;
+  std::vector<std::string> errors = result.problems;
+  try {
+    keep_last_run(workspace_.build.cache_dir, {result, style.replay_options});
+  } catch (const Error& error) {
+    notes.push_back(std::string("explain and save will not find this run: ") + error.what());
+  }
+  try {
+    reports_.write(result, style, fail_on_);
+  } catch (const Error& error) {
+    errors.emplace_back(error.what());
+  }
+  print(report::render_run(result, style));
+  print_notes(notes);
+  print_errors(errors);
+  if (!errors.empty()) return kNotDone;
+  const auto gates = [&](const Finding& finding) { return report::fails_run(finding, fail_on_); };
+  return std::any_of(result.findings.begin(), result.findings.end(), gates) ? kFailed : kPassed;
+}
+
 void SearchCommand::declare(CommandLine& line) {
   declare_tree(line, workspace_);
+  line.text("--changed-since", "REV", "Only operators changed since the merge base with this revision",
+            gating_.changed_since);
+  line.path("--changed-files", "FILE", "Only operators that the listed files affect (-: standard input)",
+            gating_.changed_files);
+  line.forbid_together("--changed-since", "--changed-files");
+  line.text("--shard", "I/N", "Only the I-th of N shares of the operators; see `merge`", shard_);
+  line.texts("--law", "NAME", "Report only these laws, and operators that go unchecked", laws_);
   declare_jobs(line, search_.jobs);
   declare_seed(line, search_.seed);
-  declare_fail_on(line, fail_on_);
   line.flag("--coverage", "List the source lines that never ran", search_.coverage);
-  reports_.declare(line);
+  declare_gate(line);
 }
 
 int SearchCommand::search_and_report(const std::string& command, const runner::Engine& engine) {
   const auto start = std::chrono::steady_clock::now();
+  for (const std::string& name : laws_) gating_.laws.insert(gate::law_named(name));
+  if (!shard_.empty()) gating_.shard = gate::parse_shard(shard_);
+  prepare();
   runner::Workspace workspace(workspace_);
   system::stop_gently_on_signal();
-  RunResult run;
+  runner::GatedRun run;
   {
     report::ProgressBar bar(command);
     search_.on_progress = [&](double fraction, std::string_view detail) { bar.update(fraction, detail); };
-    run = runner::search(workspace, search_, engine);
+    run = runner::run_gated(workspace, gating_, search_, engine);
   }
-  run.command = command;
-  run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-
-  const report::TerminalStyle style = terminal_style(workspace_);
-  print(report::render_run(run, style));
-  reports_.write(run, style, fail_on_);
-  print_errors(run.problems);
-  if (!run.problems.empty()) return kNotDone;
-  const auto gates = [&](const Finding& finding) {
-    return finding.status == FindingStatus::fresh && finding.severity >= fail_on_;
-  };
-  return std::any_of(run.findings.begin(), run.findings.end(), gates) ? kFailed : kPassed;
+  run.result.command = command;
+  run.result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return conclude(run);
 }
 
 }  // namespace infercheck::cli

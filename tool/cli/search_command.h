@@ -1,24 +1,39 @@
 #pragma once
 
 #include "tool/cli/reports.h"
-#include "tool/runner/search.h"
+#include "tool/runner/gated_run.h"
 
 namespace infercheck::cli {
 
-/// What `check` and `fuzz` share: choosing operators, the gate and the reports.
-class SearchCommand : public Command {
+/// What `check`, `fuzz` and `merge` share: the baseline, the reports and the exit status.
+class GateCommand : public Command {
+ protected:
+  void declare_gate(CommandLine& line);
+  /// Refuses what cannot work, before any time is spent.
+  void prepare();
+  /// Reports a run and keeps it for `explain`. Returns the exit status.
+  int conclude(const runner::GatedRun& run);
+
+  runner::WorkspaceOptions workspace_;
+  runner::GateOptions gating_;
+
+ private:
+  Severity fail_on_ = Severity::error;
+  ReportFiles reports_;
+};
+
+/// What `check` and `fuzz` share besides: choosing operators and searching them.
+class SearchCommand : public GateCommand {
  public:
   void declare(CommandLine& line) override;
 
  protected:
   int search_and_report(const std::string& command, const runner::Engine& engine);
 
-  runner::WorkspaceOptions workspace_;
-
  private:
   runner::SearchOptions search_;
-  Severity fail_on_ = Severity::error;
-  ReportFiles reports_;
+  std::vector<std::string> laws_;
+  std::string shard_;
 };
 
 }  // namespace infercheck::cli

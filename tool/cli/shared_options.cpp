@@ -2,10 +2,14 @@
 
 namespace infercheck::cli {
 
+void declare_cache(CommandLine& line, fs::path& folder) {
+  line.path("--cache-dir", "DIR", "Where builds and the last run are kept", folder);
+}
+
 void declare_building(CommandLine& line, runner::WorkspaceOptions& workspace) {
   line.path("--root", "DIR", "The tree's root (default: the nearest with infercheck.toml or .git)",
             workspace.root);
-  line.path("--cache-dir", "DIR", "Where builds are kept", workspace.build.cache_dir);
+  declare_cache(line, workspace.build.cache_dir);
   line.paths("-I", "DIR", "Look for headers here before searching the tree", workspace.build.include_dirs);
   line.texts("-D", "MACRO", "Define a macro, as NAME or NAME=VALUE", workspace.build.macros);
 }

@@ -14,6 +14,7 @@ void declare_selection(CommandLine& line, runner::WorkspaceOptions& workspace);
 /// `PATH...`, and both groups above.
 void declare_tree(CommandLine& line, runner::WorkspaceOptions& workspace);
 
+void declare_cache(CommandLine& line, fs::path& folder);
 void declare_jobs(CommandLine& line, unsigned& jobs);
 void declare_seed(CommandLine& line, std::uint64_t& seed);
 void declare_fail_on(CommandLine& line, Severity& severity);

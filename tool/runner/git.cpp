@@ -46,6 +46,18 @@ Words split_fields(std::string_view output) {
   return fields;
 }
 
+struct Hunk {
+  int first = 0;
+  int count = 0;
+};
+
+/// Reads `12,3`, or `12` for one line. An empty hunk names the line before it.
+Hunk read_hunk(const char* text, char*& rest) {
+  const auto first = static_cast<int>(std::strtol(text, &rest, 10));
+  const int count = *rest == ',' ? static_cast<int>(std::strtol(rest + 1, &rest, 10)) : 1;
+  return {count == 0 ? first + 1 : first, count};
+}
+
 /// Removed with all that it still holds.
 struct ScratchFolder {
   explicit ScratchFolder(const fs::path& parent) {
@@ -142,6 +154,24 @@ fs::path Repository::export_tree(const std::string& revision, const fs::path& ca
     if (error && !fs::exists(folder)) throw Error("cannot write " + folder.string() + ": " + error.message());
   }
   return root_ == top_ ? folder : folder / root_.lexically_relative(top_);
+}
+
+std::optional<int> follow_line(const fs::path& from, int line, const fs::path& to) {
+  if (!fs::exists(from) || !fs::exists(to)) return std::nullopt;
+  const system::Completion diff = try_git(
+      "/", {"diff", "--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--patience",
+            "--ignore-all-space", "--unified=0", "--inter-hunk-context=0", "--", from, to});
+  if (diff.status > 1) throw Error("git failed: " + without_newline(diff.errors));
+  int shift = 0;
+  for (std::size_t at = 0; (at = diff.output.find("\n@@ -", at)) != std::string::npos; ++at) {
+    char* rest = nullptr;
+    const Hunk removed = read_hunk(diff.output.c_str() + at + std::strlen("\n@@ -"), rest);
+    const Hunk added = read_hunk(rest, rest);
+    if (line < removed.first) break;
+    if (line < removed.first + removed.count) return std::nullopt;
+    shift += added.count - removed.count;
+  }
+  return line + shift;
 }
 
 }  // namespace infercheck::runner

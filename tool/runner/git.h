@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,5 +44,9 @@ class Repository {
   fs::path root_;
   fs::path top_;
 };
+
+/// Where a line of one file is in another version of it; nothing if it was edited or removed. Changes of
+/// white space do not count.
+std::optional<int> follow_line(const fs::path& from, int line, const fs::path& to);
 
 }  // namespace infercheck::runner

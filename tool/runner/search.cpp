@@ -1,16 +1,44 @@
 #include "tool/runner/search.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "tool/runner/sites.h"
-#include "tool/runner/stored_cases.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 
 namespace infercheck::runner {
+namespace {
+
+using protocol::Event;
+
+Examination gather(const Request& request, WorkerRun run) {
+  Examination result{.summary = std::move(run.summary),
+                     .findings = merge_findings(run.events),
+                     .replays = std::vector<gate::Replay>(request.earlier.size()),
+                     .complete = !run.failure && !system::interrupted()};
+  if (run.failure) result.findings.insert(result.findings.begin(), *run.failure);
+  for (Event& event : run.events) {
+    if (event.kind == Event::Kind::unreadable) result.problems.push_back(std::move(event.text));
+    if (event.kind != Event::Kind::witness) continue;
+    gate::Replay& replay = result.replays.at(event.index);
+    if (!replay) replay.emplace();
+    if (event.failed) replay->push_back(std::move(event.finding));
+  }
+  // With a file left out of the build, a witness may pass only because the function at fault is absent.
+  const bool is_whole =
+      std::none_of(result.findings.begin(), result.findings.end(), [](const Finding& finding) {
+        return finding.law == Law::checked && finding.witness.empty() && finding.file != finding.source;
+      });
+  for (gate::Replay& replay : result.replays) {
+    if (replay && replay->empty() && !(is_whole && result.complete)) replay.reset();
+  }
+  return result;
+}
+
+}  // namespace
 
 Engine checking_engine(std::optional<std::uint64_t> cases) {
-  constexpr std::uint64_t kDefaultBudget = 20'000;
   constexpr std::uint64_t kLongestExtension = 8;
   return [=](Workspace& workspace, const std::vector<Assignment>& assignments, const SearchOptions& options) {
     std::vector<WorkerRun> runs(assignments.size());
@@ -29,33 +57,25 @@ Engine checking_engine(std::optional<std::uint64_t> cases) {
   };
 }
 
-RunResult search(Workspace& workspace, const SearchOptions& options, const Engine& engine) {
-  StoredCases stored = read_tree_cases(workspace);
+std::vector<Examination> examine(Workspace& workspace, const std::vector<Request>& requests,
+                                 const StoredCases& stored, const SearchOptions& options,
+                                 const Engine& engine) {
+  if (requests.empty()) return {};
   std::vector<Assignment> assignments;
-  for (const tree::Operator* op : workspace.selected()) {
-    assignments.push_back(
-        {op,
-         {.cases = std::move(stored.by_operator[op]), .seed = options.seed, .coverage = options.coverage}});
+  for (const auto& [op, earlier] : requests) {
+    protocol::Job job{.seed = options.seed, .coverage = options.coverage};
+    workspace.configure(*op, job);
+    if (stored.by_operator.contains(op)) job.cases = stored.by_operator.at(op);
+    // A worker passes over an empty witness, which keeps the indices in step.
+    for (const Finding* finding : earlier)
+      job.witnesses.push_back(
+          {finding->law, gate::has_replay(*finding) ? finding->witness : "", finding->twin});
+    assignments.push_back({op, std::move(job)});
   }
-
-  RunResult result{.root = workspace.root_from_here(), .seed = options.seed, .problems = stored.malformed};
-  // A narrowed run may have left out the operators that such lines are for.
-  if (!workspace.is_partial()) {
-    result.problems.insert(result.problems.end(), stored.for_unknown_operators.begin(),
-                           stored.for_unknown_operators.end());
-  }
-  for (WorkerRun& run : engine(workspace, assignments, options)) {
-    if (run.summary.op.empty()) continue;
-    result.operators.push_back(std::move(run.summary));
-    if (run.failure) result.findings.push_back(*run.failure);
-    for (Finding& finding : merge_findings(run.events)) result.findings.push_back(std::move(finding));
-    for (const protocol::Event& event : run.events) {
-      if (event.kind == protocol::Event::Kind::unreadable) result.problems.push_back(event.text);
-    }
-  }
-  if (system::interrupted())
-    result.problems.emplace_back("interrupted: the report holds only what was found so far");
-  return result;
+  std::vector<Examination> examinations;
+  for (WorkerRun& run : engine(workspace, assignments, options))
+    examinations.push_back(gather(requests.at(examinations.size()), std::move(run)));
+  return examinations;
 }
 
 }  // namespace infercheck::runner

@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "core/finding.h"
+#include "tool/gate/matching.h"
+#include "tool/runner/stored_cases.h"
 #include "tool/runner/worker_run.h"
 
 namespace infercheck::runner {
@@ -31,11 +33,34 @@ struct Assignment {
 using Engine =
     std::function<std::vector<WorkerRun>(Workspace&, const std::vector<Assignment>&, const SearchOptions&)>;
 
+inline constexpr std::uint64_t kDefaultBudget = 20'000;
+
 /// The engine of `check`. `cases` is an exact budget for each operator; by default it grows while coverage
 /// does.
 Engine checking_engine(std::optional<std::uint64_t> cases);
 
-/// Has an engine search the selected operators, and gathers one finding for each cause.
-RunResult search(Workspace& workspace, const SearchOptions& options, const Engine& engine);
+/// An operator to search, and findings of other runs whose witnesses it should replay first.
+struct Request {
+  const tree::Operator* op = nullptr;
+  std::vector<const Finding*> earlier;
+};
+
+struct Examination {
+  /// It has no operator name if an interruption kept the search from starting.
+  OperatorSummary summary;
+  /// One for each cause.
+  std::vector<Finding> findings;
+  /// One for each of the request's earlier findings.
+  std::vector<gate::Replay> replays;
+  /// The stored cases that could not be read.
+  std::vector<std::string> problems;
+  /// The operator built, and its search ran to the end.
+  bool complete = false;
+};
+
+/// Has an engine search operators. Gives one examination for each request.
+std::vector<Examination> examine(Workspace& workspace, const std::vector<Request>& requests,
+                                 const StoredCases& stored, const SearchOptions& options,
+                                 const Engine& engine);
 
 }  // namespace infercheck::runner

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/text/escape.h"
 #include "core/text/spelling.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
+#include "tool/tree/paths.h"
 
 namespace infercheck::runner {
 namespace {
@@ -15,7 +17,21 @@ std::size_t shared_depth(const fs::path& left, const fs::path& right) {
                        std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first);
 }
 
+fs::path config_file(const fs::path& root) { return fs::proximate(root) / gate::kConfigName; }
+
+[[noreturn]] void refuse_config(const fs::path& root, int line, const std::string& cause) {
+  throw Error(config_file(root).lexically_normal().string() + ":" + std::to_string(line) + ": " + cause);
+}
+
 }  // namespace
+
+gate::Config read_config(const fs::path& root) {
+  const fs::path file = config_file(root).lexically_normal();
+  if (!fs::exists(fs::symlink_status(file))) return {};
+  return gate::parse_config(file, system::read_text(file));
+}
+
+fs::path own_root() { return fs::canonical(system::share_dir() / "ops").parent_path(); }
 
 Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   tree::SearchOptions& search = options_.search;
@@ -26,13 +42,21 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
     if (!search.root) search.root = search.paths[0].parent_path();
   }
   if (options_.build.cache_dir.empty()) options_.build.cache_dir = system::default_cache_dir();
-  tree_ = tree::discover(search);
+  config_ = read_config(tree::find_root(search));
+  tree::SearchOptions configured = search;
+  configured.excludes.insert(configured.excludes.end(), config_.excludes.begin(), config_.excludes.end());
+  tree_ = tree::discover(configured);
   if (tree_.operators.empty()) {
     throw Error("no operator found under " + search.paths[0].string() +
                 ": no source there registers a shape function" +
-                (search.excludes.empty() ? "" : ", apart from excluded ones"));
+                (configured.excludes.empty() ? "" : ", apart from excluded ones"));
   }
+  partial_ = !options_.ops.empty() || !configured.excludes.empty();
+  select();
+  check_config();
+}
 
+void Workspace::select() {
   std::vector<bool> matched(options_.ops.size());
   for (const tree::Operator& op : tree_.operators) {
     by_name_.emplace(op.name, &op);
@@ -46,7 +70,48 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
     if (!matched[i])
       throw Error("no operator matches '" + options_.ops[i] + "'" + suggest(options_.ops[i], names()));
   }
-  partial_ = !options_.ops.empty() || !search.excludes.empty();
+}
+
+void Workspace::check_config() const {
+  for (const std::string& folder : config_.include_paths) {
+    if (!fs::is_directory(tree_.root / folder))
+      refuse_config(tree_.root, config_.include_paths_line,
+                    "the include path " + cite(folder) + " is no folder");
+  }
+  const auto is_found = [&](const auto& entry) { return by_name_.contains(entry.first); };
+  if (std::all_of(config_.operators.begin(), config_.operators.end(), is_found)) return;
+  // Someone who works on one operator should not wait for a search of the whole tree.
+  if (tree_.operators.size() == 1 && !covers(tree_.root)) return;
+  const auto operators = every_operator();
+  if (!operators) return;
+  std::vector<std::string> known = names();
+  for (const tree::Operator& op : *operators) known.push_back(op.name);
+  for (const auto& [name, settings] : config_.operators) {
+    if (std::find(known.begin(), known.end(), name) == known.end())
+      refuse_config(tree_.root, settings.line, "unknown operator " + cite(name) + suggest(name, known));
+  }
+}
+
+void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
+  job.chips = config_.chips;
+  job.family = config_.of(op.name).family;
+}
+
+bool Workspace::covers(const fs::path& file) const {
+  return std::any_of(options_.search.paths.begin(), options_.search.paths.end(), [&](const fs::path& path) {
+    return tree::is_within(file.native(), fs::canonical(path).native());
+  });
+}
+
+std::optional<std::vector<tree::Operator>> Workspace::every_operator(std::vector<fs::path> files) const {
+  std::error_code unreadable;
+  std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, unreadable) && !unreadable; });
+  files.push_back(tree_.root);
+  try {
+    return tree::discover({.paths = std::move(files), .root = tree_.root}).operators;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 std::vector<std::string> Workspace::names() const {
@@ -82,8 +147,22 @@ std::string Workspace::root_from_here() const {
 
 std::variant<tree::Plugin, tree::BuildFailure> Workspace::build(const tree::Operator& op,
                                                                 tree::Flavour flavour) {
-  std::call_once(builder_made_, [&] { builder_ = std::make_unique<tree::Builder>(tree_, options_.build); });
-  return builder_->build(op, flavour);
+  return builder().build(op, flavour);
+}
+
+bool Workspace::may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed) {
+  return builder().may_depend_on(op, changed);
+}
+
+tree::Builder& Workspace::builder() {
+  std::call_once(builder_made_, [&] {
+    tree::BuildOptions build = options_.build;
+    // The command line wins: the first folder is searched first, and a macro's last definition holds.
+    for (const std::string& folder : config_.include_paths) build.include_dirs.push_back(tree_.root / folder);
+    build.macros.insert(build.macros.begin(), config_.macros.begin(), config_.macros.end());
+    builder_ = std::make_unique<tree::Builder>(tree_, build);
+  });
+  return *builder_;
 }
 
 }  // namespace infercheck::runner

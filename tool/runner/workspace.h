@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "tool/gate/config.h"
+#include "tool/protocol/job.h"
 #include "tool/tree/builder.h"
 
 namespace infercheck::runner {
@@ -22,14 +24,32 @@ struct WorkspaceOptions {
   std::vector<std::string> ops;
 };
 
-/// A user's tree, the operators chosen from it, and their builds.
+/// The `infercheck.toml` of a root, or the defaults. Throws Error.
+gate::Config read_config(const fs::path& root);
+
+/// Where infercheck's own operators, models and cases lie.
+fs::path own_root();
+
+/// A user's tree with its `infercheck.toml`, the operators chosen from it, and their builds.
 class Workspace {
  public:
-  /// Throws Error if the tree has no operator, or a name matches none.
+  /// Throws Error if the tree has no operator, a name matches none, or its configuration is wrong.
   explicit Workspace(WorkspaceOptions options);
 
   const tree::Tree& tree() const { return tree_; }
   const fs::path& cache_dir() const { return options_.build.cache_dir; }
+
+  /// As they were given, with default paths and cache filled in, but nothing from `infercheck.toml`.
+  const WorkspaceOptions& options() const { return options_; }
+  const gate::Config& config() const { return config_; }
+  /// Gives a job the chips and the family that `infercheck.toml` names.
+  void configure(const tree::Operator& op, protocol::Job& job) const;
+
+  /// Whether the file lies under the searched paths. It need not exist.
+  bool covers(const fs::path& file) const;
+  /// Every operator under the root, and in these files too, whatever the paths and excludes. Nothing if part
+  /// of the tree cannot be read.
+  std::optional<std::vector<tree::Operator>> every_operator(std::vector<fs::path> files = {}) const;
 
   const std::vector<const tree::Operator*>& selected() const { return selected_; }
   /// Whether the selection was narrowed, by name or in any other way.
@@ -46,11 +66,17 @@ class Workspace {
 
   /// Threads may call this at once.
   std::variant<tree::Plugin, tree::BuildFailure> build(const tree::Operator& op, tree::Flavour flavour);
+  /// Whether edits to these files can change what `build` gives. It compiles nothing.
+  bool may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed);
 
  private:
   std::vector<std::string> names() const;
+  void select();
+  void check_config() const;
+  tree::Builder& builder();
 
   WorkspaceOptions options_;
+  gate::Config config_;
   tree::Tree tree_;
   std::vector<const tree::Operator*> selected_;
   std::multimap<std::string, const tree::Operator*, std::less<>> by_name_;

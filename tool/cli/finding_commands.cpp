@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/text/escape.h"
+#include "core/text/spelling.h"
+#include "tool/cli/console.h"
+#include "tool/cli/last_run.h"
+#include "tool/cli/shared_options.h"
+#include "tool/report/layout.h"
+#include "tool/report/replay.h"
+#include "tool/runner/saving.h"
+
+namespace infercheck::cli {
+namespace {
+
+const Finding& find_by_id(const RunResult& run, const std::string& prefix) {
+  std::vector<const Finding*> matches;
+  std::string listing;
+  for (const Finding& finding : run.findings) {
+    if (!equal_ignoring_case(finding.id.substr(0, prefix.size()), prefix)) continue;
+    constexpr std::size_t kMostListed = 10;
+    if (matches.size() < kMostListed) listing += fmt::format(" {} ({})", finding.id, finding.op);
+    matches.push_back(&finding);
+  }
+  if (matches.empty() || prefix.empty()) {
+    throw Error(fmt::format("no finding has the id {} in the last {}, which had {}", cite(prefix),
+                            run.command, report::counted(run.findings.size(), "finding")));
+  }
+  if (matches.size() > 1 && matches[0]->id.size() > prefix.size())
+    throw Error(fmt::format("{} begins {} ids:{}", cite(prefix), matches.size(), listing));
+  return *matches[0];
+}
+
+/// A command about findings of the last run. It does nothing unless every id is right.
+class FindingCommand : public Command {
+ public:
+  void declare(CommandLine& line) override {
+    line.texts("ID", "", "Findings' ids, or their first digits", ids_);
+    line.require("ID");
+    line.path("--report", "FILE", "Read this --json report instead of the last run", report_);
+    declare_cache(line, cache_dir_);
+  }
+
+ protected:
+  std::vector<const Finding*> load_findings() {
+    last_ = report_.empty() ? find_last_run(cache_dir_) : LastRun{read_report(report_)};
+    std::vector<const Finding*> findings;
+    findings.reserve(ids_.size());
+    for (const std::string& id : ids_) findings.push_back(&find_by_id(last_.run, id));
+    return findings;
+  }
+
+  LastRun last_;
+
+ private:
+  std::vector<std::string> ids_;
+  fs::path report_;
+  fs::path cache_dir_;
+};
+
+std::string render_excerpt(const Finding& finding) {
+  std::string text;
+  std::string_view rest = finding.excerpt;
+  for (int number = finding.excerpt_line; !rest.empty(); ++number) {
+    std::string line(rest.substr(0, rest.find('\n')));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    std::replace(line.begin(), line.end(), '\t', ' ');
+    text += fmt::format("  {} {:>6} |{}{}\n", number == finding.line ? '>' : ' ', number,
+                        line.empty() ? "" : " ", escape_controls(line));
+  }
+  return text.empty() ? "" : "\n" + text;
+}
+
+std::string render_background(const RunResult& run, const Finding& finding) {
+  // By Trust.
+  constexpr std::array kTrust{"implausible: only odd cases were seen to fail, which may not be valid",
+                              "plausible: the static case is ordinary, but nothing vouches that it is valid",
+                              "trusted: a model or a case file says that the static case is valid"};
+  std::vector<report::Row> rows{
+      {"law", fmt::format("{}: {}", name_of(finding.law), info(finding.law).statement)}};
+  if (!finding.detail.empty()) rows.push_back({"cause", finding.detail});
+  if (!finding.actual.empty()) rows.push_back({"trust", kTrust[static_cast<std::size_t>(finding.trust)]});
+  if (!finding.function.empty()) rows.push_back({"function", finding.function});
+  rows.push_back({"source", report::path_from_caller(run, finding.source)});
+  for (const OperatorSummary& op : run.operators) {
+    if (op.op == finding.op && op.source == finding.source && !op.signature.empty())
+      rows.push_back({"declared", op.signature});
+  }
+  return "\n" + report::render_table(rows, "ll");
+}
+
+class Explain : public FindingCommand {
+  void declare(CommandLine& line) override {
+    FindingCommand::declare(line);
+    line.flag("--gtest", "Print a GoogleTest case instead", as_test_);
+  }
+
+  int run() override {
+    const std::vector<const Finding*> findings = load_findings();
+    report::TerminalStyle style = terminal_style({});
+    style.replay_options = last_.replay_options;
+    std::string text;
+    for (const Finding* finding : findings) {
+      if (as_test_ && finding->test.empty()) throw Error(finding->id + " has no case to make a test of");
+      if (!text.empty()) text += "\n";
+      text += as_test_ ? finding->test
+                       : report::render_finding(last_.run, *finding, style) +
+                             render_background(last_.run, *finding) + render_excerpt(*finding);
+    }
+    print(text);
+    return kPassed;
+  }
+
+  bool as_test_ = false;
+};
+
+class Save : public FindingCommand {
+  int run() override {
+    const std::vector<const Finding*> findings = load_findings();
+    for (const Finding* finding : findings) {
+      if (finding->witness.empty()) throw Error(finding->id + " has no case to save");
+    }
+    for (const Finding* finding : findings) {
+      const runner::SavedCase saved = runner::save_witness(last_.run.root, *finding);
+      print(escape_controls(fmt::format("{}:{}: {} {}", fs::proximate(saved.file).string(), saved.line,
+                                        saved.is_new ? "saved" : "already holds", finding->witness)) +
+            "\n");
+    }
+    return kPassed;
+  }
+};
+
+const Registration<Explain> kExplain({80, "explain", "Show findings of the last run in full",
+                                      "explain 3f9a\nexplain 3f9a --gtest"});
+const Registration<Save> kSave({90, "save", "Append findings' witnesses to their operators' .cases files",
+                                "save 3f9a 07c2"});
+
+}  // namespace
+}  // namespace infercheck::cli

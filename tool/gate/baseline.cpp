@@ -1,0 +1,151 @@
+#include "tool/gate/baseline.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text/escape.h"
+#include "tool/gate/toml.h"
+
+namespace infercheck::gate {
+namespace {
+
+constexpr std::string_view kVersion = "1";
+
+struct TextField {
+  const char* key;
+  std::string Finding::* member;
+};
+
+constexpr std::array<TextField, 8> kTextFields{{{"op", &Finding::op},
+                                                {"source", &Finding::source},
+                                                {"file", &Finding::file},
+                                                {"id", &Finding::id},
+                                                {"detail", &Finding::detail},
+                                                {"case", &Finding::witness},
+                                                {"twin", &Finding::twin},
+                                                {"reason", &Finding::reason}}};
+
+std::vector<std::string> entry_keys() {
+  std::vector<std::string> keys{"law", "severity"};
+  for (const TextField& field : kTextFields) keys.emplace_back(field.key);
+  return keys;
+}
+
+Severity read_severity(const TomlValue& value) {
+  for (const Severity severity : {Severity::note, Severity::warning, Severity::error}) {
+    if (name_of(severity) == value.text()) return severity;
+  }
+  value.fail("the severity is error, warning or note, not " + cite(value.text()));
+}
+
+Finding read_entry(const TomlValue& table) {
+  static const std::vector<std::string> kKeys = entry_keys();
+  table.table(kKeys);
+  for (const char* key : {"op", "source", "id", "law", "severity"}) {
+    if (table.find(key) == nullptr) table.fail("this entry has no " + cite(key));
+  }
+  const TomlValue& law = *table.find("law");
+  Finding entry{.law = law.law_named(law.text()), .severity = read_severity(*table.find("severity"))};
+  for (const TextField& field : kTextFields) {
+    if (const TomlValue* value = table.find(field.key)) entry.*field.member = value->text();
+  }
+  // An update would write the damage back, and lose what the bytes said.
+  if (entry.reason.find("\uFFFD") != std::string::npos)
+    table.find("reason")->fail("this reason is not UTF-8: save the file as UTF-8");
+  return entry;
+}
+
+void check_frame(const TomlValue& document, std::string_view content) {
+  const TomlValue* version = document.find("baseline_version");
+  if (version == nullptr || version->kind != TomlValue::Kind::integer)
+    document.fail("not a baseline written by --update-baseline: it has no baseline_version");
+  if (version->scalar != kVersion)
+    version->fail("baseline version " + version->scalar + " needs a newer infercheck");
+  document.table({"baseline_version", "finding", "end"});
+  if (const TomlValue* end = document.find("end")) {
+    if (!end->table().empty()) end->items[0].fail(cite(end->items[0].key) + " belongs to no entry");
+    return;
+  }
+  const auto lines = std::count(content.begin(), content.end(), '\n') + (content.ends_with('\n') ? 0 : 1);
+  TomlValue{document.file, static_cast<int>(lines)}.fail(
+      "the baseline is cut short: its last line should be [end]; restore it from version control");
+}
+
+auto order_of(const Finding& entry) {
+  return std::tuple(
+      std::tie(entry.source, entry.op), name_of(entry.law),
+      std::tie(entry.detail, entry.witness, entry.twin, entry.id, entry.severity, entry.reason));
+}
+
+}  // namespace
+
+Finding entry_for(const Finding& finding) {
+  // A path can hold any bytes, but TOML cannot.
+  return {.id = finding.id,
+          .op = finding.op,
+          .source = escape_controls(finding.source),
+          .law = finding.law,
+          .detail = finding.detail,
+          .severity = finding.severity,
+          .witness = finding.witness,
+          .twin = finding.twin,
+          .file = finding.file == finding.source ? "" : escape_controls(finding.file),
+          .reason = finding.reason};
+}
+
+Baseline parse_baseline(const std::string& file, std::string_view content) {
+  const TomlValue document = parse_toml(file, content);
+  check_frame(document, content);
+  Baseline baseline;
+  if (const TomlValue* findings = document.find("finding")) {
+    for (const TomlValue& table : findings->list()) baseline.push_back(read_entry(table));
+  }
+  return baseline;
+}
+
+std::string to_text(Baseline baseline) {
+  std::sort(baseline.begin(), baseline.end(),
+            [](const Finding& a, const Finding& b) { return order_of(a) < order_of(b); });
+  baseline.erase(std::unique(baseline.begin(), baseline.end()), baseline.end());
+  std::string text =
+      "# Findings that infercheck knows and lets pass. --update-baseline rewrites this file.\n"
+      "# To say why an entry is here, give it a line `reason = \"...\"`. Reasons are kept; comments are "
+      "not.\n"
+      "baseline_version = ";
+  text.append(kVersion).append("\n");
+  const auto write = [&](const char* key, const std::string& value) {
+    if (!value.empty()) text.append(key).append(" = ").append(to_toml(value)).append("\n");
+  };
+  for (const Finding& entry : baseline) {
+    text += "\n[[finding]]\n";
+    for (const TextField& field : kTextFields) {
+      write(field.key, entry.*field.member);
+      if (field.member != &Finding::id) continue;
+      write("law", std::string(name_of(entry.law)));
+      write("severity", std::string(name_of(entry.severity)));
+    }
+  }
+  return text + "\n[end]\n";
+}
+
+Baseline Amendment::applied_to(const Baseline& baseline) const {
+  const auto cause_of = [](const Finding& entry) { return Key{entry.source, entry.op, entry.id, ""}; };
+  Baseline result = additions_;
+  std::map<Key, std::size_t> added;
+  for (std::size_t i = 0; i < result.size(); ++i) added[cause_of(result[i])] = i;
+  for (const Finding& entry : baseline) {
+    const auto change = successors_.find(key_of(entry));
+    std::optional<Finding> kept = change == successors_.end() ? entry : change->second;
+    if (!kept) continue;
+    kept->reason = entry.reason;
+    const auto addition = added.find(cause_of(*kept));
+    if (addition == added.end()) {
+      result.push_back(std::move(*kept));
+    } else if (!entry.reason.empty()) {
+      result[addition->second].reason = entry.reason;
+    }
+  }
+  return result;
+}
+
+}  // namespace infercheck::gate

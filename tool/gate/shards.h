@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/finding.h"
+
+namespace infercheck::gate {
+
+struct Shard {
+  /// From 1.
+  std::size_t index = 1;
+  std::size_t count = 1;
+};
+
+/// Reads `I/N`. Throws Error.
+Shard parse_shard(std::string_view text);
+
+/// For RunResult::shard. `plan` is a digest of all that the shards of one run have in common.
+std::string label_shard(const Shard& shard, const std::string& plan);
+
+struct ShardReport {
+  std::string file;
+  RunResult run;
+};
+
+/// The run that the shards make up. Throws Error for a shard that is missing, repeated or of another run.
+RunResult merge_shards(std::vector<ShardReport> reports);
+
+/// Puts operators, findings and problems in an order that does not depend on how the run was divided.
+void put_in_order(RunResult& run);
+
+}  // namespace infercheck::gate

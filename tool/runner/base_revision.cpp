@@ -1,0 +1,120 @@
+#include "tool/runner/base_revision.h"
+
+#include <algorithm>
+
+#include "tool/tree/paths.h"
+
+namespace infercheck::runner {
+namespace {
+
+/// The work tree and the exported base revision, side by side.
+class TwoTrees {
+ public:
+  TwoTrees(const Workspace& workspace, const ChangeSet& changes)
+      : workspace_(workspace),
+        changes_(changes),
+        root_(workspace.tree().root),
+        base_(changes.base_root(workspace)) {}
+
+  /// Where a file, named from the root, was.
+  fs::path before(const std::string& file) const {
+    return in_base(changes_.former_path((root_ / file).lexically_normal()));
+  }
+
+  /// The same options, aimed at the base revision. It has no paths if none of them was there.
+  WorkspaceOptions base_options(const std::vector<std::string>& sources) const {
+    WorkspaceOptions options = workspace_.options();
+    options.root = base_;
+    options.ops.clear();
+    std::vector<fs::path>& paths = options.search.paths;
+    for (fs::path& path : paths) path = in_base(fs::canonical(path));
+    for (const std::string& source : sources) paths.push_back(before(source));
+    std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
+    for (fs::path& folder : options.build.include_dirs)
+      folder = in_base(fs::weakly_canonical(fs::absolute(folder)));
+    return options;
+  }
+
+  /// The operator in its former file, or else the only one of its name if that has left its file since.
+  const tree::Operator* predecessor(const Workspace& base, const OperatorSummary& op) const {
+    const auto namesakes = [&](const Workspace& workspace) {
+      std::vector<const tree::Operator*> found = workspace.selected();
+      std::erase_if(found, [&](const tree::Operator* other) { return other->name != op.op; });
+      return found;
+    };
+    const std::vector<const tree::Operator*> candidates = namesakes(base);
+    for (const tree::Operator* candidate : candidates) {
+      if (candidate->source == before(op.source)) return candidate;
+    }
+    return candidates.size() == 1 && namesakes(workspace_).size() == 1 ? candidates[0] : nullptr;
+  }
+
+  bool same_site(const Finding& now, const Finding& then) const {
+    const fs::path new_file = (root_ / now.file).lexically_normal();
+    const fs::path old_file = (base_ / then.file).lexically_normal();
+    // A line that the change left alone has exactly one counterpart.
+    if (const std::optional<int> line = follow_line(new_file, now.line, before(now.file)))
+      return old_file == before(now.file) && *line == then.line;
+    // One that it wrote can only stand for a line that it removed, to the same effect.
+    const fs::path successor = old_file == before(now.file) ? new_file : root_ / then.file;
+    return !follow_line(old_file, then.line, successor) &&
+           (now.actual == then.actual || (now.line_text == then.line_text && now.message == then.message));
+  }
+
+ private:
+  /// A path outside the repository is the same for both.
+  fs::path in_base(const fs::path& path) const {
+    if (path == root_) return base_;
+    if (!tree::is_within(path.native(), top_.native())) return path;
+    return (base_ / path.lexically_relative(root_)).lexically_normal();
+  }
+
+  const Workspace& workspace_;
+  const ChangeSet& changes_;
+  const fs::path root_;
+  const fs::path base_;
+  const fs::path top_ = Repository(root_).top();
+};
+
+bool is_open(const Finding& finding) {
+  return finding.status == FindingStatus::fresh && finding.law != Law::allowance;
+}
+
+}  // namespace
+
+void mark_old_findings(const Workspace& workspace, const ChangeSet& changes,
+                       std::vector<Examination>& examinations, const SearchOptions& options,
+                       const Engine& engine) {
+  std::vector<Examination*> in_question;
+  std::vector<std::string> sources;
+  for (Examination& examination : examinations) {
+    if (std::none_of(examination.findings.begin(), examination.findings.end(), is_open)) continue;
+    in_question.push_back(&examination);
+    sources.push_back(examination.summary.source);
+  }
+  if (in_question.empty()) return;
+  const TwoTrees trees(workspace, changes);
+  const WorkspaceOptions base_options = trees.base_options(sources);
+  if (base_options.search.paths.empty()) return;
+  Workspace base(base_options);
+
+  std::vector<Request> requests;
+  std::erase_if(in_question, [&](const Examination* examination) {
+    return trees.predecessor(base, examination->summary) == nullptr;
+  });
+  for (const Examination* examination : in_question) {
+    requests.push_back({trees.predecessor(base, examination->summary), {}});
+    for (const Finding& finding : examination->findings) requests.back().earlier.push_back(&finding);
+  }
+  const std::vector<Examination> results = examine(base, requests, read_tree_cases(base), options, engine);
+  const auto same_site = [&](const Finding& now, const Finding& then) { return trees.same_site(now, then); };
+  for (std::size_t op = 0; op < results.size(); ++op) {
+    for (std::size_t i = 0; i < in_question[op]->findings.size(); ++i) {
+      Finding& finding = in_question[op]->findings[i];
+      if (is_open(finding) && gate::is_old(finding, results[op].replays[i], results[op].findings, same_site))
+        finding.status = FindingStatus::old;
+    }
+  }
+}
+
+}  // namespace infercheck::runner
