@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text/escape.h"
 #include "core/text/scanner.h"
 
 namespace infercheck {
@@ -22,6 +23,10 @@ std::vector<CaseLine> split_case_file(const std::string& file, std::string_view 
 }
 
 std::string locate(const CaseLine& where, const TextError& error) {
+  if (!where.cells.empty()) {
+    const std::string name = where.text.empty() ? "" : "row " + cite(where.text) + ": ";
+    return where.file + ":" + std::to_string(where.line) + ": " + name + error.what();
+  }
   const std::string place =
       where.file.empty() ? "column " : where.file + ":" + std::to_string(where.line) + ":";
   return place + std::to_string(error.column()) + ": " + error.what();

@@ -21,7 +21,8 @@ struct CaseLine {
 /// The lines of a `.cases` file (UTF-8, any line ending) that are not blank or a comment.
 std::vector<CaseLine> split_case_file(const std::string& file, std::string_view content);
 
-/// `FILE:LINE:COLUMN: cause`, or `column N: cause` for a case from the command line.
+/// `FILE:LINE:COLUMN: cause`, or `column N: cause` for a case from the command line. A row has its name
+/// in place of the column.
 std::string locate(const CaseLine& where, const TextError& error);
 
 }  // namespace infercheck

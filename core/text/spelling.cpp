@@ -34,10 +34,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string squash(std::string_view name) {
+std::string squash(std::string_view name, std::string_view kept) {
   std::string letters;
   for (const char c : name) {
-    if (is_name_character(c) && c != '_') letters += to_lower(c);
+    if ((is_name_character(c) && c != '_') || kept.find(c) != std::string_view::npos) letters += to_lower(c);
   }
   return letters;
 }

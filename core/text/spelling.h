@@ -25,8 +25,18 @@ constexpr std::string_view without_prefix(std::string_view name, std::string_vie
   return equal_ignoring_case(name.substr(0, prefix.size()), prefix) ? name.substr(prefix.size()) : name;
 }
 
-/// Its letters and digits in lower case, so that `arg_max_v2` matches `ArgMaxV2`.
-std::string squash(std::string_view name);
+/// Its letters, digits and `kept` characters in lower case, so that `arg_max_v2` matches `ArgMaxV2`.
+std::string squash(std::string_view name, std::string_view kept = "");
+
+/// Whether they differ only in letter case and underscores.
+constexpr bool is_same_name(std::string_view a, std::string_view b) {
+  for (std::size_t i = 0, j = 0;; ++i, ++j) {
+    while (i < a.size() && a[i] == '_') ++i;
+    while (j < b.size() && b[j] == '_') ++j;
+    if (i == a.size() || j == b.size()) return i == a.size() && j == b.size();
+    if (to_lower(a[i]) != to_lower(b[j])) return false;
+  }
+}
 
 /// `; did you mean 'NAME'?` with the nearest candidate, or nothing if there are no candidates.
 std::string suggest(std::string_view name, std::span<const std::string> candidates);

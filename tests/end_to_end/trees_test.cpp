@@ -8,21 +8,23 @@ class OwnModel : public Sandbox {
   OwnModel() { write("halve/op_host/halve.cpp", operator_source("Halve", kUnaryPorts, "y = x;")); }
 
   void write_model(const std::string& result) const {
-    write("halve/halve_model.cpp",
-          R"cpp(#include "reference/family.h"
-                using namespace infercheck::reference;
-                static void halve(Call& call) {
-                  const Operand& x = call.input("x");
-                  call.require("C1", x.rank() == 1);
+    write(
+        "halve/halve_model.cpp",
+        R"cpp(#include "reference/family.h"
+              using namespace infercheck::reference;
+              static void halve(Call& call) {
+                const Operand& x = call.input("x");
+                call.require("C1", x.rank() == 1);
   call.output("y",)cpp" +
-              result +
-              R"cpp(                    , x.dtype());
-                                        }
-                                        const Family kHalve{.operators = {"Halve(x) -> y"},
+            result +
+            R"cpp(                                      , x.dtype());
+                                                        }
+                                                        const Family kHalve{
+                                                            .operators = {"Halve(x) -> y"},
                                                             .constraints = {semantic("C1", "x is a vector")},
                                                             .rule = halve,
                                                             .examples = {"(x=float16[8])"}};
-          )cpp");
+            )cpp");
   }
 };
 
@@ -39,6 +41,61 @@ TEST_F(OwnModel, OneThatDoesNotCompileIsNamed) {
   ASSERT_THAT(verdicts_of(result), testing::ElementsAre("checked error"));
   EXPECT_THAT(result.findings[0].message, testing::HasSubstr("its model halve/halve_model.cpp"));
   EXPECT_EQ(result.findings[0].line, 6);
+}
+
+class Tables : public Sandbox {
+ protected:
+  /// It takes only a size that no search would guess, and is wrong for an unknown first dim.
+  Tables() {
+    write("a/op_host/a.cpp", operator_source("OddSize", kUnaryPorts, R"(
+      if (x.GetDimNum() != 2 || (x[1] >= 0 && uint64_t(x[1]) * 2654435761U % 1000003 != 7919ULL * 2654435761U % 1000003))
+        return GRAPH_FAILED;
+      if (x[1] < 0) return GRAPH_FAILED;
+      y = x;
+      if (x[0] < 0) y[0] = 1;)"));
+  }
+
+  const std::string table_ = "a/tests/st/rows.csv";
+  const std::string header_ = "testcase_name,op_name,input_shapes,input_dtypes,output_shapes,is_enabled\n";
+  const std::string good_ = "good,odd_size,\"((4,7919),)\",('float16'),\"((4,7919),)\",\n";
+  const std::string wrong_ = "wrong,odd_size,\"((4,7919),)\",('float16'),\"((5,),)\",1\n";
+  const std::string broken_ = "broken,odd_size,\"((4,7919\",('float16'),(),1\n";
+};
+
+TEST_F(Tables, AnAgreeingRowIsATrustedWitness) {
+  write(table_, header_ + good_);
+  const RunResult result = report_of({"check", ".", "--cases", "50"}, 1);
+  EXPECT_THAT(result.findings,
+              testing::Contains(testing::AllOf(testing::Field(&Finding::law, Law::sound),
+                                               testing::Field(&Finding::trust, Trust::trusted))));
+}
+
+TEST_F(Tables, OtherRowsNeverGate) {
+  write("a/op_host/a.cpp", operator_source("OddSize", kUnaryPorts, "y = x;"));
+  write(table_, header_ + wrong_ + broken_ + "other,no_such_op,(),(),(),1\n");
+  write("a/tests/st/empty.csv", "");
+  const RunResult result = report_of({"check", ".", "--cases", "50"}, 0);
+  ASSERT_THAT(verdicts_of(result), testing::ElementsAre("expectation note", "expectation note"));
+  EXPECT_THAT(result.findings, testing::Contains(testing::AllOf(testing::Field(&Finding::file, table_),
+                                                                testing::Field(&Finding::line, 3))));
+}
+
+TEST_F(Tables, ReplayAccountsForEveryRow) {
+  write(table_, "\xEF\xBB\xBFMy rows\r\n,,\r\n" + header_ + broken_ + "\r\n" + good_ + wrong_ +
+                    "off,odd_size,(),(),(),FALSE\nragged,odd_size,(4,5),(),(),1,2\n");
+  write("api.csv", "API_Name;tensor_view_shapes\nx;y\n");
+  const system::Completion done = run({"replay", "--src", ".", "--op", "Odd*", table_, "api.csv"});
+  EXPECT_EQ(done.status, 2);
+  for (const char* part : {"rows.csv:7: error", "1 disabled row", "1 table", "1 passed, 1 failed"})
+    EXPECT_THAT(done.output, testing::HasSubstr(part));
+  EXPECT_THAT(done.errors, testing::HasSubstr("rows.csv:4: row 'broken': input_shapes: expected"));
+  EXPECT_THAT(done.errors, testing::HasSubstr("rows.csv:9: row 'ragged': it has 8 cells, and the header 6"));
+}
+
+TEST_F(Tables, AModelAnswersRowsToo) {
+  write("add.csv",
+        "Op_Name\tInput_Shapes\tOutput_Shapes\nadd\t((2,1),(3,))\t((2,3),)\nadd\t((2,),(2,))\t((3,),)\n");
+  EXPECT_THAT(run({"replay", "--reference", "add.csv"}).output, testing::HasSubstr("1 passed, 1 failed"));
 }
 
 }  // namespace

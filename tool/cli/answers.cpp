@@ -1,8 +1,9 @@
 #include "tool/cli/answers.h"
 
+#include <algorithm>
 #include <map>
 
-#include "core/text/parse.h"
+#include "core/text/case_row.h"
 #include "core/text/print.h"
 #include "core/text/spelling.h"
 #include "reference/model.h"
@@ -29,7 +30,7 @@ Outcome outcome_of(const reference::Model& model, const reference::Verdict& verd
 }
 
 Answer ask_model(reference::Model& model, const CaseLine& line) {
-  const ParsedCase parsed = parse_case(line.text, model.signature());
+  const ParsedCase parsed = parse_stored(line, model.signature());
   reference::Verdict verdict;
   model.evaluate(parsed.call, verdict);
   const Outcome outcome = outcome_of(model, verdict);
@@ -51,10 +52,20 @@ Answer ask_model(reference::Model& model, const CaseLine& line) {
   if (!parsed.expectation) return answer;
   answer.dtype_unchecked = leaves_dtype_unchecked(outcome, *parsed.expectation);
   if (unspecified || compares_open_output || !meets(outcome, *parsed.expectation)) {
-    answer.fault =
-        Finding{.law = Law::expectation, .actual = answer.text, .expected = to_text(*parsed.expectation)};
+    answer.fault = Finding{.law = Law::expectation,
+                           .witness = line.cells.empty() ? "" : to_text(model.signature(), parsed.call),
+                           .actual = answer.text,
+                           .expected = to_text(*parsed.expectation)};
   }
   return answer;
+}
+
+/// A row spells its operator in snake case.
+std::string modelled_name(const CaseLine& row, const std::vector<std::string>& names) {
+  const std::string_view written = cell_of(row, "op_name");
+  const auto found =
+      std::ranges::find_if(names, [&](const std::string& name) { return is_same_name(name, written); });
+  return found == names.end() ? std::string(written) : *found;
 }
 
 }  // namespace
@@ -62,15 +73,15 @@ Answer ask_model(reference::Model& model, const CaseLine& line) {
 Answers ask_models(const std::vector<CaseLine>& lines) {
   Answers result;
   std::map<std::string, std::unique_ptr<reference::Model>, std::less<>> models;
+  const std::vector<std::string> names = reference::modelled_operators();
   for (const CaseLine& line : lines) {
     try {
-      const std::string_view name = parse_operator_name(line.text);
+      const std::string name =
+          line.cells.empty() ? std::string(parse_operator_name(line.text)) : modelled_name(line, names);
       auto model = models.find(name);
       if (model == models.end()) model = models.emplace(name, reference::make_model(name)).first;
       if (!model->second) {
-        throw TextError(
-            name.data() - line.text.data() + 1,
-            "no model of '" + std::string(name) + "'" + suggest(name, reference::modelled_operators()));
+        throw TextError(line.text.find(name) + 1, "no model of '" + name + "'" + suggest(name, names));
       }
       result.answers.push_back(ask_model(*model->second, line));
     } catch (const TextError& error) {

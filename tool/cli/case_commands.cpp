@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "core/text/case_row.h"
 #include "core/text/escape.h"
-#include "core/text/parse.h"
 #include "core/text/print.h"
+#include "core/text/spelling.h"
 #include "tool/cli/answers.h"
 #include "tool/cli/console.h"
 #include "tool/cli/shared_options.h"
@@ -43,18 +44,20 @@ bool is_selected(const Arguments& arguments, const CaseLine& line) {
   const std::size_t start = std::min(line.text.find_first_not_of(" \t"), line.text.size());
   const std::string name = line.text.substr(start, line.text.find_first_of("( \t", start) - start);
   return globs.empty() || std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
-           return system::matches_glob(glob, name);
+           if (line.cells.empty()) return system::matches_glob(glob, name);
+           const std::string_view written = cell_of(line, "op_name");
+           return written.empty() || system::matches_glob(squash(glob, "*?"), squash(written));
          });
 }
 
-Answers answer_files(const Arguments& arguments) {
+Answers answer_files(const Arguments& arguments, runner::Skipped& skipped) {
   std::optional<runner::Workspace> workspace;
   if (!arguments.reference) workspace.emplace(arguments.workspace);
   std::vector<CaseLine> lines;
   runner::StoredCases cases;
   for (const fs::path& file : arguments.files) {
     const fs::path near = fs::weakly_canonical(fs::absolute(file));
-    for (CaseLine& line : split_case_file(file, system::read_text(file))) {
+    for (CaseLine& line : runner::read_case_lines(file, file, skipped)) {
       if (!is_selected(arguments, line)) continue;
       workspace ? cases.add_line(*workspace, near, std::move(line)) : lines.push_back(std::move(line));
     }
@@ -87,9 +90,18 @@ int run_infer(const Arguments& arguments) {
   return answer.fault || answer.text.starts_with("crash:") ? kFailed : kPassed;
 }
 
+void print_skipped(const runner::Skipped& skipped) {
+  if (skipped.disabled_rows > 0)
+    print("Skipped " + report::counted(skipped.disabled_rows, "disabled row") + ".\n");
+  if (skipped.foreign_tables > 0)
+    print("Skipped " + report::counted(skipped.foreign_tables, "table") + " with no input_shapes column.\n");
+}
+
 int run_replay(const Arguments& arguments) {
   constexpr std::size_t kShown = 100;
-  Answers result = answer_files(arguments);
+  runner::Skipped skipped;
+  const Answers result = answer_files(arguments, skipped);
+  print_skipped(skipped);
   if (result.answers.empty() && result.errors.empty())
     throw Error("no case to replay in " + arguments.files[0].string());
 
@@ -137,7 +149,7 @@ class Infer : public Command {
 
 class Replay : public Command {
   void declare(CommandLine& line) override {
-    line.paths("FILE", "", "Case files", arguments_.files);
+    line.paths("FILE", "", "Case files, or tests/st tables (.csv)", arguments_.files);
     line.require("FILE");
     declare_answerer(line, arguments_);
     declare_selection(line, arguments_.workspace);

@@ -9,6 +9,17 @@
 
 namespace infercheck::runner {
 
+/// What `tests/st` tables hold besides cases.
+struct Skipped {
+  std::size_t disabled_rows = 0;
+  /// Tables of an API's arguments, or in another layout.
+  std::size_t foreign_tables = 0;
+};
+
+/// The cases of a `.cases` file, or the rows of a `.csv` file. `shown` is how messages should spell it.
+/// Throws Error if it cannot be read.
+std::vector<CaseLine> read_case_lines(const fs::path& file, const std::string& shown, Skipped& skipped);
+
 /// The lines of case files, each with the operators that it is for.
 struct StoredCases {
   std::map<const tree::Operator*, std::vector<CaseLine>> by_operator;
@@ -16,13 +27,15 @@ struct StoredCases {
   /// one.
   std::vector<std::string> malformed;
   std::vector<std::string> for_unknown_operators;
+  Skipped skipped;
 
-  /// `shown` is how messages should spell the file. Throws Error if it cannot be read.
+  /// Throws Error if it cannot be read.
   void add_file(const Workspace& workspace, const fs::path& file, const std::string& shown);
   void add_line(const Workspace& workspace, const fs::path& near, CaseLine line);
 };
 
-/// The case files that the tree itself holds.
+/// The tree's own case files, then a sample of each operator's rows in its tables. Nothing in a table counts
+/// as malformed or for an unknown operator: tables are written for kernels, and only advise.
 StoredCases read_tree_cases(const Workspace& workspace);
 
 }  // namespace infercheck::runner
