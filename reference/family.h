@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "reference/call.h"
@@ -56,21 +57,30 @@ struct Roles {
 
 struct Family;
 
-/// Links a family into the list of all, newest first. Nothing is parsed until a model is asked for.
+#ifndef INFERCHECK_SHIPPED_MODEL
+#define INFERCHECK_SHIPPED_MODEL false
+#endif
+
+/// Links a family into the list of all: a user's at the front, so that it wins in any link order, and ours at
+/// the back. Nothing is parsed until a model is asked for.
 class Registration {
  public:
-  explicit Registration(const Family* family) noexcept : family_(family), next_(newest_) { newest_ = this; }
+  Registration(const Family* family, bool shipped) noexcept : family_(family) {
+    Registration** link = &first_;
+    while (shipped && *link != nullptr) link = &(*link)->next_;
+    next_ = std::exchange(*link, this);
+  }
   Registration(const Registration&) = delete;
   Registration& operator=(const Registration&) = delete;
 
-  static const Registration* newest() { return newest_; }
+  static const Registration* first() { return first_; }
   const Registration* next() const { return next_; }
   const Family& family() const { return *family_; }
 
  private:
-  static inline constinit const Registration* newest_ = nullptr;
+  static inline constinit Registration* first_ = nullptr;
   const Family* family_;
-  const Registration* next_;
+  Registration* next_ = nullptr;
 };
 
 /// The models of operators that share a rule. Defining one at namespace scope registers it.
@@ -91,7 +101,7 @@ struct Family {
   /// Valid static cases that break no device limit. The operator's name may be left out.
   std::initializer_list<std::string_view> examples;
 
-  Registration registration{this};
+  mutable Registration registration{this, INFERCHECK_SHIPPED_MODEL};
 };
 
 /// The Atlas A2 and A3 chips.

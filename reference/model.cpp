@@ -13,9 +13,8 @@ struct Member {
   std::string_view line;
 };
 
-/// The newest registration wins, so a user's model replaces one of ours.
 std::optional<Member> find_member(std::string_view op) {
-  for (const Registration* entry = Registration::newest(); entry != nullptr; entry = entry->next()) {
+  for (const Registration* entry = Registration::first(); entry != nullptr; entry = entry->next()) {
     for (const std::string_view line : entry->family().operators) {
       if (line.starts_with(op) && declared_name(line) == op) return Member{&entry->family(), line};
     }
@@ -27,7 +26,7 @@ std::optional<Member> find_member(std::string_view op) {
 std::vector<Member> find_patterns(std::string_view name) {
   std::vector<Member> members;
   std::vector<std::string> names = modelled_operators();
-  for (const Registration* entry = Registration::newest(); entry != nullptr; entry = entry->next()) {
+  for (const Registration* entry = Registration::first(); entry != nullptr; entry = entry->next()) {
     const Family& family = entry->family();
     if (family.name.empty()) continue;
     names.emplace_back(family.name);
@@ -62,7 +61,7 @@ std::unique_ptr<Model> bind(const Family& family, const Declaration& declared, c
 
 std::vector<std::string> modelled_operators() {
   std::vector<std::string> names;
-  for (const Registration* entry = Registration::newest(); entry != nullptr; entry = entry->next()) {
+  for (const Registration* entry = Registration::first(); entry != nullptr; entry = entry->next()) {
     for (const std::string_view text : entry->family().operators) names.emplace_back(declared_name(text));
   }
   std::sort(names.begin(), names.end());

@@ -9,7 +9,8 @@ void keep_shape(Call& call, const Roles& roles) {
   const Dims shape = expect_equal(call, roles);
   expect_scalars(call, "C3", roles);
   for_each_operand(call, roles.main, [&](const Operand& operand) { require_plain(call, "C3", operand); });
-  write_results(call, roles, shape, common_dtype(call, "C2", roles));
+  const DType dtype = call.input(roles.main[0]).dtype();
+  write_results(call, roles, shape, roles.typed.size() == 1 ? dtype : common_dtype(call, "C2", roles));
 }
 
 /// The documentation does not say what the axis of a scalar is, or which sets of several axes are legal.
@@ -88,12 +89,19 @@ const Family kAlongAxis{
     .operators = {
         "LogSoftmaxV2(logits, axes: key [int] = [-1]) -> logsoftmax",
         "SoftmaxV2(x, axes: key [int] = [-1], half_to_float: bool = false) -> y: untyped",
-        "LogSoftmaxGrad(grad, x, axis: key [int] = [-1]) -> y",
         "Cummin(x, axis: key int = -1) -> y: untyped, argmin: untyped",
         "Sort(x, axis: key int = -1, descending: bool = false, stable: bool = false, y2_dtype: dtype = int32) -> y1, y2: untyped",
         "SortWithIndex(x, index: untyped, axis: key int = -1, descending: bool = false, stable: bool = false) -> y, sorted_index: untyped",
     },
     // clang-format on
+    .constraints = {kAxis, plain_tensors("C3")},
+    .rule_by_role = along_attribute,
+    .examples = {"($main=float16[2,3])", "($main=float32[4,1,5])"},
+};
+
+const Family kGradientAlongAxis{
+    .name = "along-axis-gradient",
+    .operators = {"LogSoftmaxGrad(grad, x, axis: key [int] = [-1]) -> y"},
     .constraints = {kAxis, one_dtype("C2"), plain_tensors("C3")},
     .rule_by_role = along_attribute,
     .examples = {"($main=float16[2,3])", "($main=float32[4,1,5])"},
@@ -108,7 +116,7 @@ const Family kScan{
         "ReverseV2(x, axis: indices const) -> y",
     },
     // clang-format on
-    .constraints = {kAxis, one_dtype("C2"), plain_tensors("C3")},
+    .constraints = {kAxis, plain_tensors("C3")},
     .rule_by_role = along_input,
     .identities = {"unknown-rank($0)"},
     .examples = {"($main=float16[2,3], $indices=int32[1]{1})", "($main=float32[4], $indices=int64[1]{-1})"},
@@ -183,7 +191,7 @@ const Family kDropOut{
         "DropOutV3Grad(grad_y, mask: indices, scale: scalar) -> grad_x: untyped",
     },
     // clang-format on
-    .constraints = {one_dtype("C2"), plain_tensors("C3")},
+    .constraints = {plain_tensors("C3")},
     .rule_by_role = drop_out,
     .examples = {"($main=float16[2,3], $indices=uint8[16], $scalar=float16[1])",
                  "($main=float32[130], $indices=uint8[32], $scalar=float32[1])"},

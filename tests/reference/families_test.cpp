@@ -17,13 +17,17 @@ std::vector<std::string> family_members() {
 
 TEST(Families, ListEachOperatorOnce) {
   std::vector<std::string_view> names;
-  for (const Registration* entry = Registration::newest(); entry != nullptr; entry = entry->next()) {
+  for (const Registration* entry = Registration::first(); entry != nullptr; entry = entry->next()) {
     for (const std::string_view line : entry->family().operators) names.push_back(declared_name(line));
   }
   std::sort(names.begin(), names.end());
   const auto twice = std::adjacent_find(names.begin(), names.end());
   EXPECT_EQ(twice == names.end() ? "" : *twice, "");
   EXPECT_GE(family_members().size(), 350);
+}
+
+TEST(Families, OfTheProgramComeBeforeOursWhateverTheLinkOrder) {
+  EXPECT_THAT(*Registration::first()->family().operators.begin(), testing::StartsWith("Test"));
 }
 
 TEST(Families, GiveEveryMemberValidExamplesThatMeetEveryConstraint) {

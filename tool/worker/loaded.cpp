@@ -74,9 +74,9 @@ host::Operator load_operator(const std::string& library, const std::string& op, 
 
 Loaded::Loaded(const protocol::Job& job)
     : job_(job),
-      newest_shipped_(reference::Registration::newest()),
+      first_shipped_(reference::Registration::first()),
       subject_(load_operator(job.library, job.op, job.proto)),
-      attachment_(attach(job, subject_.signature(), reference::Registration::newest() != newest_shipped_)),
+      attachment_(attach(job, subject_.signature(), reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
       target_{subject_, domain_, attachment_.model.get()} {}
 

@@ -39,8 +39,8 @@ class Loaded {
 
  private:
   const protocol::Job& job_;
-  /// The last family before the library was loaded. Any newer one is the user's.
-  const void* newest_shipped_;
+  /// The first family before the library was loaded. Any in front of it is the user's.
+  const void* first_shipped_;
   host::Subject subject_;
   reference::Attachment attachment_;
   properties::Domain domain_;
