@@ -17,7 +17,9 @@ def draw_axis(random: Random, rank: int) -> int:
 
 def draw_axes(random: Random, rank: int, fewest: int) -> list[int]:
     """Different axes in either form, and now and then one out of range."""
-    axes = [axis - random.choice([0, rank]) for axis in random.sample(range(rank), random.randint(fewest, rank))]
+    axes = [
+        axis - random.choice([0, rank]) for axis in random.sample(range(rank), random.randint(fewest, rank))
+    ]
     if random.random() < 0.2:
         axes.append(random.choice([rank, -rank - 1]))
     return axes
@@ -123,7 +125,7 @@ def split_v(random: Random) -> Case:
     x = Input(shape)
     return Case(
         {"x": x, "size_splits": vector(sizes), "split_dim": scalar(axis), "num_split": len(sizes)},
-        lambda: x.torch().split(sizes, axis),
+        lambda: torch.split(x.torch(), sizes, axis),
     )
 
 

@@ -45,7 +45,11 @@ def strided_slice(random: Random) -> Case:
     x = Input(draw_shape(random, 1, 4, 1, 8))
     index = [draw_index(random) for _ in range(random.randint(1, len(x.shape) + 1))]
     ranges = [
-        item if isinstance(item, slice) else slice(item, item + 1, 1) if isinstance(item, int) else slice(0, 0, 1)
+        item
+        if isinstance(item, slice)
+        else slice(item, item + 1, 1)
+        if isinstance(item, int)
+        else slice(0, 0, 1)
         for item in index
     ]
     arguments = {
@@ -123,7 +127,9 @@ def arange(random: Random) -> Case:
     # Only the deprecated torch.range includes the limit.
     sequence = torch.range if closed else torch.arange
     bounds = {"start": scalar(start, dtype), "limit": scalar(limit, dtype), "delta": scalar(delta, dtype)}
-    return Case({**bounds, "is_closed": closed}, lambda: sequence(start, limit, delta, dtype=getattr(torch, dtype)))
+    return Case(
+        {**bounds, "is_closed": closed}, lambda: sequence(start, limit, delta, dtype=getattr(torch, dtype))
+    )
 
 
 def one_hot(random: Random) -> Case:
@@ -196,7 +202,10 @@ def mirror_pad(random: Random) -> Case:
         )
     # Only NumPy has this mode, and it mirrors again where the operator refuses, so the margins fit.
     fitted = [[min(margin, size) for margin in pair] for pair, size in zip(margins, x.shape, strict=True)]
-    return Case({"x": x, "paddings": matrix(fitted), "mode": "SYMMETRIC"}, lambda: np.pad(x.numpy(), fitted, "symmetric"))
+    return Case(
+        {"x": x, "paddings": matrix(fitted), "mode": "SYMMETRIC"},
+        lambda: np.pad(x.numpy(), fitted, "symmetric"),
+    )
 
 
 TABLES: Tables = {
