@@ -172,14 +172,14 @@ const Family kStridedSlice{
                     device("C6", "y has rank 8 at most")},
     .rule = strided_slice,
     .identities = {"unknown-rank(x)"},
-    .examples = {"(x=float16[4,5], begin=int32[2]{1,0}, end=int32[2]{3,-1}, strides=int32[2]{1,2})",
-                 "(x=float32[5,3], begin=int64[1]{-1}, end=int64[1]{0}, strides=int64[1]{-2})",
-                 "(x=float32[4,5], begin=int64[2]{1,1}, end=int64[2]{3,3}, strides=int64[2]{1,1}, "
-                 "begin_mask=1, end_mask=2)",
-                 "(x=float32[3,4,5], begin=int64[2]{0,1}, end=int64[2]{0,2}, strides=int64[2]{1,1}, "
-                 "ellipsis_mask=1, shrink_axis_mask=2)",
-                 "(x=float32[4,3], begin=int32[2]{0,1}, end=int32[2]{0,3}, strides=int32[2]{1,1}, "
-                 "new_axis_mask=1)"},
+    .examples =
+        {"(x=float16[4,5], begin=int32[2]{1,0}, end=int32[2]{3,-1}, strides=int32[2]{1,2})",
+         "(x=float32[5,3], begin=int64[1]{-1}, end=int64[1]{0}, strides=int64[1]{-2})",
+         "(x=float32[4,5], begin=int64[1]{1}, end=int64[1]{3}, strides=int64[1]{1}, begin_mask=1)",
+         "(x=float32[4,5], begin=int64[2]{1,1}, end=int64[2]{3,3}, strides=int64[2]{1,1}, end_mask=2)",
+         "(x=fp32[3,4,5], begin=int64[2]{0,1}, end=int64[2]{0,3}, strides=int64[2]{1,1}, ellipsis_mask=1)",
+         "(x=float32[4,3], begin=int32[2]{0,1}, end=int32[2]{0,3}, strides=int32[2]{1,1}, new_axis_mask=1)",
+         "(x=float32[3,4], begin=int64[1]{1}, end=int64[1]{2}, strides=int64[1]{1}, shrink_axis_mask=1)"},
 };
 
 const Family kStridedSliceV3{
