@@ -277,6 +277,12 @@ std::string assertions(const Signature& signature, const Finding& finding, const
                        is_exact_law || (!must_cover && is_static(signature, c)));
 }
 
+/// Tells one operator's tests apart. A finding has no id until its site is known.
+std::string mark_of(const Finding& finding) {
+  if (!finding.id.empty()) return finding.id;
+  return fmt::format("{:08x}", std::hash<std::string>{}(finding.witness + finding.message) & UINT32_MAX);
+}
+
 /// The full stop keeps a backslash in the text from continuing the comment.
 std::string comment(std::string_view text) { return "// " + escape_controls(text) + ".\n"; }
 
@@ -293,7 +299,7 @@ std::string to_gtest(const Signature& signature, const Finding& finding) {
         "TEST({}Infercheck, {})\n{{\n{}}}\n",
         body.find(kComplaints) == std::string::npos ? "" : "#include <gtest/gtest-spi.h>\n",
         comment(finding.witness), comment(law + ": " + finding.message), identifier(signature.op),
-        identifier(finding.id.empty() ? law : law + "_" + finding.id), body);
+        identifier(law + "_" + mark_of(finding)), body);
   } catch (const Error&) {
     return "";
   }

@@ -74,6 +74,16 @@ TEST(GtestCase, AssertsWhatEachLawAdmits) {
               HasSubstr(R"(<std::string>("\042\303\251"))"));
 }
 
+TEST(GtestCase, FindingsWithoutIdsGetDifferentNames) {
+  const Signature signature = parse_proto("REG_OP(A).INPUT(x, TensorType::ALL()).OP_END_FACTORY_REG(A)");
+  const auto name_for = [&](const std::string& witness) {
+    const std::string test = to_gtest(signature, {.law = Law::no_crash, .witness = witness});
+    const std::size_t start = test.find("TEST(");
+    return test.substr(start, test.find(')', start) - start);
+  };
+  EXPECT_NE(name_for("A(x=int8[0])"), name_for("A(x=int8[1])"));
+}
+
 TEST(GtestCase, IsEmptyWhereTheTestCouldNotFail) {
   EXPECT_EQ(test_for(Law::reference, "x=int8[1]", "int8[1], int8[1]", "int32[1], int8[1]"), "");
   EXPECT_EQ(test_for(Law::well_formed, "x=int8[]", "[], []", "a well-formed answer or a rejection"), "");
