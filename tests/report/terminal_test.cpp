@@ -192,8 +192,7 @@ TEST(Conformance, AConstraintThatWasNotPutToTheTestDoesNotPass) {
                                   {"c3", "three", true, 5, 0},
                                   {"c4", "four", true, 0, 0},
                                   {"c5", "five", false, 1, 1}};
-  EXPECT_EQ(render_conformance(run), R"(
-A (A.cpp): has warnings
+  EXPECT_EQ(render_conformance(run), R"(A (A.cpp): has warnings
   constraint    met  broken  verdict         statement
   c1          1,000     200  no fault found  one
   c2              5       5  not enforced    two
@@ -202,6 +201,7 @@ A (A.cpp): has warnings
   c5              1       1  device limit    five
 
 No conformance table for 1 operator without a model.
+
 )");
 }
 

@@ -71,18 +71,18 @@ std::string render_conformance(const RunResult& run) {
       continue;
     }
     const Findings& findings = by_operator.of(summary);
-    out +=
-        "\n" + escape_controls(fmt::format("{} ({}): {}", summary.op, path_from_caller(run, summary.source),
-                                           judge_operator(summary, findings).text));
+    out += escape_controls(fmt::format("{} ({}): {}", summary.op, path_from_caller(run, summary.source),
+                                       judge_operator(summary, findings).text));
     std::vector<Row> rows{{"constraint", "met", "broken", "verdict", "statement"}};
     for (const ConstraintTally& constraint : summary.constraints) {
       rows.push_back({constraint.label, with_commas(constraint.met), with_commas(constraint.broken),
                       judge_constraint(constraint, findings).text, constraint.statement});
     }
-    out += "\n" + (rows.size() > 1 ? render_table(rows, "lrrll") : "  The model has no constraints.\n");
+    out +=
+        "\n" + (rows.size() > 1 ? render_table(rows, "lrrll") : "  The model has no constraints.\n") + "\n";
   }
   if (without_model > 0)
-    out += "\nNo conformance table for " + counted(without_model, "operator") + " without a model.\n";
+    out += "No conformance table for " + counted(without_model, "operator") + " without a model.\n\n";
   return out;
 }
 

@@ -1,0 +1,43 @@
+# Copy to .github/workflows/, and set the repository variable INFERCHECK_URL to infercheck's git address.
+name: infercheck
+
+on: pull_request
+
+permissions:
+  contents: read
+
+env:
+  INFERCHECK_URL: ${{ vars.INFERCHECK_URL }}
+  INFERCHECK: /opt/infercheck/scripts/run
+  BASE: ${{ github.event.pull_request.base.sha }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - name: Get infercheck
+        run: |
+          apt-get update && apt-get install -y git && git config --global safe.directory "$PWD"
+          git clone --depth 1 "$INFERCHECK_URL" /opt/infercheck
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - name: Check the changed operators
+        run: |
+          "$INFERCHECK" check . --baseline infercheck.baseline --changed-since "$BASE" \
+            --markdown "$GITHUB_STEP_SUMMARY" --sarif reports/check.sarif --html reports/check.html
+      # A changed answer may be the point of the change, so it is shown and does not fail the job.
+      - name: Show changed answers
+        if: ${{ !cancelled() }}
+        run: |
+          "$INFERCHECK" diff --rev "$BASE" . || test $? = 1
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: infercheck
+          path: reports
