@@ -170,17 +170,17 @@ const Family kConv2D{
     .examples =
         {
             "(x=float16[2,3,8,9]@NCHW, filter=float16[4,3,3,2]@NCHW, strides=[1,1,1,1])",
-            "(x=float32[2,4,8,9]@NCHW, filter=float32[6,2,3,1]@NCHW, bias=float32[6], strides=[1,1,2,3], "
-            "pads=[1,2,0,3], dilations=[1,1,2,1], groups=2, enable_hf32=true)",
-            "(x=float16[2,8,9,3]@NHWC, filter=float16[1,2,3,4]@HWCN, strides=[1,2,3,1], pads=[1,0,2,1], "
-            "dilations=[1,1,2,1], data_format=\"NHWC\")",
+            ("(x=float32[2,4,8,9]@NCHW, filter=float32[6,2,3,1]@NCHW, bias=float32[6], strides=[1,1,2,3], "
+             "pads=[1,2,0,3], dilations=[1,1,2,1], groups=2, enable_hf32=true)"),
+            ("(x=float16[2,8,9,3]@NHWC, filter=float16[1,2,3,4]@HWCN, strides=[1,2,3,1], pads=[1,0,2,1], "
+             "dilations=[1,1,2,1], data_format=\"NHWC\")"),
             "(x=float16[2,3,8,9]@NCHW, filter=float16[4,3,1,2]@NCHW, strides=[1,1,2,1], pad_mode=\"VALID\")",
             "(x=float16[2,3,8,9]@NCHW, filter=float16[4,3,3,2]@NCHW, strides=[1,1,3,2], pad_mode=\"SAME\")",
-            "(x=float16[2,3,8,9]@NCHW, filter=float16[4,3,3,2]@NCHW, strides=[1,1,2,2], "
-            "pad_mode=\"SAME_UPPER\")",
-            "(x=float16[2,8,9,3]@NHWC, filter=float16[1,2,3,4]@HWCN, strides=[1,2,3,1], "
-            "data_format=\"NHWC\", "
-            "pad_mode=\"SAME_LOWER\")",
+            ("(x=float16[2,3,8,9]@NCHW, filter=float16[4,3,3,2]@NCHW, strides=[1,1,2,2], "
+             "pad_mode=\"SAME_UPPER\")"),
+            ("(x=float16[2,8,9,3]@NHWC, filter=float16[1,2,3,4]@HWCN, strides=[1,2,3,1], "
+             "data_format=\"NHWC\", "
+             "pad_mode=\"SAME_LOWER\")"),
         },
 };
 
@@ -197,14 +197,14 @@ const Family kConv3D{
     .examples =
         {
             "(x=float16[2,3,7,8,9]@NCDHW, filter=float16[4,3,1,3,2]@NCDHW, strides=[1,1,1,1,1])",
-            "(x=float32[2,4,7,8,9]@NCDHW, filter=float32[6,2,2,3,1]@NCDHW, bias=float32[6], "
-            "strides=[1,1,1,2,3], pads=[2,1,1,2,0,3], dilations=[1,1,1,2,1], groups=2)",
-            "(x=float16[2,7,8,9,3]@NDHWC, filter=float16[1,1,2,3,4]@DHWCN, strides=[1,2,3,1,1], "
-            "pads=[1,0,2,1,0,0], data_format=\"NDHWC\")",
-            "(x=float16[2,3,7,8,9]@NCDHW, filter=float16[4,3,1,1,2]@NCDHW, strides=[1,1,2,1,2], "
-            "pad_mode=\"VALID\")",
-            "(x=float16[2,3,7,8,9]@NCDHW, filter=float16[4,3,1,3,2]@NCDHW, strides=[1,1,2,3,2], "
-            "pad_mode=\"SAME\")",
+            ("(x=float32[2,4,7,8,9]@NCDHW, filter=float32[6,2,2,3,1]@NCDHW, bias=float32[6], "
+             "strides=[1,1,1,2,3], pads=[2,1,1,2,0,3], dilations=[1,1,1,2,1], groups=2)"),
+            ("(x=float16[2,7,8,9,3]@NDHWC, filter=float16[1,1,2,3,4]@DHWCN, strides=[1,2,3,1,1], "
+             "pads=[1,0,2,1,0,0], data_format=\"NDHWC\")"),
+            ("(x=float16[2,3,7,8,9]@NCDHW, filter=float16[4,3,1,1,2]@NCDHW, strides=[1,1,2,1,2], "
+             "pad_mode=\"VALID\")"),
+            ("(x=float16[2,3,7,8,9]@NCDHW, filter=float16[4,3,1,3,2]@NCDHW, strides=[1,1,2,3,2], "
+             "pad_mode=\"SAME\")"),
         },
 };
 

@@ -229,11 +229,11 @@ const Family kMaxPoolV3{
     .examples =
         {
             "(x=float16[2,3,8,9]@NCHW, ksize=[1,1,3,2], strides=[1,1,2,1], pads=[1,2,0,1])",
-            "(x=float32[2,8,9,3]@NHWC, ksize=[1,3,2,1], strides=[1,2,2,1], pads=[0,0,1,0], "
-            "data_format=\"NHWC\", ceil_mode=true)",
+            ("(x=float32[2,8,9,3]@NHWC, ksize=[1,3,2,1], strides=[1,2,2,1], pads=[0,0,1,0], "
+             "data_format=\"NHWC\", ceil_mode=true)"),
             "(x=float16[2,3,8,9]@NCHW, ksize=[1,1,3,2], strides=[1,1,3,2], padding_mode=\"SAME\")",
-            "(x=float16[2,8,9,3]@NHWC, ksize=[1,2,3,1], strides=[1,1,2,1], padding_mode=\"VALID\", "
-            "data_format=\"NHWC\")",
+            ("(x=float16[2,8,9,3]@NHWC, ksize=[1,2,3,1], strides=[1,1,2,1], padding_mode=\"VALID\", "
+             "data_format=\"NHWC\")"),
             "(x=float32[2,3,8,9]@NCHW, ksize=[1,1,1,1], strides=[1,1,1,1], global_pooling=true)",
         },
 };

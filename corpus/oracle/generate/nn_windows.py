@@ -232,7 +232,7 @@ def max_pool_with_argmax(rank: int, random: Random) -> Case:
         "dilation": window.dilations,
     }
     ceil = random.random() < 0.5
-    pool = functional.max_pool2d_with_indices if rank == 2 else functional.max_pool3d_with_indices
+    pool = torch.ops.aten.max_pool2d_with_indices if rank == 2 else torch.ops.aten.max_pool3d_with_indices
     return Case(
         {"x": x, **lists, "ceil_mode": ceil, "data_format": x.format, "dtype": 9},
         lambda: [in_layout(y, x.format) for y in pool(channels_first(x), *lists.values(), ceil)],
@@ -245,11 +245,11 @@ def im2col(random: Random) -> Case:
 
     def run() -> torch.Tensor:
         data, padding = window.padded(channels_first(x), mode)
-        columns = functional.unfold(data, window.kernel, window.dilations, padding, window.strides)
-        # unfold flattens the grid of windows; a convolution with the same window keeps it.
+        columns = torch.ops.aten.im2col(data, window.kernel, window.dilations, padding, window.strides)
+        # PyTorch flattens the grid of windows; a convolution with the same window keeps it.
         kernel = torch.zeros(1, data.shape[1], *window.kernel)
         grid = functional.conv2d(data, kernel, None, window.strides, padding, window.dilations).shape[2:]
-        return in_layout(columns.unflatten(2, grid), x.format)
+        return in_layout(torch.unflatten(columns, 2, grid), x.format)
 
     pads = window.pads[::2] if window.pads[::2] == window.pads[1::2] else window.pads
     lists = {"ksizes": window.kernel, "strides": window.strides, "dilations": window.dilations, "pads": pads}
