@@ -12,7 +12,8 @@ class Check : public SearchCommand {
 
   int run() override {
     gating_.thorough = gating_.cases.value_or(runner::kDefaultBudget) >= runner::kDefaultBudget;
-    return search_and_report("check", runner::checking_engine(gating_.cases));
+    const runner::Engine engine = runner::checking_engine(gating_.cases);
+    return search_and_report("check", gating_.update_baseline ? runner::with_more_seeds(engine) : engine);
   }
 };
 

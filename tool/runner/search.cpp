@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 
+#include "core/random.h"
 #include "tool/runner/sites.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
@@ -12,7 +14,39 @@ namespace {
 
 using protocol::Event;
 
-Examination gather(const Request& request, WorkerRun run) {
+/// As opposed to a gap, which says more of the seed than of the operator.
+bool is_fault(const Event& event) {
+  return event.kind == Event::Kind::finding && event.finding.law != Law::checked;
+}
+
+/// Returns whether the other run had a cause that is new, or graver.
+bool absorb_faults(WorkerRun& run, WorkerRun& other) {
+  const auto causes = [&] {
+    std::vector<std::pair<std::string, Severity>> found;
+    for (const Finding& finding : merge_findings(run.events))
+      found.emplace_back(finding.id, finding.severity);
+    return found;
+  };
+  const auto before = causes();
+  for (Event& event : other.events) {
+    if (is_fault(event)) run.events.push_back(std::move(event));
+  }
+  run.summary.cases += other.summary.cases;
+  run.summary.accepted += other.summary.accepted;
+  return causes() != before;
+}
+
+/// Dtype and range functions often have a file of their own. If that does not build, they break no law.
+bool may_be_left_out(Workspace& workspace, const tree::Operator& op, Law law) {
+  if (op.companions.empty() ||
+      (law != Law::dtype && law != Law::range && law != Law::reference && law != Law::no_crash))
+    return false;
+  const auto built = workspace.build(op, tree::Flavour::check);
+  const auto* plugin = std::get_if<tree::Plugin>(&built);
+  return plugin == nullptr || !plugin->omissions.empty();
+}
+
+Examination gather(Workspace& workspace, const Request& request, WorkerRun run) {
   Examination result{.summary = std::move(run.summary),
                      .findings = merge_findings(run.events),
                      .replays = std::vector<gate::Replay>(request.earlier.size()),
@@ -25,13 +59,11 @@ Examination gather(const Request& request, WorkerRun run) {
     if (!replay) replay.emplace();
     if (event.failed) replay->push_back(std::move(event.finding));
   }
-  // With a file left out of the build, a witness may pass only because the function at fault is absent.
-  const bool is_whole =
-      std::none_of(result.findings.begin(), result.findings.end(), [](const Finding& finding) {
-        return finding.law == Law::checked && finding.witness.empty() && finding.file != finding.source;
-      });
-  for (gate::Replay& replay : result.replays) {
-    if (replay && replay->empty() && !(is_whole && result.complete)) replay.reset();
+  for (std::size_t i = 0; i < result.replays.size(); ++i) {
+    gate::Replay& replay = result.replays[i];
+    const bool passes = replay && replay->empty();
+    if (passes && (!result.complete || may_be_left_out(workspace, *request.op, request.earlier[i]->law)))
+      replay.reset();
   }
   return result;
 }
@@ -57,6 +89,36 @@ Engine checking_engine(std::optional<std::uint64_t> cases) {
   };
 }
 
+Engine with_more_seeds(const Engine& engine) {
+  constexpr std::uint64_t kMostRounds = 12;
+  constexpr int kPatience = 3;
+  return [=](Workspace& workspace, const std::vector<Assignment>& assignments, const SearchOptions& options) {
+    std::vector<WorkerRun> runs = engine(workspace, assignments, options);
+    // By operator: how many more seeds may find nothing.
+    std::map<std::size_t, int> patience;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (!runs[i].failure && std::any_of(runs[i].events.begin(), runs[i].events.end(), is_fault))
+        patience[i] = kPatience;
+    }
+    for (std::uint64_t round = 1; round <= kMostRounds && !patience.empty() && !system::interrupted();
+         ++round) {
+      std::vector<Assignment> again;
+      for (const auto& [i, left] : patience) {
+        protocol::Job& job = again.emplace_back(assignments[i]).job;
+        job.seed = mix(job.seed, round);
+        job.witnesses.clear();
+      }
+      auto entry = patience.begin();
+      for (WorkerRun& more : engine(workspace, again, options)) {
+        entry->second = absorb_faults(runs[entry->first], more) ? kPatience : entry->second - 1;
+        ++entry;
+      }
+      std::erase_if(patience, [](const auto& each) { return each.second == 0; });
+    }
+    return runs;
+  };
+}
+
 std::vector<Examination> examine(Workspace& workspace, const std::vector<Request>& requests,
                                  const StoredCases& stored, const SearchOptions& options,
                                  const Engine& engine) {
@@ -74,7 +136,7 @@ std::vector<Examination> examine(Workspace& workspace, const std::vector<Request
   }
   std::vector<Examination> examinations;
   for (WorkerRun& run : engine(workspace, assignments, options))
-    examinations.push_back(gather(requests.at(examinations.size()), std::move(run)));
+    examinations.push_back(gather(workspace, requests.at(examinations.size()), std::move(run)));
   return examinations;
 }
 

@@ -39,6 +39,10 @@ inline constexpr std::uint64_t kDefaultBudget = 20'000;
 /// does.
 Engine checking_engine(std::optional<std::uint64_t> cases);
 
+/// For writing a baseline. Faults come in clusters, of which one seed finds only some, so an operator that
+/// has any is searched with more seeds until they stop finding more.
+Engine with_more_seeds(const Engine& engine);
+
 /// An operator to search, and findings of other runs whose witnesses it should replay first.
 struct Request {
   const tree::Operator* op = nullptr;

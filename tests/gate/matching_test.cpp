@@ -1,0 +1,100 @@
+#include "tool/gate/matching.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace infercheck::gate {
+namespace {
+
+using Findings = std::vector<Finding>;
+using enum FindingStatus;
+using testing::ElementsAre;
+
+Finding fault(int line, const std::string& detail = "y, an unknown dim in x",
+              Severity severity = Severity::error) {
+  return {.id = std::to_string(line) + detail,
+          .op = "A",
+          .source = "a.cpp",
+          .law = Law::sound,
+          .detail = detail,
+          .severity = severity,
+          .witness = "A(" + std::to_string(line) + ")",
+          .file = "a.cpp",
+          .line = line};
+}
+
+struct Matched {
+  std::vector<FindingStatus> statuses;
+  Baseline baseline;
+};
+
+Matched match(const Finding& earlier, const Replay& replay, Findings found, bool looked_for = true) {
+  const Finding entry = entry_for(earlier);
+  Amendment amendment;
+  match_baseline("a.cpp", {{&entry, replay, looked_for}}, found, amendment);
+  Matched result{{}, amendment.applied_to({entry})};
+  for (const Finding& finding : found) result.statuses.push_back(finding.status);
+  return result;
+}
+
+TEST(Matching, FollowsTheWitnessToItsNewLineAndNoFurther) {
+  const Matched result = match(fault(10), Findings{fault(14)}, {fault(10), fault(14), fault(14, "z")});
+  EXPECT_THAT(result.statuses, ElementsAre(fresh, known, fresh));
+  EXPECT_EQ(result.baseline.at(0).witness, fault(10).witness);
+}
+
+TEST(Matching, ReportsAFailingWitnessThatTheSearchMissed) {
+  EXPECT_THAT(match(fault(10), Findings{fault(10)}, {}).statuses, ElementsAre(known));
+}
+
+TEST(Matching, AWitnessVouchesOnlyForItsOwnFault) {
+  const Finding other = fault(11, "z, an unknown dim in x");
+  EXPECT_THAT(match(fault(10), Findings{fault(10), other}, {fault(10), other}).statuses,
+              ElementsAre(known, fresh));
+  EXPECT_THAT(match(fault(10), Findings{other}, {}).statuses, ElementsAre(fresh));
+}
+
+TEST(Matching, SeveralUnknownsMatchAnyInputAtTheSite) {
+  const Finding several = fault(10, "y, " + std::string(kSeveralUnknowns));
+  EXPECT_THAT(match(fault(10), Findings{fault(10)}, {several}).statuses, ElementsAre(known));
+  EXPECT_THAT(match(several, Findings{several}, {fault(10), fault(11)}).statuses, ElementsAre(known, fresh));
+}
+
+TEST(Matching, AWarningThatBecomesAnErrorIsNew) {
+  const Finding warning = fault(10, "y", Severity::warning);
+  EXPECT_THAT(match(warning, Findings{warning}, {fault(10, "y")}).statuses, ElementsAre(fresh));
+  // An error that every case showed replays as a warning.
+  EXPECT_THAT(match(fault(10, "y"), Findings{warning}, {fault(10, "y")}).statuses, ElementsAre(known));
+}
+
+TEST(Matching, OnlyAWitnessThatRanAndPassedIsFixed) {
+  const Matched passed = match(fault(10), Findings{}, {});
+  EXPECT_THAT(passed.statuses, ElementsAre(fixed));
+  EXPECT_TRUE(passed.baseline.empty());
+  const Matched unrunnable = match(fault(10), std::nullopt, {});
+  EXPECT_TRUE(unrunnable.statuses.empty());
+  EXPECT_THAT(unrunnable.baseline, ElementsAre(entry_for(fault(10))));
+}
+
+TEST(Matching, AFindingWithNoWitnessGoesByName) {
+  const Finding broken{.op = "A", .source = "a.cpp", .law = Law::checked, .detail = "compile"};
+  Finding moved = broken;
+  moved.line = 7;
+  EXPECT_THAT(match(broken, std::nullopt, {moved}).statuses, ElementsAre(known));
+  EXPECT_THAT(match(broken, std::nullopt, {}).statuses, ElementsAre(fixed));
+  EXPECT_EQ(match(broken, std::nullopt, {}, false).baseline.size(), 1U);
+}
+
+TEST(Matching, AnOldFaultIsTheSameFaultAtTheSamePlace) {
+  const SameSite same_line = [](const Finding& a, const Finding& b) { return a.line == b.line; };
+  const Finding warning = fault(10, "y", Severity::warning);
+  EXPECT_TRUE(is_old(fault(10), Findings{fault(10)}, {}, same_line));
+  EXPECT_FALSE(is_old(fault(10), Findings{fault(11)}, {}, same_line));
+  EXPECT_FALSE(is_old(fault(10), Findings{fault(10, "z")}, {}, same_line));
+  EXPECT_FALSE(is_old(fault(10), Findings{}, {fault(10)}, same_line));
+  EXPECT_FALSE(is_old(fault(10, "y"), Findings{warning}, {warning}, same_line));
+  EXPECT_TRUE(is_old(fault(10, "y"), Findings{warning}, {fault(10, "y")}, same_line));
+}
+
+}  // namespace
+}  // namespace infercheck::gate
