@@ -101,6 +101,7 @@ TEST(Rulings, ShapesFromValues) {
                                "int64[4611686018427387904]"},
                               {range_of("fp32", "0", "1", "0.3") + ")", "float32[4]"},
                               {range_of("fp32", "0", "0.3", "0.1") + ")", "unspecified"},
+                              {range_of("fp16", "0", "65504", "6053.5") + ")", "float16[11]"},
                               {range_of("fp32", "0", "inf", "1") + ")", "unspecified"},
                               {range_of("fp32", "0.5", "4", "0.25") + ", out.y=int32)", "unspecified"},
                               {"start=int32[]{0}, limit=fp32[], delta=fp32[]{1})", "float32[-1] beyond C4"},
