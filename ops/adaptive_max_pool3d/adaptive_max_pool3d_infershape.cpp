@@ -1,5 +1,3 @@
-#include <array>
-
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
 #include "../common/shapes.h"
@@ -15,45 +13,38 @@ constexpr size_t kIndices = 1;
 
 constexpr size_t kSpatialRank = 3;
 
-using Sizes = gert::TypedContinuousVector<int64_t>;
-
-using Target = std::array<int64_t, kSpatialRank>;
-
-/// One entry of output_size serves all three axes. With none, the target is left alone.
-ge::graphStatus ReadTarget(const gert::InferShapeContext* context, const Sizes& sizes, Target& target) {
-  const size_t count = sizes.GetSize();
-  if (count == 0) return ge::GRAPH_SUCCESS;
-  OPS_REQUIRE(context, count == kSpatialRank || count == 1, "output_size has %s entries, but needs 0, 1 or 3",
-              count);
+/// One entry of output_size serves all three axes. With none, they keep their sizes.
+[[gnu::always_inline]] inline ge::graphStatus Pool(size_t rank, Log log, Input x, List sizes, gert::Shape& y,
+                                                   gert::Shape& indices) {
+  const size_t count = sizes.Count();
+  OPS_REQUIRE(log, count == kSpatialRank || count <= 1, "%s must have 0, 1 or 3 entries", sizes);
+  OPS_TRY(ReadDims(log, x, rank, y, indices));
+  if (rank != 4 && rank != 5) {
+    OPS_REQUIRE(log, !x.HasRank(), "%s must be [C, D, H, W] or [N, C, D, H, W]", x);
+    return CheckList(log, sizes, count, 0);
+  }
+#pragma GCC unroll 3
   for (size_t i = 0; i < kSpatialRank; ++i) {
-    target[i] = sizes.GetData()[count == 1 ? 0 : i];
-    OPS_REQUIRE(context, target[i] >= 0, "output_size[%s] is %s, but must not be negative", i, target[i]);
+    const size_t axis = rank - kSpatialRank + i;
+    OPS_REQUIRE(log, x[axis] != 0, "dim %s of %s is 0, and an empty window has no maximum", axis, x);
+    if (__builtin_expect(count == 0, 0)) continue;
+    const int64_t size = sizes[count == 1 ? 0 : i];
+    OPS_REQUIRE(log, size >= 0, "%s must have no entry below 0", sizes);
+    y[axis] = indices[axis] = size;
   }
   return ge::GRAPH_SUCCESS;
 }
 
 ge::graphStatus InferPoolShape(gert::InferShapeContext* context) {
-  const auto* sizes = FindAttribute<Sizes>(context, kOutputSize);
-  OPS_REQUIRE_PRESENT(context, sizes, "attribute output_size");
-  Target target{};
-  OPS_TRY(ReadTarget(context, *sizes, target));
-  const bool keeps_size = sizes->GetSize() == 0;
+  const List sizes(context, kOutputSize, "output_size");
+  OPS_REQUIRE(context, sizes.IsPresent(), "attribute %s is missing", sizes.Name());
   gert::Shape* y = context->GetOutputShape(kY);
   OPS_REQUIRE_PRESENT(context, y, "output y");
   gert::Shape* indices = context->GetOutputShape(kIndices);
   OPS_REQUIRE_PRESENT(context, indices, "output indices");
   const Input x("x", context->GetInputShape(kX));
-  OPS_TRY(ReadInput(context, x, *y, *indices));
-  if (!x.HasRank()) return ge::GRAPH_SUCCESS;
-
-  const size_t rank = x.Rank();
-  OPS_REQUIRE(context, rank == 4 || rank == 5, "%s must be [C, D, H, W] or [N, C, D, H, W]", x);
-  for (size_t spatial_axis = 0; spatial_axis < kSpatialRank; ++spatial_axis) {
-    const size_t axis = rank - kSpatialRank + spatial_axis;
-    OPS_REQUIRE(context, x[axis] != 0, "dim %s of %s is 0, and an empty window has no maximum", axis, x);
-    if (!keeps_size) (*y)[axis] = (*indices)[axis] = target[spatial_axis];
-  }
-  return ge::GRAPH_SUCCESS;
+  OPS_REQUIRE_PRESENT(context, x.Shape(), "input x");
+  return Unrolled<Pool, 5, 4>(x.Rank(), context, x, sizes, *y, *indices);
 }
 
 /// The launcher for older chips leaves the attribute out.

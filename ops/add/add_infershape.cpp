@@ -8,14 +8,6 @@ constexpr size_t kX1 = 0;
 constexpr size_t kX2 = 1;
 constexpr size_t kY = 0;
 
-/// Stretches `dim` by `other`. An unknown dim is 1 or equal to its partner, so it yields to all but 1.
-bool Broadcast(int64_t& dim, int64_t other) {
-  if (other == 1) return true;
-  if (dim != 1) return Unify(dim, other);
-  dim = other;
-  return true;
-}
-
 /// An operand of unknown rank may be the longer one, unless the other already has the highest rank.
 void BroadcastWithUnknownRank(Input other, gert::Shape& y) {
   if (other.Rank() != kMaxRank) {
@@ -52,9 +44,7 @@ ge::graphStatus InferAddShape(gert::InferShapeContext* context) {
 }
 
 ge::graphStatus InferAddDtype(gert::InferDataTypeContext* context) {
-  const ge::DataType x1 = context->GetInputDataType(kX1);
-  const ge::DataType x2 = context->GetInputDataType(kX2);
-  OPS_REQUIRE(context, x1 == x2, "x1 is %s and x2 is %s, but they must have one dtype", x1, x2);
+  OPS_TRY(CheckSameDtype(context, kX1, "x1", kX2, "x2"));
   return CopyDtype(context, kX1, "x1", kY, "y");
 }
 

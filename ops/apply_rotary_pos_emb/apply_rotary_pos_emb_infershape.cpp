@@ -16,8 +16,6 @@ constexpr size_t kRotaryMode = 1;
 constexpr int64_t kLayoutBsnd = 1;
 constexpr int64_t kLayoutTnd = 4;
 
-size_t RankOf(int64_t layout) { return layout == kLayoutTnd ? 3 : 4; }
-
 /// Into how many parts the mode splits the rotated width (a power of two), or 0 if there is no such mode.
 int64_t CountParts(const char* mode) {
   if (__builtin_expect(Equals(mode, "half"), 1) || Equals(mode, "interleave")) return 2;
@@ -33,11 +31,11 @@ bool MayCover(const gert::Shape& shape, int64_t width) {
 
 /// Copies query or key to its output, at the layout's rank.
 [[gnu::always_inline]] inline ge::graphStatus ReadRotated(const gert::InferShapeContext* context, Input input,
-                                                          int64_t layout, gert::Shape& output) {
-  OPS_TRY(ReadInput(context, input, output));
-  if (__builtin_expect(input.Rank() == RankOf(layout), 1)) return ge::GRAPH_SUCCESS;
-  OPS_REQUIRE(context, !input.HasRank(), "%s must have rank %s for layout %s", input, RankOf(layout), layout);
-  SetDimsUnknown(output, RankOf(layout));
+                                                          int64_t layout, size_t rank, gert::Shape& output) {
+  OPS_REQUIRE(context, input.IsPresent(), "input %s is missing", input.Name());
+  if (__builtin_expect(input.Rank() == rank, 1)) return ReadDims(context, input, rank, output);
+  OPS_REQUIRE(context, !input.HasRank(), "%s must have rank %s for layout %s", input, rank, layout);
+  SetDimsUnknown(output, rank);
   return ge::GRAPH_SUCCESS;
 }
 
@@ -61,8 +59,9 @@ bool MayCover(const gert::Shape& shape, int64_t width) {
 
 /// cos and sin end in one width, which splits evenly and fits in query and key. Rotation may be partial, so
 /// the width only bounds their last dims and cannot fill them in.
-ge::graphStatus CheckWidth(const gert::InferShapeContext* context, const char* mode, Input cos, Input sin,
-                           const gert::Shape& query, const gert::Shape& key) {
+[[gnu::always_inline]] inline ge::graphStatus CheckWidth(const gert::InferShapeContext* context,
+                                                         const char* mode, Input cos, Input sin,
+                                                         const gert::Shape& query, const gert::Shape& key) {
   const int64_t parts = CountParts(mode);
   OPS_REQUIRE(context, parts != 0, "rotary_mode is \"%s\", but must be half, interleave or quarter", mode);
   int64_t width = LastDim(cos);
@@ -78,6 +77,22 @@ ge::graphStatus CheckWidth(const gert::InferShapeContext* context, const char* m
   return ge::GRAPH_SUCCESS;
 }
 
+/// The layout fixes the rank. As a constant, it lets the loops over the axes unroll.
+template <size_t kRank>
+ge::graphStatus Rotate(gert::InferShapeContext* context, int64_t layout, const char* mode) {
+  gert::Shape* query = context->GetOutputShape(kQuery);
+  OPS_REQUIRE_PRESENT(context, query, "output query");
+  OPS_TRY(ReadRotated(context, {"query", context->GetInputShape(kQuery)}, layout, kRank, *query));
+  gert::Shape* key = context->GetOutputShape(kKey);
+  OPS_REQUIRE_PRESENT(context, key, "output key");
+  OPS_TRY(ReadRotated(context, {"key", context->GetInputShape(kKey)}, layout, kRank, *key));
+  const Input cos("cos", context->GetInputShape(kCos));
+  OPS_TRY(ApplyTable(context, cos, kRank, *query, *key));
+  const Input sin("sin", context->GetInputShape(kSin));
+  OPS_TRY(ApplyTable(context, sin, kRank, *query, *key));
+  return CheckWidth(context, mode, cos, sin, *query, *key);
+}
+
 ge::graphStatus InferRotaryShape(gert::InferShapeContext* context) {
   const auto* layout_attribute = FindAttribute<int64_t>(context, kLayout);
   const char* mode = FindAttribute<char>(context, kRotaryMode);
@@ -87,17 +102,7 @@ ge::graphStatus InferRotaryShape(gert::InferShapeContext* context) {
   OPS_REQUIRE(context, layout >= kLayoutBsnd && layout <= kLayoutTnd,
               "layout is %s, but must be 1 (BSND), 2 (SBND), 3 (BNSD) or 4 (TND)", layout);
 
-  gert::Shape* query = context->GetOutputShape(kQuery);
-  OPS_REQUIRE_PRESENT(context, query, "output query");
-  OPS_TRY(ReadRotated(context, {"query", context->GetInputShape(kQuery)}, layout, *query));
-  gert::Shape* key = context->GetOutputShape(kKey);
-  OPS_REQUIRE_PRESENT(context, key, "output key");
-  OPS_TRY(ReadRotated(context, {"key", context->GetInputShape(kKey)}, layout, *key));
-  const Input cos("cos", context->GetInputShape(kCos));
-  OPS_TRY(ApplyTable(context, cos, RankOf(layout), *query, *key));
-  const Input sin("sin", context->GetInputShape(kSin));
-  OPS_TRY(ApplyTable(context, sin, RankOf(layout), *query, *key));
-  return CheckWidth(context, mode, cos, sin, *query, *key);
+  return layout == kLayoutTnd ? Rotate<3>(context, layout, mode) : Rotate<4>(context, layout, mode);
 }
 
 ge::graphStatus InferRotaryDtype(gert::InferDataTypeContext* context) {

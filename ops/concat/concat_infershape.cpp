@@ -1,8 +1,6 @@
-#include <limits>
-
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
-#include "../common/shapes.h"
+#include "../common/unknowns.h"
 
 // Concat, ConcatV2 and ConcatD differ only in where the axis comes from. All three count the connected
 // inputs and ignore the attribute N.
@@ -47,9 +45,7 @@ class Length {
   }
 
   /// At the limit of int64, every unknown dim has to be 0.
-  int64_t Dim() const {
-    return has_unknown_ && known_ != std::numeric_limits<int64_t>::max() ? kUnknownDim : known_;
-  }
+  int64_t Dim() const { return has_unknown_ && known_ != kMaxDim ? kUnknownDim : known_; }
 
  private:
   int64_t known_ = 0;
@@ -60,23 +56,27 @@ class Length {
 [[gnu::always_inline]] inline Fault Append(Input x, size_t rank, size_t axis, gert::Shape& y,
                                            Length& length) {
   if (!x.IsPresent()) return Fault::kMissing;
-  if (!x.HasRank()) return length.Add(kUnknownDim);
-  if (x.Rank() != rank) return Fault::kRank;
+  if (__builtin_expect(x.Rank() != rank, 0) || (rank == 1 && !x.HasRank())) {
+    return x.HasRank() ? Fault::kRank : length.Add(kUnknownDim);
+  }
+  y[axis] = x[axis];  // Spares the loop a test for the axis.
   for (size_t i = 0; i < rank; ++i) {
-    if (__builtin_expect(x[i] != y[i], 0) && i != axis && !Unify(y[i], x[i])) return Fault::kDim;
+    if (!Unify(y[i], x[i])) return Fault::kDim;
   }
   return length.Add(x[axis]);
 }
 
 /// y comes in as the shape of piece `first`, the first of known rank.
-[[gnu::always_inline]] inline Misfit Join(Pieces pieces, size_t first, size_t axis, gert::Shape& y) {
-  const size_t rank = y.GetDimNum();
+[[gnu::always_inline]] inline Misfit Join(Pieces pieces, size_t first, size_t rank, size_t axis,
+                                          gert::Shape& y) {
   Length length;
   length.Add(y[axis]);
   if (first > 0) length.Add(kUnknownDim);
   for (size_t i = first + 1; i < pieces.count; ++i) {
     const Fault fault = Append(pieces[i], rank, axis, y, length);
-    if (__builtin_expect(fault != Fault::kNone, 0)) return {fault, i};
+    if (__builtin_expect(fault == Fault::kNone, 1)) continue;
+    y[axis] = kUnknownDim;
+    return {fault, i};
   }
   y[axis] = length.Dim();
   return {};
@@ -101,25 +101,14 @@ class Length {
 /// Tries every axis, and keeps each dim on which those that fit agree.
 [[gnu::noinline]] ge::graphStatus JoinOnAnyAxis(Pieces pieces, size_t first, gert::Shape& y) {
   const size_t rank = y.GetDimNum();
-  gert::Shape candidate;
-  Misfit misfit;
-  bool joined = false;
-  for (size_t axis = 0; axis < rank; ++axis) {
+  const auto trial = [&](size_t axis, gert::Shape& candidate) {
     candidate = *pieces[first].Shape();
-    misfit = Join(pieces, first, axis, candidate);
-    if (misfit.fault != Fault::kNone) continue;
-    if (!joined) y = candidate;
-    joined = true;
-    for (size_t i = 0; i < rank; ++i) {
-      if (y[i] != candidate[i]) y[i] = kUnknownDim;
-    }
-  }
-  if (joined) return ge::GRAPH_SUCCESS;
-  return Explain(pieces, misfit, rank - 1, candidate, "no value of concat_dim fits; on the last axis, ");
-}
-
-bool IsAxisOf(int64_t axis, size_t rank) {
-  return axis >= -static_cast<int64_t>(rank) && axis < static_cast<int64_t>(rank);
+    return Join(pieces, first, rank, axis, candidate).fault == Fault::kNone ? ge::GRAPH_SUCCESS
+                                                                            : ge::GRAPH_FAILED;
+  };
+  if (CoverTrials(rank, y, trial)) return ge::GRAPH_SUCCESS;
+  const Misfit misfit = Join(pieces, first, rank, rank - 1, y);
+  return Explain(pieces, misfit, rank - 1, y, "no value of concat_dim fits; on the last axis, ");
 }
 
 /// When no piece shows the rank, the axis still has to exist at some rank.
@@ -129,6 +118,21 @@ bool IsAxisOf(int64_t axis, size_t rank) {
               "concat_dim is %s, but no x can have a rank above %s", *axis, kMaxRank);
   SetRankUnknown(y);
   return ge::GRAPH_SUCCESS;
+}
+
+/// `ranked` is piece `first`, the first of known rank.
+[[gnu::always_inline]] inline ge::graphStatus JoinRanked(size_t rank, Pieces pieces, size_t first,
+                                                         Input ranked, const int64_t* axis, gert::Shape& y) {
+  OPS_TRY(ReadDims(pieces.context, ranked, rank, y));
+  OPS_REQUIRE(pieces.context, rank > 0, "x[%s] is a scalar, which has no axis to join on", first);
+  if (__builtin_expect(axis == nullptr, 0)) return JoinOnAnyAxis(pieces, first, y);
+
+  OPS_REQUIRE(pieces.context, IsAxisOf(*axis, rank),
+              "concat_dim is %s, but must be from -%s to %s for x[%s] %s", *axis, rank, rank - 1, first,
+              ranked.Shape());
+  const size_t index = FromStart(*axis, rank);
+  const Misfit misfit = Join(pieces, first, rank, index, y);
+  return misfit.fault == Fault::kNone ? ge::GRAPH_SUCCESS : Explain(pieces, misfit, index, y, "");
 }
 
 /// `axis` is null if its value is not known yet.
@@ -145,37 +149,17 @@ ge::graphStatus InferJoinedShape(gert::InferShapeContext* context, size_t x_inde
     if (++first == pieces.count) return JoinUnranked(context, axis, *y);
     ranked = pieces[first];
   }
-  OPS_TRY(ReadInput(context, ranked, *y));
-  const size_t rank = ranked.Rank();
-  OPS_REQUIRE(context, rank > 0, "x[%s] is a scalar, which has no axis to join on", first);
-  if (__builtin_expect(axis == nullptr, 0)) return JoinOnAnyAxis(pieces, first, *y);
-
-  OPS_REQUIRE(context, IsAxisOf(*axis, rank), "concat_dim is %s, but must be from -%s to %s for x[%s] %s",
-              *axis, rank, rank - 1, first, ranked.Shape());
-  const auto index = static_cast<size_t>(*axis < 0 ? *axis + static_cast<int64_t>(rank) : *axis);
-  const Misfit misfit = Join(pieces, first, index, *y);
-  return misfit.fault == Fault::kNone ? ge::GRAPH_SUCCESS : Explain(pieces, misfit, index, *y, "");
-}
-
-bool MayHoldOneValue(Input input) {
-  if (input.Rank() != 1) return input.Rank() == 0;
-  return input[0] == 1 || input[0] == kUnknownDim || input[0] == kUnknownRank;
+  OPS_REQUIRE(context, ranked.IsPresent(), "input x[%s] is missing", first);
+  return Unrolled<JoinRanked, 4, 3>(ranked.Rank(), pieces, first, ranked, axis, *y);
 }
 
 template <size_t kXIndex, size_t kAxisIndex>
 ge::graphStatus InferShapeFromAxisInput(gert::InferShapeContext* context) {
-  const gert::Tensor* tensor = context->GetRequiredInputTensor(kAxisIndex);
-  OPS_REQUIRE_PRESENT(context, tensor, "input concat_dim");
-  const Input concat_dim("concat_dim", &tensor->GetOriginShape());
-  const ge::DataType dtype = tensor->GetDataType();
-  OPS_REQUIRE(context, MayHoldOneValue(concat_dim), "%s must hold one value, as [] or [1]", concat_dim);
-  OPS_REQUIRE(context, dtype == ge::DT_INT32 || dtype == ge::DT_INT64,
-              "concat_dim is %s, but must be int32 or int64", dtype);
-  if (dtype == ge::DT_INT64) return InferJoinedShape(context, kXIndex, tensor->GetData<int64_t>());
-
-  const auto* narrow = tensor->GetData<int32_t>();
-  if (narrow == nullptr) return InferJoinedShape(context, kXIndex, nullptr);
-  const int64_t axis = *narrow;
+  Values concat_dim("concat_dim");
+  OPS_TRY(concat_dim.Read(context, kAxisIndex));
+  OPS_TRY(CheckScalar(context, concat_dim));
+  if (!concat_dim.IsKnown()) return InferJoinedShape(context, kXIndex, nullptr);
+  const int64_t axis = concat_dim.Value(0);
   return InferJoinedShape(context, kXIndex, &axis);
 }
 

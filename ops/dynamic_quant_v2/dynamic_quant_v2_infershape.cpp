@@ -39,8 +39,7 @@ ge::graphStatus CheckGroups(const gert::InferShapeContext* context, Mode mode, I
 }
 
 /// Checks the optional inputs, and refines y, which holds x's shape, by the length of smooth_scales.
-[[gnu::noinline]] ge::graphStatus ApplySmoothing(const gert::InferShapeContext* context, Mode mode, Input x,
-                                                 gert::Shape& y) {
+ge::graphStatus ApplySmoothing(const gert::InferShapeContext* context, Mode mode, Input x, gert::Shape& y) {
   const Input smooth("smooth_scales", context->GetOptionalInputShape(kSmoothScales));
   const Input groups("group_index", context->GetOptionalInputShape(kGroupIndex));
   if (groups.IsPresent()) OPS_TRY(ReadInput(context, groups));
@@ -85,7 +84,7 @@ ge::graphStatus InferDynamicQuantShape(gert::InferShapeContext* context) {
   OPS_REQUIRE_PRESENT(context, scale, "output scale");
   gert::Shape* offset = context->GetOutputShape(kOffset);
   OPS_REQUIRE_PRESENT(context, offset, "output offset");
-  const Input x("x", context->GetRequiredInputShape(kX));
+  const Input x("x", context->GetInputShape(kX));
   OPS_TRY(ReadInput(context, x, *y, *scale, *offset));
   if (x.HasRank() || mode == Mode::kPerTensor) {
     const size_t rank = x.Rank();

@@ -22,6 +22,42 @@ template <typename... Axes>
   return __builtin_expect(fits, 1) || !input.HasRank();
 }
 
+/// y comes in as x's shape, with `rank` dims.
+[[gnu::always_inline]] inline ge::graphStatus Refine(size_t rank, Log log, Input h_res, Input h_out,
+                                                     Input h_post, gert::Shape& y) {
+  const size_t leading = rank - 2;
+  const size_t n = leading;
+  const size_t d = leading + 1;
+  OPS_REQUIRE(log, !h_res.IsPresent() || Matches(h_res, y, leading, n, n),
+              "%s must be [L..., n, n], where [L..., n, D] is %s", h_res, &y);
+  OPS_REQUIRE(log, Matches(h_out, y, leading, d), "%s must be [L..., D], where [L..., n, D] is %s", h_out,
+              &y);
+  OPS_REQUIRE(log, Matches(h_post, y, leading, n), "%s must be [L..., n], where [L..., n, D] is %s", h_post,
+              &y);
+  return ge::GRAPH_SUCCESS;
+}
+
+/// When x does not show the rank, any other input can fix it.
+[[gnu::noinline]] ge::graphStatus MixUnranked(Log log, Input h_res, Input h_out, Input h_post,
+                                              gert::Shape& y) {
+  const bool by_h_res = h_res.IsPresent() && h_res.HasRank();
+  const Input ranked = by_h_res ? h_res : (h_out.HasRank() ? h_out : h_post);
+  if (!ranked.HasRank()) return ge::GRAPH_SUCCESS;
+  const size_t rank = by_h_res ? ranked.Rank() : ranked.Rank() + 1;
+  OPS_REQUIRE(log, rank >= 2 && rank <= kMaxRank, "%s needs x of rank %s, which is not from 2 to %s", ranked,
+              rank, kMaxRank);
+  SetDimsUnknown(y, rank);
+  return Refine(rank, log, h_res, h_out, h_post, y);
+}
+
+[[gnu::always_inline]] inline ge::graphStatus Mix(size_t rank, Log log, Input x, Input h_res, Input h_out,
+                                                  Input h_post, gert::Shape& y) {
+  OPS_TRY(ReadDims(log, x, rank, y));
+  if (rank >= 2) return Refine(rank, log, h_res, h_out, h_post, y);
+  OPS_REQUIRE(log, !x.HasRank(), "%s must be [L..., n, D]", x);
+  return MixUnranked(log, h_res, h_out, h_post, y);
+}
+
 ge::graphStatus InferMhcPostShape(gert::InferShapeContext* context) {
   gert::Shape* y = context->GetOutputShape(kY);
   OPS_REQUIRE_PRESENT(context, y, "output y");
@@ -31,40 +67,13 @@ ge::graphStatus InferMhcPostShape(gert::InferShapeContext* context) {
   const Input h_out("h_out", context->GetRequiredInputShape(kHOut));
   OPS_REQUIRE_PRESENT(context, h_out.Shape(), "input h_out");
   const Input h_res("h_res", context->GetOptionalInputShape(kHRes));
-  const Input x("x", context->GetRequiredInputShape(kX));
-  OPS_TRY(ReadInput(context, x, *y));
-
-  if (x.HasRank()) {
-    OPS_REQUIRE(context, x.Rank() >= 2, "%s must be [L..., n, D]", x);
-  } else {
-    // Any other input of known rank fixes the rank.
-    const bool by_h_res = h_res.IsPresent() && h_res.HasRank();
-    const Input ranked = by_h_res ? h_res : (h_out.HasRank() ? h_out : h_post);
-    if (!ranked.HasRank()) return ge::GRAPH_SUCCESS;
-    const size_t rank = by_h_res ? ranked.Rank() : ranked.Rank() + 1;
-    OPS_REQUIRE(context, rank >= 2 && rank <= kMaxRank, "%s needs x of rank %s, which is not from 2 to %s",
-                ranked, rank, kMaxRank);
-    SetDimsUnknown(*y, rank);
-  }
-
-  const size_t leading = y->GetDimNum() - 2;
-  const size_t n = leading;
-  const size_t d = leading + 1;
-  OPS_REQUIRE(context, !h_res.IsPresent() || Matches(h_res, *y, leading, n, n),
-              "%s must be [L..., n, n], where [L..., n, D] is %s", h_res, y);
-  OPS_REQUIRE(context, Matches(h_out, *y, leading, d), "%s must be [L..., D], where [L..., n, D] is %s",
-              h_out, y);
-  OPS_REQUIRE(context, Matches(h_post, *y, leading, n), "%s must be [L..., n], where [L..., n, D] is %s",
-              h_post, y);
-  return ge::GRAPH_SUCCESS;
-}
-
-ge::graphStatus InferMhcPostDtype(gert::InferDataTypeContext* context) {
-  return CopyDtype(context, kX, "x", kY, "y");
+  const Input x("x", context->GetInputShape(kX));
+  OPS_REQUIRE_PRESENT(context, x.Shape(), "input x");
+  return Unrolled<Mix, 4, 3>(x.Rank(), context, x, h_res, h_out, h_post, *y);
 }
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(MhcPost).InferShape(InferMhcPostShape).InferDataType(InferMhcPostDtype);
+IMPL_OP_INFERSHAPE(MhcPost).InferShape(InferMhcPostShape).InferDataType(InferDtypeOfX);
 
 }  // namespace ops::rules

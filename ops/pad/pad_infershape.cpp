@@ -1,0 +1,43 @@
+#include <algorithm>
+
+#include "../common/dtypes.h"
+#include "../common/unknowns.h"
+
+namespace ops::rules {
+namespace {
+
+constexpr size_t kPaddings = 1;
+
+bool MayEqual(int64_t dim, size_t size) { return Unify(dim, static_cast<int64_t>(size)); }
+
+ge::graphStatus AddMargins(Log log, Input x, const Values& paddings, gert::Shape& y) {
+  OPS_REQUIRE(log,
+              paddings.MayHaveRank(2) && MayEqual(paddings.DimOrUnknown(0), x.Rank()) &&
+                  MayEqual(paddings.DimOrUnknown(1), 2),
+              "%s must be [%s, 2] for %s", paddings, x.Rank(), x);
+  SetDimsUnknown(y, x.Rank());
+  if (!paddings.IsKnown()) return ge::GRAPH_SUCCESS;
+  for (size_t axis = 0; axis < x.Rank(); ++axis) {
+    const Wide before = paddings.Value(2 * axis);
+    const Wide after = paddings.Value((2 * axis) + 1);
+    const Wide cropped = -std::min<Wide>(before, 0) - std::min<Wide>(after, 0);
+    OPS_REQUIRE(log, cropped <= Most(x[axis]), "%s crops more than dim %s of %s has", paddings, axis, x);
+    const Wide least = std::max<Wide>(Least(x[axis]), cropped);
+    OPS_REQUIRE(log, SetBetween(y[axis], least + before + after, Most(x[axis]) + before + after),
+                "%s takes dim %s of %s past int64", paddings, axis, x);
+  }
+  return ge::GRAPH_SUCCESS;
+}
+
+ge::graphStatus InferPadShape(gert::InferShapeContext* context) {
+  return InferFromValues<kPaddings>(context, "paddings", AddMargins);
+}
+
+}  // namespace
+
+IMPL_OP_INFERSHAPE(Pad)
+    .InferShape(InferPadShape)
+    .InferDataType(InferDtypeOfX)
+    .InputsDataDependency({kPaddings});
+
+}  // namespace ops::rules
