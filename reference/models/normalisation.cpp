@@ -99,12 +99,10 @@ void batch_norm(Call& call) {
   for (const Operand* vector : {&weight, &bias, &mean, &variance}) {
     if (call.require("C2", vector->rank() == 1)) call.require("C2", *vector == channels);
   }
-  const bool training = call.integer("is_training") != 0;
   call.require("C3", x.all_positive(), suits(weight, x), suits(mean, x), bias.dtype() == weight.dtype(),
                variance.dtype() == mean.dtype());
-  call.require("C4", training);
+  call.require("C4", call.integer("is_training") != 0);
   call.output("y", x, x.dtype());
-  if (!training) return;
   call.output("running_mean", channels, mean.dtype());
   call.output("running_var", channels, variance.dtype());
   call.output("save_mean", channels, DType::float32);

@@ -131,18 +131,22 @@ void max_pool3d(Call& call) {
   const std::int64_t ceil_mode = call.integer("ceil_mode");
   if (!layout) return;
   if (ceil_mode != 0 && ceil_mode != 1) return call.unspecified();
+  // The documentation fixes the N and C entries of ksize and strides, but not those of dilation.
+  const Dims given = call.integers("dilation");
+  const Dims dilation = given.size() == 5 ? layout->spatial(given) : given;
   const std::optional<Pooled> pooled =
       slide(call, *layout,
             {.kernel = per_spatial_axis(call.integers("ksize"), *layout, kAnyForm),
              .strides = per_spatial_axis(call.integers("strides"), *layout, kAnyForm),
-             .dilations = per_spatial_axis(call.integers("dilation"), *layout, kAnyForm),
+             .dilations = per_spatial_axis(dilation, *layout, kAnyForm),
              .pads = per_side(call.integers("pads"), 3, kPerAxis),
              .mode = call.text("padding"),
              .ceil = ceil_mode == 1});
   if (!pooled) return;
   if (!exceeds_pads(pooled->window)) return call.unspecified();
   require_small_window(call, pooled->window);
-  call.require("C8", call.input("x").format() != Format::nd, call.integers("dilation").size() == 5);
+  call.require("C8", call.input("x").format() != Format::nd,
+               given == layout->image(1, 1, pooled->window.dilations));
   output_pooled(call, *layout, pooled->sizes);
 }
 
@@ -255,13 +259,15 @@ const Family kMaxPool3D{
     .constraints =
         {
             kLayout,
-            semantic("C2", "ksize, strides and dilation are 1, 3 or 5 positive numbers, with 1 for N and C"),
+            semantic("C2",
+                     "ksize, strides and dilation have 1, 3 or 5 entries, positive for D, H and W, and the "
+                     "first two have 1 for N and C"),
             semantic("C3", "padding is SAME, VALID, or CALCULATED with 6 pads, none negative"),
             kFits,
             kNotEmpty,
             kAttributes,
             kSmallWindow,
-            device("C8", "x's format is not ND, and dilation has 5 entries"),
+            device("C8", "x's format is not ND, and dilation has 5 entries, with 1 for N and C"),
         },
     .rule = max_pool3d,
     .examples =

@@ -55,6 +55,9 @@ TEST(NetworkRulings, Pools) {
                                       {"x=float16[3,5,5]@NCHW", "unspecified"}});
   expect_calls("AvgPoolV2" + window, {{"x=float16[2,3,4,4]@NCHW, ceil_mode=true", "float16[2,3,2,2]"},
                                       {"x=float16[2,3,5,4]@NCHW, ceil_mode=true", "unspecified"}});
+  expect_calls(
+      "MaxPool3D(x=float16[2,5,5,5,3]@NDHWC, ksize=[2], strides=[1], padding=\"VALID\", ",
+      {{"dilation=[3,2,1,1,1]", "float16[2,3,4,4,3] beyond C8"}, {"dilation=[1,0,1,1,1]", "reject C2"}});
   expect_calls("MaxPoolWithArgmaxV3(x=float16[2,3,4,4], ksize=[2,2], strides=[2,2], ",
                {{"pads=[0,0]", "float16[2,3,2,2], int32[2,3,2,2]"},
                 {"pads=[2,0]", "float16[2,3,4,2], int32[2,3,4,2] beyond C7"},
@@ -83,6 +86,11 @@ TEST(NetworkRulings, Normalisations) {
   expect_calls("LayerNormV3(x=float16[2,3,4], gamma=float32[4], beta=float32[4], begin_norm_axis=1, ",
                {{"begin_params_axis=-1", "float16[2,3,4], float32[2,1,1], float32[2,1,1]"},
                 {"begin_params_axis=1", "reject C2"}});
+  expect_calls(
+      "BatchNormV3(weight=float32[3], bias=float32[3], running_mean=float16[3], running_var=float16[3], ",
+      {{"x=float16[2,4,4,-1]@NHWC, is_training=false",
+        "float16[2,4,4,3], float16[3], float16[3], float32[3], float32[3] beyond C4"},
+       {"x=float16[2,3,4,4]", "unspecified"}});
   expect_calls("LayerNormV4(x=float16[2,3,4], ",
                {{"normalized_shape=int32[-1]", "float16[2,3,4], float32[-1,-1,1], float32[-1,-1,1]"}});
 }
