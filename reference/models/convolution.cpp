@@ -208,12 +208,13 @@ const Family kConv3D{
         },
 };
 
+// The attributes after offset_x differ between releases, so the signature stops there.
 const Family kConv3DTranspose{
     .operators = {"Conv3DTransposeV2(input_size: const {int32 int64}, x: {float16 float32 bfloat16}, "
                   "filter: {float16 float32 bfloat16}, bias: optional {float16 float32}, "
                   "offset_w: optional {int8}, strides: [int], pads: [int], dilations: [int] = [1,1,1,1,1], "
                   "groups: int = 1, data_format: string = \"NDHWC\", output_padding: [int] = [0,0,0,0,0], "
-                  "offset_x: int = 0, enable_hf32: bool = false) -> y"},
+                  "offset_x: int = 0) -> y"},
     .constraints =
         {
             kRanks,
