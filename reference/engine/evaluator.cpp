@@ -67,6 +67,18 @@ bool says_no_shape(const Verdict& answer) {
                      [](const Output& output) { return output.shape.has_unknown_rank(); });
 }
 
+/// A function need not be able to read the values of a dtype that its operator does not declare.
+bool has_unreadable_values(const Signature& signature, const Case& c) {
+  for (std::size_t index = 0; index < c.inputs.size(); ++index) {
+    const Port& port = signature.inputs[index];
+    if (!port.data_dependent || port.dtypes.empty()) continue;
+    for (const Tensor& tensor : c.inputs[index]) {
+      if (!port.dtypes.contains(tensor.dtype)) return true;
+    }
+  }
+  return false;
+}
+
 Output& add_output(Verdict& answer, std::size_t port, std::optional<DType> dtype) {
   answer.outputs.resize_for_overwrite(answer.outputs.size() + 1);
   Output& output = answer.outputs.back();
@@ -194,6 +206,7 @@ Validity Evaluator::run_path(const Case& c, Verdict& answer) {
   solver_.propagate();
   if (solver_.contradicted()) call_.broken_ |= solver_.blame();
   if (solver_.contradicted() || (call_.broken_ & call_.semantic_) != 0) return Validity::invalid;
+  if (has_unreadable_values(signature_, c)) solver_.stop();
   if (!solver_.stopped()) write_answer(c, answer);
   return solver_.stopped() ? Validity::unspecified : Validity::valid;
 }

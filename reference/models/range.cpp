@@ -23,6 +23,7 @@ Dim count_integers(Call& call, const Bounds& inputs, bool closed) {
 /// What a floating-point dtype holds without losing digits. Wider dtypes may be computed as float32.
 struct Precision {
   int digits;
+  /// Magnitudes outside these round to a subnormal or to infinity.
   double smallest, largest;
 
   bool in_range(double value) const {
@@ -38,7 +39,7 @@ struct Precision {
 Precision precision_of(const Bounds& inputs, DType result) {
   Precision least{24, 0x1p-126, 0x1p127};
   for (const DType dtype : {inputs[0]->dtype(), inputs[1]->dtype(), inputs[2]->dtype(), result}) {
-    if (dtype == DType::float16) least = {std::min(least.digits, 11), 0x1p-14, 65504};
+    if (dtype == DType::float16) least = {std::min(least.digits, 11), 0x1p-14, 65519};
     if (dtype == DType::bfloat16) least.digits = 8;
   }
   return least;

@@ -108,6 +108,7 @@ TEST(Rulings, ShapesFromValues) {
                           });
   expect_rulings("OneHot",
                  {{"x=int32[2], depth=int32[]{-1}, on_value=fp16[], off_value=fp16[])", "unspecified"}});
+  expect_rulings("Fill", {{"dims=int8[1]{2}, value=fp16[])", "unspecified"}});
   expect_rulings("ScatterNd", {{"indices=int32[4,1], x=fp16[4,3], shape=int32[-1])", "float16[-1,3]"}});
 }
 
