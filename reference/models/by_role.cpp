@@ -19,8 +19,8 @@ void expect_scalars(Call& call, Name label, const Roles& roles) {
   bool all_scalars = true;
   for_each_operand(call, roles.main, [&](const Operand& x) { all_scalars &= (x.rank() == 0).certain(); });
   for_each_operand(call, roles.scalars, [&](const Operand& scalar) {
-    // Whether [] and a side input of [1] broadcast to [1] is not documented.
-    if (all_scalars && (scalar.rank() != 0).certain()) call.unspecified();
+    // Side inputs count as [1], and whether that makes [1] of operands of [] is not documented.
+    if (all_scalars) call.unspecified();
     if (certainly_differ(scalar, {}) && certainly_differ(scalar, {1})) call.unspecified();
     call.require(label, scalar.format() == Format::nd, scalar.rank() == 1);
   });

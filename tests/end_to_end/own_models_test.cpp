@@ -72,6 +72,25 @@ TEST_F(OwnModels, AreBlamedForTheirOwnFaults) {
   }
 }
 
+TEST_F(OwnModels, OneLineOfConfigurationPutsAnOperatorInAFamily) {
+  write_operator("Mine", "y = x; if (x.GetDimNum() == 2) y.SetDim(0, -1), y.AppendDim(1);");
+  const auto join = [&](const std::string& family) {
+    write("infercheck.toml", "[operators.Mine]\nfamily = \"" + family + "\"\n");
+  };
+  join("same-shape");
+  EXPECT_THAT(verdicts_of(check(1)), testing::Contains("reference error"));
+  EXPECT_THAT(run({"list", "."}).output, testing::HasSubstr("the same-shape family"));
+  write("lawful.txt", "Mine(x=float16[2,3])\n");
+  EXPECT_THAT(run({"replay", "--src", ".", "lawful.txt"}).output, testing::HasSubstr("the model gives [2,3]"));
+
+  for (const auto& [family, cause] : {std::pair{"same-shap", "no family"}, {"broadcast", "does not fit"}}) {
+    join(family);
+    const RunResult result = check(1);
+    ASSERT_THAT(verdicts_of(result), testing::ElementsAre("checked error"));
+    EXPECT_THAT(result.findings[0].message, testing::HasSubstr(cause));
+  }
+}
+
 TEST_F(OwnModels, StartFromASkeletonThatBuildsAndIsNeverOverwritten) {
   write("op/infershape.cpp",
         operator_source("MyOp", kUnaryPorts + R"(.ATTR(mode, String, "a, b").ATTR(pads, ListInt, {1, 2}))",
