@@ -96,7 +96,8 @@ Signature narrow_signature(const Signature& declared, const Signature& actual) {
 
 bool has_listed_dtypes(const Case& c, const Signature& bound) {
   const std::vector<DTypeRow>& rows = bound.dtype_rows;
-  return rows.empty() || std::any_of(rows.begin(), rows.end(), [&](const DTypeRow& row) { return allows(row, c); });
+  return rows.empty() ||
+         std::any_of(rows.begin(), rows.end(), [&](const DTypeRow& row) { return allows(row, c); });
 }
 
 bool fit_example(Case& example, const Signature& bound) {

@@ -33,6 +33,7 @@ class RuleModel final : public Model {
   RuleModel(const Family& family, const Declaration& declared, Signature bound)
       : signature_(std::move(bound)),
         by_role_(family.rule_by_role != nullptr),
+        first_operand_(declared.roles.main.empty() ? 0 : declared.roles.main[0]),
         evaluator_(family, evaluated_signature(family, declared.signature, signature_), signature_,
                    declared.roles),
         constraints_(evaluator_.constraints()) {
@@ -55,8 +56,10 @@ class RuleModel final : public Model {
   void evaluate(const Case& c, Verdict& verdict) override {
     evaluator_.evaluate(c, verdict);
     if (!by_role_) return;
-    const auto is_counted = [](const OutputPreset& preset) { return preset.count.has_value(); };
-    if (std::any_of(c.outputs.begin(), c.outputs.end(), is_counted)) {
+    const auto is_miscounted = [&](const OutputPreset& preset) {
+      return preset.count && *preset.count != c.inputs[first_operand_].size();
+    };
+    if (std::any_of(c.outputs.begin(), c.outputs.end(), is_miscounted)) {
       verdict.validity = Validity::unspecified;
       verdict.met = verdict.broken = 0;
       verdict.outputs.clear();
@@ -107,6 +110,7 @@ class RuleModel final : public Model {
 
   Signature signature_;
   bool by_role_;
+  std::size_t first_operand_;
   Evaluator evaluator_;
   std::vector<Constraint> constraints_;
   std::vector<IdleAttribute> idle_;

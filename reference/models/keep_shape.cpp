@@ -155,7 +155,8 @@ const Family kSparseUpdate{
         "SparseApplyRMSProp(var, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, ms, mom",
     },
     // clang-format on
-    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), device("C4", "The target has at least 2 dims")},
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"),
+                    device("C4", "The target has at least 2 dims")},
     .rule_by_role = update_listed_rows,
     .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3], $scalar=float32[1])"},
 };

@@ -81,7 +81,8 @@ TEST_F(OwnModels, OneLineOfConfigurationPutsAnOperatorInAFamily) {
   EXPECT_THAT(verdicts_of(check(1)), testing::Contains("reference error"));
   EXPECT_THAT(run({"list", "."}).output, testing::HasSubstr("the same-shape family"));
   write("lawful.txt", "Mine(x=float16[2,3])\n");
-  EXPECT_THAT(run({"replay", "--src", ".", "lawful.txt"}).output, testing::HasSubstr("the model gives [2,3]"));
+  EXPECT_THAT(run({"replay", "--src", ".", "lawful.txt"}).output,
+              testing::HasSubstr("the model gives [2,3]"));
 
   for (const auto& [family, cause] : {std::pair{"same-shap", "no family"}, {"broadcast", "does not fit"}}) {
     join(family);

@@ -107,6 +107,7 @@ TEST(Families, RuleAsDocumented) {
            {"SelectV2(condition=bool[2,1,1], then=fp16[3,1], else=fp16[4])", "float16[2,3,4]"},
            {"Lerp(start=fp16[2], end=fp16[-2], weight=fp16[3])", "reject C1"},
            {"ForeachAbs(x=(fp16[2], fp16[-1,3]))", "float16[2], float16[-1,3]"},
+           {"ForeachAbs(x=(fp16[2]), out.y=1)", "float16[2]"},
            {"ForeachAbs(x=(fp16[2]), out.y=2)", "unspecified"},
            {"ForeachMulList(x1=(fp16[2]), x2=(fp16[2], fp16[2]))", "unspecified"},
            {"ForeachAddScalarList(x=(fp16[3], fp16[4]), scalars=fp32[2])", "float16[3], float16[4]"},

@@ -99,9 +99,10 @@ Answers ask_operators(runner::Workspace& workspace, const runner::StoredCases& c
   }
   std::vector<runner::WorkerRun> runs(operators.size());
   system::parallel_for(operators.size(), jobs, [&](std::size_t i) {
-    runs[i] = runner::run_job(workspace, *operators[i],
-                              {.task = judge ? protocol::Task::replay : protocol::Task::infer,
-                               .cases = cases.by_operator.at(operators[i])});
+    protocol::Job job{.task = judge ? protocol::Task::replay : protocol::Task::infer,
+                      .cases = cases.by_operator.at(operators[i])};
+    workspace.configure(*operators[i], job);
+    runs[i] = runner::run_job(workspace, *operators[i], job);
   });
 
   Answers result{{}, cases.malformed};

@@ -17,7 +17,8 @@ namespace {
 /// A REG_OP declaration can be read without building anything.
 std::optional<OperatorSummary> summarise_from_proto(const runner::Workspace& workspace,
                                                     const tree::Operator& op) {
-  if (op.proto_text.empty() || !op.model.empty() || !workspace.config().of(op.name).family.empty()) return std::nullopt;
+  if (op.proto_text.empty() || !op.model.empty() || !workspace.config().of(op.name).family.empty())
+    return std::nullopt;
   try {
     const Signature signature = parse_proto(op.proto_text);
     return OperatorSummary{op.name, workspace.relative(op.source), to_text(signature),
@@ -31,7 +32,8 @@ OperatorSummary summarise_by_running(runner::Workspace& workspace, const tree::O
                                      bool with_example) {
   constexpr std::uint64_t kBudget = 2'000;
   constexpr std::uint64_t kMostCases = 160'000;
-  protocol::Job job{.seed = 1, .budget = with_example ? kBudget : 0, .most_cases = with_example ? kMostCases : 0};
+  protocol::Job job{
+      .seed = 1, .budget = with_example ? kBudget : 0, .most_cases = with_example ? kMostCases : 0};
   workspace.configure(op, job);
   runner::WorkerRun run = runner::run_job(workspace, op, job);
   if (run.failure) run.summary.remarks.push_back(run.failure->message);
@@ -42,7 +44,8 @@ OperatorSummary summarise_by_running(runner::Workspace& workspace, const tree::O
 std::string describe_model(const runner::Workspace& workspace, const tree::Operator& op, bool attached) {
   if (!op.model.empty()) return (attached ? "its own, in " : "not usable: ") + workspace.relative(op.model);
   const std::string joined = workspace.config().of(op.name).family;
-  if (!joined.empty()) return (attached ? "the " : "not usable: the ") + joined + " family, by infercheck.toml";
+  if (!joined.empty())
+    return (attached ? "the " : "not usable: the ") + joined + " family, by infercheck.toml";
   if (!attached) return "no";
   const std::string family(reference::family_of(op.name));
   return family.empty() ? "yes" : "the " + family + " family";
