@@ -85,24 +85,31 @@ struct Builder::State {
     return std::nullopt;
   }
 
-  /// Adds the nearest OpDef that builds. Two would clash, since each is a class with the operator's name.
-  /// It goes last, because the first copy of an inline function wins and its copies are not instrumented.
-  std::optional<BuildFailure> link_with_definition(const Operator& op, const Objects& tested, Flavour flavour,
-                                                   Plugin& plugin) {
+  /// Adds each OpDef that builds. They go last, because the first copy of an inline function wins and their
+  /// copies are not instrumented.
+  std::optional<BuildFailure> link_with_definitions(const Operator& op, Objects objects, Flavour flavour,
+                                                    Plugin& plugin) {
+    const auto is_linked = [&](const fs::path& file) {
+      return std::ranges::count(objects, file.string(), &Object::source) != 0;
+    };
+    auto count = std::ranges::count_if(op.definitions, is_linked);
     std::optional<BuildFailure> first_failure;
     for (const fs::path& file : op.definitions) {
-      if (std::ranges::count(tested, file.string(), &Object::source) != 0)
-        return link(tested, flavour, plugin);
-      Objects objects = tested;
-      objects.push_back(&compiler.compile(file, flavour, Role::definition));
+      if (is_linked(file)) continue;
+      // Each is a class with the operator's name, so all but one are renamed.
+      const std::string rename = count == 0 ? "" : op.name + "=" + op.name + "_" + std::to_string(count);
+      objects.push_back(&compiler.compile(file, flavour, Role::definition, rename));
       const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
-      if (!failure) return std::nullopt;
+      count += failure ? 0 : 1;
+      if (!failure) continue;
       plugin.remarks.push_back("the OpDef in " + left_out(file, *failure));
       append(plugin.inputs, objects.back()->inputs);
+      objects.pop_back();
       if (!first_failure) first_failure = failure;
     }
-    const std::optional<BuildFailure> failure = link(tested, flavour, plugin);
-    return failure || !op.proto_text.empty() ? failure : first_failure;
+    if (!plugin.library.empty()) return std::nullopt;
+    const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
+    return failure || count > 0 || !op.proto_text.empty() ? failure : first_failure;
   }
 
   void add_literals(const Operator& op, const Objects& objects, Plugin& plugin) {
@@ -135,6 +142,13 @@ Builder::Builder(const Tree& tree, BuildOptions options)  // NOLINT(performance-
 Builder::~Builder() = default;
 
 std::variant<Plugin, BuildFailure> Builder::build(const Operator& op, Flavour flavour) {
+  if (op.is_legacy) {
+    return BuildFailure{
+        "host-gap",
+        "INFER_FUNC_REG functions, which take a ge::Operator, are not supported; only those of "
+        "IMPL_OP_INFERSHAPE, IMPL_OP and SetInferShape are",
+        op.source, op.line};
+  }
   Plugin plugin{.inputs = {op.source}};
   auto tested = state_->compile_tested(op, flavour, plugin);
   if (const auto* failure = std::get_if<BuildFailure>(&tested)) return *failure;
@@ -143,7 +157,7 @@ std::variant<Plugin, BuildFailure> Builder::build(const Operator& op, Flavour fl
   // The last registration wins, so the source follows its companions and helpers.
   std::ranges::reverse(objects);
   if (auto failure = state_->add_model(op, flavour, objects)) return *failure;
-  if (auto failure = state_->link_with_definition(op, objects, flavour, plugin)) return *failure;
+  if (auto failure = state_->link_with_definitions(op, objects, flavour, plugin)) return *failure;
   if (!op.proto_file.empty()) plugin.inputs.push_back(op.proto_file);
   drop_repeats(plugin.inputs);
   plugin.digest = system::digest(plugin.library.filename().string() + op.proto_text);

@@ -76,7 +76,7 @@ class Assembly {
   }
 
   void take(const Part& part) {
-    if ((part.kind == Kind::shape && part.file != shape_.file) ||
+    if (part.kind == Kind::legacy || (part.kind == Kind::shape && part.file != shape_.file) ||
         (part.kind == Kind::proto && has(Kind::proto)))
       return;
     // The source's own OpDef is always linked, and leaves no room for another.

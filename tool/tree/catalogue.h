@@ -46,7 +46,7 @@ class Catalogue {
   std::unordered_set<std::string_view> files_read_;
   std::set<std::tuple<const std::string*, std::size_t, Filter>> scopes_read_;
   /// By operator and kind, then by file.
-  std::unordered_map<std::string, std::array<std::multimap<std::string, Part>, 4>> parts_;
+  std::unordered_map<std::string, std::array<std::multimap<std::string, Part>, 5>> parts_;
 };
 
 }  // namespace infercheck::tree

@@ -1,17 +1,16 @@
 #include "tool/tree/compiler.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <sstream>
 
 #include "core/error.h"
 #include "core/text/cpp_source.h"
-#include "core/text/spelling.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/system/process.h"
 #include "tool/tree/diagnosis.h"
+#include "tool/tree/header_map.h"
 #include "tool/tree/parts.h"
 #include "tool/tree/paths.h"
 
@@ -54,28 +53,6 @@ std::vector<std::string> user_dirs(const BuildOptions& options) {
 std::string key_of(const std::vector<std::string>& arguments, std::string text) {
   for (const std::string& argument : arguments) text.append(argument).push_back('\0');
   return system::digest(text + system::toolchain().identity);
-}
-
-/// A Clang header map sends each spelling to one file. Unlike an include folder, it brings no other header
-/// into reach. The layout is in clang/Lex/HeaderMapTypes.h.
-std::string header_map(const std::map<std::string, std::string>& files) {
-  constexpr std::uint32_t kHeaderWords = 6;
-  const std::uint32_t buckets = std::bit_ceil(2 * files.size() + 1);
-  const std::uint32_t size = 4 * (kHeaderWords + 3 * buckets);
-  std::vector<std::uint32_t> words = {0x686D6170, 1, size, std::uint32_t(files.size()), buckets, 0};
-  words.resize(size / 4);
-  std::string strings("\0\0", 2);
-  for (const auto& [spelling, file] : files) {
-    std::uint32_t bucket = 0;
-    for (const char c : spelling) bucket += to_lower(c) * 13;
-    while (words[kHeaderWords + 3 * (bucket % buckets)] != 0) ++bucket;
-    std::uint32_t* entry = &words[kHeaderWords + 3 * (bucket % buckets)];
-    entry[0] = strings.size();
-    entry[1] = 1;
-    entry[2] = strings.append(spelling.c_str(), spelling.size() + 1).size();
-    strings.append(file.c_str(), file.size() + 1);
-  }
-  return std::string(reinterpret_cast<const char*>(words.data()), size) + strings;
 }
 
 std::string unescape(std::string path) {
@@ -209,7 +186,7 @@ const Record& Compiler::prelude(Flavour flavour) {
 }
 
 std::string Compiler::describe(const Unit& unit) {
-  std::string text;
+  std::string text = sources_.file(unit.files[0]).without_tiling;
   for (const std::string& file : unit.files) text += alias_of(file) + '\0' + sources_.file(file).digest;
   for (const auto& [spelling, file] : unit.searched) text += spelling + '\0' + alias_of(file) + '\0';
   for (const std::string& spelling : unit.missing) text += spelling + '\0';
@@ -230,6 +207,13 @@ Record Compiler::compile_unit(const Unit& unit, const std::string& key, Argument
     system::write_cache_file(cache_.scratch(key + ".hmap"), header_map(files));
     arguments.push_back("-I" + cache_.scratch(key + ".hmap").string());
   }
+  // Clang cuts the option at its first semicolon.
+  if (const std::string& shortened = sources_.file(unit.files[0]).without_tiling;
+      !shortened.empty() && !mentions(alias_of(unit.files[0]), ";")) {
+    system::write_cache_file(cache_.scratch(key + ".cpp"), shortened);
+    append(arguments, {"-Xclang", "-remap-file", "-Xclang",
+                       alias_of(unit.files[0]) + ";" + cache_.scratch(key + ".cpp").string()});
+  }
   Record record = run_clang(arguments, alias_of(unit.files[0]), cache_.scratch(key + ".o"), time_limit_);
   for (const std::string& file : unit.files) {
     if (current_digest(file) != sources_.file(file).digest) throw Mishap{file + " changed during the build"};
@@ -247,7 +231,8 @@ Record Compiler::compile_unit(const Unit& unit, const std::string& key, Argument
   return record;
 }
 
-Object Compiler::make_object(const std::string& source, Flavour flavour, Role role, Reach toolkit_reach) {
+Object Compiler::make_object(const std::string& source, Flavour flavour, Role role, const std::string& macro,
+                             Reach toolkit_reach) {
   Unit unit;
   try {
     unit = sources_.unit(source, toolkit_reach);
@@ -256,6 +241,7 @@ Object Compiler::make_object(const std::string& source, Flavour flavour, Role ro
   }
   Arguments arguments = flags(flavour, role);
   for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
+  if (!macro.empty()) arguments.push_back("-D" + macro);
   const std::string precompiled = role == Role::model ? "" : prelude(flavour).product;
   const std::string key = key_of(arguments, describe(unit) + precompiled);
   // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
@@ -282,14 +268,15 @@ Object Compiler::make_object(const std::string& source, Flavour flavour, Role ro
   return object;
 }
 
-const Object& Compiler::compile(const std::string& source, Flavour flavour, Role role) {
-  return objects_.get(source + char(flavour) + char(role), [&] {
+const Object& Compiler::compile(const std::string& source, Flavour flavour, Role role,
+                                const std::string& macro) {
+  return objects_.get(source + char(flavour) + char(role) + macro, [&] {
     try {
-      Object object = make_object(source, flavour, role, Reach::shared);
+      Object object = make_object(source, flavour, role, macro, Reach::shared);
       if (!object.failure || object.failure->kind != "host-gap") return object;
       // A header spelled like CANN's may be the tree's own after all. Looking further comes second, because
       // it is slow and may find a test's stub or a CANN release that does not fit with our headers.
-      Object second = make_object(source, flavour, role, Reach::above);
+      Object second = make_object(source, flavour, role, macro, Reach::above);
       const bool is_better =
           !second.failure || is_within(second.failure->file.native(), operator_folder(source));
       return is_better ? second : object;

@@ -39,7 +39,8 @@ class Compiler {
  public:
   Compiler(FileIndex& index, const BuildOptions& options);
 
-  const Object& compile(const std::string& source, Flavour flavour, Role role);
+  /// `macro` is one more `NAME=VALUE` to define, or empty.
+  const Object& compile(const std::string& source, Flavour flavour, Role role, const std::string& macro = "");
 
   /// The shared library, or why there is none.
   std::variant<fs::path, BuildFailure> link(const std::vector<const Object*>& objects, Flavour flavour);
@@ -51,7 +52,8 @@ class Compiler {
 
   Arguments flags(Flavour flavour, Role role) const;
   const Record& prelude(Flavour flavour);
-  Object make_object(const std::string& source, Flavour flavour, Role role, Reach toolkit_reach);
+  Object make_object(const std::string& source, Flavour flavour, Role role, const std::string& macro,
+                     Reach toolkit_reach);
   std::string describe(const Unit& unit);
   Record compile_unit(const Unit& unit, const std::string& key, Arguments arguments);
   Record run_clang(Arguments arguments, const std::string& source, const fs::path& output, int seconds);

@@ -78,6 +78,13 @@ std::string_view next_word(std::string_view code, std::size_t& at) {
   return code.substr(begin, at - begin);
 }
 
+std::string_view last_word(std::string_view text) {
+  text = trim_code(text);
+  std::size_t start = text.size();
+  while (start > 0 && is_name_character(text[start - 1])) --start;
+  return text.substr(start);
+}
+
 std::size_t skip_blanks(std::string_view code, std::size_t at) {
   return std::min(code.find_first_not_of(" \t\r\n\\", at), code.size());
 }

@@ -45,6 +45,9 @@ class MacroExpander {
 /// The next name or number at or after `at`, which moves past it. Empty at the end.
 std::string_view next_word(std::string_view code, std::size_t& at);
 
+/// The name or number that the text ends with, white space aside; empty if there is none.
+std::string_view last_word(std::string_view text);
+
 /// The offset of the next character that is not white space, or the code's size.
 std::size_t skip_blanks(std::string_view code, std::size_t at);
 

@@ -21,13 +21,6 @@ std::size_t end_of_bracket(std::string_view code, std::size_t open) {
   return std::min(find_closing_bracket(code, open), code.size() - 1) + 1;
 }
 
-std::string_view last_word(std::string_view text) {
-  text = trim_code(text);
-  std::size_t start = text.size();
-  while (start > 0 && is_name_character(text[start - 1])) --start;
-  return text.substr(start);
-}
-
 /// The `(` of a function's parameters. One after a name in capitals or underscores is a macro's.
 std::size_t find_parameters(std::string_view head) {
   for (std::size_t at = 0; (at = head.find_first_of("(=", at)) != kNowhere; at = end_of_bracket(head, at)) {

@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kDefinitionMacro = "OP_ADD";
-const std::vector<std::string_view> kRegistrationMacros = {"IMPL_OP_INFERSHAPE", "IMPL_OP", kDefinitionMacro};
+const std::vector<std::string_view> kRegistrationMacros = {"IMPL_OP_INFERSHAPE", "IMPL_OP", kDefinitionMacro,
+                                                           "INFER_FUNC_REG", "COMMON_INFER_FUNC_REG"};
 
 bool names_any(std::string_view code, std::initializer_list<std::string_view> names) {
   return std::ranges::any_of(names, [&](auto name) { return find_identifier(code, name) != kNowhere; });
@@ -72,10 +73,15 @@ std::vector<Part> find_registrations(const std::string& file, std::string_view c
       at = skip_blanks(code, at + macro.size());
       const std::size_t close = comes_next(code, at, '(') ? find_closing_bracket(code, at) : kNowhere;
       if (close == kNowhere) continue;
-      const Part part{.op = std::string(next_word(code.substr(0, close), at)), .file = file, .line = line};
+      const Part part{.kind = Part::Kind::legacy,
+                      .op = std::string(next_word(code.substr(0, close), at)),
+                      .file = file,
+                      .line = line};
       if (part.op.empty()) continue;
       if (macro == kDefinitionMacro) {
         add_definition(parts, part, code);
+      } else if (macro.ends_with("INFER_FUNC_REG")) {
+        parts.push_back(part);
       } else {
         add_registration(parts, part, chained_calls(code, close + 1));
       }
@@ -112,7 +118,8 @@ void learn_header_macros(const std::string& file, std::string_view text, FileInd
 
 /// A quick test that spares most sources from being parsed.
 bool may_register(const std::string& file, std::string_view bytes) {
-  if (is_named_like_a_part(file) || mentions(bytes, kDefinitionMacro)) return true;
+  if (is_named_like_a_part(file) || mentions(bytes, kDefinitionMacro) || mentions(bytes, "INFER_FUNC_REG"))
+    return true;
   for (std::size_t at = 0; mentions(bytes.substr(at), "IMPL_OP");) {
     at = bytes.find("IMPL_OP", at) + 1;
     if (!bytes.substr(at - 1).starts_with("IMPL_OP_OPTILING")) return true;

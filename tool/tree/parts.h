@@ -15,6 +15,7 @@ struct Part {
     companion,   ///< Registers something else that inference uses.
     definition,  ///< Its OpDef.
     proto,       ///< Its REG_OP declaration.
+    legacy,      ///< Registers a shape function of the older graph API.
   };
 
   Kind kind;

@@ -8,6 +8,7 @@
 #include "tool/system/installation.h"
 #include "tool/tree/parts.h"
 #include "tool/tree/paths.h"
+#include "tool/tree/tiling.h"
 
 namespace infercheck::tree {
 namespace {
@@ -52,8 +53,10 @@ const SourceFile& Sources::file(const std::string& path) {
   return files_.get(path, [&] {
     std::string bytes = system::read_bytes(path);
     std::string digest = system::digest(bytes);
+    const std::string shortened = is_source(path) ? without_tiling_bodies(bytes) : "";
     const std::string text = system::decode_text(std::move(bytes));
-    return SourceFile{std::move(digest), find_includes(blank_comments(text)), find_literals(text)};
+    return SourceFile{std::move(digest), find_includes(blank_comments(text)),
+                      find_literals(shortened.empty() ? text : system::decode_text(shortened)), shortened};
   });
 }
 

@@ -15,6 +15,8 @@ struct SourceFile {
   std::string digest;
   std::vector<Include> includes;
   Literals literals;
+  /// What is compiled in place of a source that has tiling functions; otherwise empty.
+  std::string without_tiling;
 };
 
 /// A source with every header of the user's that it may include, under any condition.

@@ -47,7 +47,9 @@ bool is_excluded(std::string_view path, const std::string& root, const std::vect
 Parts shapes_under(const std::string& path, const Parts& parts, Catalogue& catalogue) {
   Parts shapes;
   std::ranges::copy_if(parts, std::back_inserter(shapes), [&](const Part* part) {
-    return part->kind == Part::Kind::shape && is_within(part->file, path);
+    if (!is_within(part->file, path)) return false;
+    return part->kind == Part::Kind::shape ||
+           (part->kind == Part::Kind::legacy && catalogue.find_shape(*part) == nullptr);
   });
   if (!shapes.empty()) return shapes;
   for (const Part* part : parts) {
@@ -136,6 +138,7 @@ Tree discover(const SearchOptions& options) {
   for (const Part* shape : shapes) {
     tree.operators.push_back(catalogue.assemble(*shape));
     const std::string_view folder = operator_folder(shape->file);
+    tree.operators.back().is_legacy = shape->kind == Part::Kind::legacy;
     tree.operators.back().model = find_model(*shape, tree.index->under(folder));
     if (folders.insert(folder).second) places.push_back(tree.index->under(folder));
   }

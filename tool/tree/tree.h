@@ -25,6 +25,8 @@ struct Operator {
   std::string proto_text;
   /// The user's own model of it, if there is one.
   fs::path model;
+  /// It has only an INFER_FUNC_REG function, which cannot be run.
+  bool is_legacy = false;
 };
 
 struct SearchOptions {

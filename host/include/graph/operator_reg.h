@@ -29,3 +29,15 @@ struct Declaration {
 #define GRAPH(...) clause()
 #define DYNAMIC_GRAPH(...) clause()
 #define OP_END_FACTORY_REG(...) end());
+
+// Functions of the older graph API never run. As templates they compile whatever they ask of their operator.
+#define IMPLEMT_COMMON_INFERFUNC(function) \
+  template <typename InfercheckOperator>   \
+  static ::ge::graphStatus function(InfercheckOperator& op)
+#define IMPLEMT_INFERFUNC(type, function) IMPLEMT_COMMON_INFERFUNC(function)
+#define IMPLEMT_INFERFORMAT_FUNC(type, function) IMPLEMT_COMMON_INFERFUNC(function)
+#define IMPLEMT_VERIFIER(type, function) IMPLEMT_COMMON_INFERFUNC(function)
+#define INFER_FUNC_REG(...) static_assert(true)
+#define COMMON_INFER_FUNC_REG(...) static_assert(true)
+#define INFER_FORMAT_FUNC_REG(...) static_assert(true)
+#define VERIFY_FUNC_REG(...) static_assert(true)

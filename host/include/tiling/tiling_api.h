@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/tensor.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -41,7 +42,20 @@ TILING_DATA_FIELD_DEF(int32_t, dbL0C);
 TILING_DATA_FIELD_DEF(int32_t, BatchNum);
 END_TILING_DATA_DEF
 
+// What the other kernel libraries fill in.
+class ConfusionTransposeTiling : public TilingDef {};
+class LayerNormSeparateTiling : public TilingDef {};
+class LayerNormTiling : public TilingDef {};
+class LogSoftMaxTiling : public TilingDef {};
+class PadTiling : public TilingDef {};
+class RmsNormTiling : public TilingDef {};
+class SoftMaxTiling : public TilingDef {};
+class TopkTiling : public TilingDef {};
+class UnPadTiling : public TilingDef {};
+
 }  // namespace optiling
+
+namespace AscendC {}
 
 #define INFERCHECK_ANY_CALL(name)    \
   template <typename... Arguments>   \

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/error_codes.h"
+
+namespace ge {
+
+/// The topology of each communication group. A case sets up no group, so every question fails.
+class HcomTopoInfo {
+ public:
+  enum class TopoLevel { L0, L1, L2, MAX };
+  struct TopoLevelDesc {
+    uint32_t comm_sets;
+    uint32_t rank_size;
+  };
+  struct TopoInfo {
+    int64_t rank_size;
+    TopoLevelDesc topo_level_descs[static_cast<int>(TopoLevel::MAX)];
+  };
+
+  static HcomTopoInfo& Instance() {
+    static HcomTopoInfo instance;
+    return instance;
+  }
+  bool TopoInfoHasBeenSet(const char* /*group*/) { return false; }
+  bool TryGetGroupTopoInfo(const char* /*group*/, TopoInfo&) { return false; }
+  graphStatus GetGroupRankSize(const char* /*group*/, int64_t&) { return GRAPH_FAILED; }
+};
+
+}  // namespace ge
