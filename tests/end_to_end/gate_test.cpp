@@ -213,6 +213,13 @@ TEST_F(Gate, TheConfigurationShapesTheBuild) {
   EXPECT_THAT(run({"infer", "--src", "ops", "-D", "B=4", "Good(x=float16[1])"}).output, HasSubstr("[2,4]"));
 }
 
+TEST_F(Gate, ACaseMayBeForAnExcludedOperatorButNotForNone) {
+  write("infercheck.toml", "excludes = ['ops/Bad']");
+  write("all.cases", "Bad(x=float16[1])\nGodo(x=float16[1])\n");
+  EXPECT_THAT(report_of(checking({}), 2).problems,
+              ElementsAre(HasSubstr("all.cases:2:1: unknown operator 'Godo'")));
+}
+
 TEST_F(Gate, AFindingIsExplainedAndSavedByItsId) {
   const Finding finding = report_of(checking({}), 1).findings.at(0);
   EXPECT_THAT(run({"explain", finding.id.substr(0, 3)}).output,

@@ -139,9 +139,7 @@ class GatedSearch {
   }
 
   void handle_gone_entries() {
-    const WorkspaceOptions& selection = workspace_.options();
-    const bool is_full = selection.ops.empty() && selection.search.excludes.empty() && !changes_ &&
-                         !gating_.shard && gating_.laws.empty();
+    const bool is_full = !workspace_.is_partial() && !changes_ && !gating_.shard && gating_.laws.empty();
     if (!is_full || placement_.gone.empty()) return;
     // Seen from the wrong root, every entry would seem to be gone.
     const bool is_for_this_tree =
@@ -165,13 +163,24 @@ class GatedSearch {
     run_.result.problems.insert(run_.result.problems.end(), problems.begin(), problems.end());
   }
 
+  /// A line is at fault only if its operator is nowhere, rather than left out of this run.
+  std::vector<std::string> lines_for_no_operator() const {
+    std::vector<std::string> problems = stored_.for_unknown_operators;
+    if (problems.empty() || workspace_.is_partial()) return {};
+    for (const tree::Operator& op : workspace_.every_operator().value_or(std::vector<tree::Operator>())) {
+      const std::string cause = "unknown operator '" + op.name + "'";
+      std::erase_if(problems,
+                    [&](const std::string& problem) { return problem.find(cause) != std::string::npos; });
+    }
+    return problems;
+  }
+
   void assemble() {
     RunResult& result = run_.result;
     result.root = workspace_.root_from_here();
     result.seed = options_.seed;
     add_problems(stored_.malformed);
-    // A narrowed run may have left out the operators that such lines are for.
-    if (!workspace_.is_partial()) add_problems(stored_.for_unknown_operators);
+    add_problems(lines_for_no_operator());
     std::erase_if(result.problems, [&](const std::string& problem) {
       return changes_ && !changes_->touches(root_ / problem.substr(0, problem.find(':')));
     });

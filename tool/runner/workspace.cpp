@@ -51,7 +51,7 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
                 ": no source there registers a shape function" +
                 (configured.excludes.empty() ? "" : ", apart from excluded ones"));
   }
-  partial_ = !options_.ops.empty() || !configured.excludes.empty();
+  partial_ = !options_.ops.empty() || !search.excludes.empty();
   select();
   check_config();
 }

@@ -52,7 +52,7 @@ class Workspace {
   std::optional<std::vector<tree::Operator>> every_operator(std::vector<fs::path> files = {}) const;
 
   const std::vector<const tree::Operator*>& selected() const { return selected_; }
-  /// Whether the selection was narrowed, by name or in any other way.
+  /// Whether `--op` or `--exclude` narrowed the selection.
   bool is_partial() const { return partial_; }
 
   /// The operators of a name that lie nearest to a file. Throws Error, with the nearest name, if there is
