@@ -6,11 +6,8 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
-#include <memory>
-#include <new>
 #include <string>
 #include <vector>
 
@@ -21,21 +18,7 @@
 #include "host/runtime/registry.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
-
-namespace {
-
-std::size_t allocations = 0;
-
-}  // namespace
-
-// The standard library's array and nothrow forms call these.
-void* operator new(std::size_t size) {
-  ++allocations;
-  if (void* memory = std::malloc(size == 0 ? 1 : size)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#include "tool/timer/workload.h"
 
 namespace infercheck {
 namespace {
@@ -48,8 +31,6 @@ using Operators = std::map<std::string, host::Operator, std::less<>>;
 struct Workload {
   const host::Operator* op = nullptr;
   std::vector<Case> cases;
-  /// Whether a timed run allocated.
-  bool allocated = false;
 };
 
 /// By benchmark name.
@@ -128,26 +109,6 @@ Workloads given_workloads(const Operators& operators, const std::vector<std::str
   return workloads;
 }
 
-/// Each case has a node of its own, so that only the function is timed. An iteration is one call.
-void measure(benchmark::State& state, Workload* workload) {
-  std::vector<std::unique_ptr<host::Node>> nodes;
-  std::vector<gert::InferShapeContext*> contexts;
-  for (const Case& c : workload->cases) {
-    nodes.push_back(std::make_unique<host::Node>(*workload->op));
-    contexts.push_back(nodes.back()->prepare_for_timing(c));
-  }
-
-  const auto infer = workload->op->functions.shape;
-  const std::size_t before = allocations;
-  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(contexts.size()))) {
-    for (gert::InferShapeContext* context : contexts) benchmark::DoNotOptimize(infer(context));
-  }
-  const std::size_t count = allocations - before;
-  workload->allocated |= count > 0;
-  state.counters["allocations"] = {static_cast<double>(count), benchmark::Counter::kAvgIterations};
-  state.counters["cases"] = static_cast<double>(contexts.size());
-}
-
 void require_accepted(const std::string& name, const Workload& workload) {
   host::Node node(*workload.op);
   Outcome outcome;
@@ -160,17 +121,19 @@ void require_accepted(const std::string& name, const Workload& workload) {
 /// Returns 1 if a function allocated.
 int run(const std::vector<std::string>& texts) {
   const Operators operators = load_operators();
-  Workloads workloads = texts.empty() ? regression_workloads(operators) : given_workloads(operators, texts);
-  for (auto& [name, workload] : workloads) {
+  const Workloads workloads = texts.empty() ? regression_workloads(operators) : given_workloads(operators, texts);
+  std::map<std::string, timer::Workload> timed;
+  for (const auto& [name, workload] : workloads) {
     require_accepted(name, workload);
-    benchmark::RegisterBenchmark(name.c_str(), measure, &workload);
+    timer::Workload& laid_out = timed.try_emplace(name, *workload.op, workload.cases).first->second;
+    benchmark::RegisterBenchmark(name.c_str(), [&laid_out](benchmark::State& state) { laid_out.measure(state); });
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 
   int status = 0;
-  for (const auto& [name, workload] : workloads) {
-    if (!workload.allocated) continue;
+  for (const auto& [name, workload] : timed) {
+    if (!workload.has_allocated()) continue;
     std::fprintf(stderr, "infercheck_latency: %s allocates on an accepted case\n", name.c_str());
     status = 1;
   }

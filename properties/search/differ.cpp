@@ -90,8 +90,9 @@ bool Differ::attempt(const Hiding& hiding, int odd) {
   const std::array<Outcome, 2> answers = answers_;
   for (const Departure& departure : List<Departure>(departures_)) {
     const auto cause = causes_.find(departure);
-    if (cause == causes_.end() ? causes_.size() >= kMostCauses : odd >= cause->second) continue;
-    causes_[departure] = odd;
+    const int weight = odd + static_cast<int>(hiding.size());
+    if (cause == causes_.end() ? causes_.size() >= kMostCauses : weight >= cause->second) continue;
+    causes_[departure] = weight;
     investigate(current_.sample, departure);
   }
   answers_ = answers;
@@ -163,11 +164,11 @@ void Differ::run(std::uint64_t cases, std::uint64_t most_cases) {
   }
 }
 
-/// Unknowns that stand for no accepted case make a poor witness.
+/// Fewer unknowns make a better witness, and those that stand for no accepted case a poor one.
 int Differ::weigh(const Sample& sample, int odd) {
   if (sample.hiding.empty()) return odd;
   const bool ran = run_both({sample.twin, {}}, {});
-  return odd + (ran && (answers_[0].accepted() || answers_[1].accepted()) ? 0 : kImplausible);
+  return odd + static_cast<int>(sample.hiding.size()) + (ran && (answers_[0].accepted() || answers_[1].accepted()) ? 0 : kImplausible);
 }
 
 void Differ::investigate(Sample sample, const Departure& seen) {

@@ -44,6 +44,8 @@ struct Job {
   std::vector<std::string> chips;
   /// The family that infercheck.toml puts it in, if any.
   std::string family;
+  /// For an exported fuzzer: the laws that infercheck.toml lets it break.
+  std::vector<Law> allowed;
 
   std::vector<CaseLine> cases;
   /// Cases from a fuzzing corpus: starting points only.

@@ -98,7 +98,7 @@ void members(protocol::Job& v, Visit visit) {
         Member{"seeds", v.seeds}, Member{"witnesses", v.witnesses}, Member{"seed", v.seed},
         Member{"budget", v.budget}, Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds},
         Member{"most_seconds", v.most_seconds}, Member{"old_library", v.old_library},
-        Member{"old_proto", v.old_proto});
+        Member{"old_proto", v.old_proto}, Member{"allowed", v.allowed});
 }
 template <typename Visit>
 void members(protocol::Event& v, Visit visit) {

@@ -1,13 +1,21 @@
-infercheck_layer(working USES infercheck_fuzz infercheck_protocol PRIVATE ${CMAKE_DL_LIBS} EXCLUDE main.cpp)
+infercheck_layer(working USES infercheck_fuzz infercheck_protocol PRIVATE ${CMAKE_DL_LIBS}
+  EXCLUDE main.cpp sanitizer_options.cpp standalone/)
 
-# The worker carries AddressSanitizer's runtime for the libraries that it loads, but its own code is not
-# instrumented. Those libraries take the whole host from it, and their models the reference engine.
-add_executable(infercheck-worker main.cpp $<TARGET_OBJECTS:infercheck_host>
-  $<TARGET_OBJECTS:infercheck_reference> $<TARGET_OBJECTS:infercheck_core>)
-# A user's model may call any part of these layers.
-target_sources(infercheck-worker PRIVATE $<TARGET_OBJECTS:infercheck_core> $<TARGET_OBJECTS:infercheck_reference>)
-target_link_libraries(infercheck-worker PRIVATE infercheck_working)
+# A program that loads operators. Their libraries take the whole host from it, and their models any part of the
+# reference engine.
+function(infercheck_loader name)
+  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:infercheck_host> $<TARGET_OBJECTS:infercheck_reference>
+    $<TARGET_OBJECTS:infercheck_core>)
+  target_link_libraries(${name} PRIVATE infercheck_working)
+  set_target_properties(${name} PROPERTIES
+    ENABLE_EXPORTS ON
+    RUNTIME_OUTPUT_DIRECTORY "${INFERCHECK_LIBEXEC_DIR}")
+endfunction()
+
+# These carry AddressSanitizer's runtime for the libraries that they load, but their own code is not instrumented.
+infercheck_loader(infercheck-worker main.cpp sanitizer_options.cpp)
 target_link_options(infercheck-worker PRIVATE -fsanitize=address)
-set_target_properties(infercheck-worker PROPERTIES
-  ENABLE_EXPORTS ON
-  RUNTIME_OUTPUT_DIRECTORY "${INFERCHECK_LIBEXEC_DIR}")
+
+infercheck_loader(infercheck-fuzzer standalone/main.cpp standalone/static_fmt.cpp sanitizer_options.cpp)
+target_link_options(infercheck-fuzzer PRIVATE -fsanitize=address LINKER:--as-needed)
+add_dependencies(infercheck-worker infercheck-fuzzer)

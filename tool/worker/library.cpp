@@ -15,17 +15,17 @@ std::string read_binary(const std::string& file) {
   return std::move(bytes).str();
 }
 
-host::Operator load_image(std::string_view image, const std::string& op, const std::string& proto) {
+std::string hold_in_memory(std::string_view library) {
   // It stays open, and is named so that a symbolizer in another process can read it.
   const int file = memfd_create("operator", MFD_CLOEXEC);
-  if (file < 0 || write(file, image.data(), image.size()) != std::ssize(image))
+  if (file < 0 || write(file, library.data(), library.size()) != std::ssize(library))
     throw Error(std::string("cannot hold a library in memory: ") + std::strerror(errno));
-  return load_operator("/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file), op, proto);
+  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file);
 }
 
 host::Operator load_old_version(const protocol::Job& job) {
   try {
-    return load_image(read_binary(job.old_library), job.op, job.old_proto);
+    return load_operator(hold_in_memory(read_binary(job.old_library)), job.op, job.old_proto);
   } catch (const Error& error) {
     throw Error(std::string("the old version: ") + error.what());
   }

@@ -10,8 +10,8 @@ namespace infercheck::worker {
 /// Throws Error.
 std::string read_binary(const std::string& file);
 
-/// Loads a library from memory, apart from any equal one. Throws Error.
-host::Operator load_image(std::string_view image, const std::string& op, const std::string& proto);
+/// A path from which a library can be loaded, apart from any equal one. Throws Error.
+std::string hold_in_memory(std::string_view library);
 
 /// The job's old version. It may be the very file of the new one, which the loader would not run twice.
 host::Operator load_old_version(const protocol::Job& job);

@@ -17,6 +17,9 @@ std::optional<properties::Evidence> run_against_expectation(const Loaded& loaded
 /// Tells which of the job's seeds a corpus can do without.
 void sift_seeds(const Loaded& loaded);
 
+/// The tasks `sample` and `cover`.
+OperatorSummary sample_cases(const Loaded& loaded);
+
 /// The task `diff`.
 OperatorSummary compare_versions(const protocol::Job& job);
 

@@ -1,0 +1,55 @@
+#include "tool/timer/workload.h"
+
+#include <benchmark/benchmark.h>
+
+namespace {
+
+std::size_t allocations = 0;
+
+}  // namespace
+
+// These replace glibc's for the whole program, and `new` calls them.
+// NOLINTBEGIN(*-reserved-identifier,*-inconsistent-declaration-parameter-name,*-identifier-naming)
+extern "C" {
+void* __libc_malloc(std::size_t size);
+void* __libc_calloc(std::size_t count, std::size_t size);
+void* __libc_realloc(void* memory, std::size_t size);
+
+void* malloc(std::size_t size) noexcept {
+  ++allocations;
+  return __libc_malloc(size);
+}
+void* calloc(std::size_t count, std::size_t size) noexcept {
+  ++allocations;
+  return __libc_calloc(count, size);
+}
+void* realloc(void* memory, std::size_t size) noexcept {
+  ++allocations;
+  return __libc_realloc(memory, size);
+}
+}
+// NOLINTEND(*-reserved-identifier,*-inconsistent-declaration-parameter-name,*-identifier-naming)
+
+namespace infercheck::timer {
+
+Workload::Workload(const host::Operator& op, std::span<const Case> cases) : cases_(cases.begin(), cases.end()) {
+  while (nodes_.size() < cases.size()) nodes_.push_back(std::make_unique<host::Node>(op));
+}
+
+void Workload::measure(benchmark::State& state) {
+  std::vector<gert::InferShapeContext*> contexts;
+  contexts.reserve(cases_.size());
+  for (std::size_t i = 0; i < cases_.size(); ++i) contexts.push_back(nodes_[i]->prepare_for_timing(cases_[i]));
+
+  const auto infer = nodes_[0]->op().functions.shape;
+  const std::size_t before = allocations;
+  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(contexts.size()))) {
+    for (gert::InferShapeContext* context : contexts) benchmark::DoNotOptimize(infer(context));
+  }
+  const std::size_t count = allocations - before;
+  allocated_ |= count > 0;
+  state.counters["allocations"] = {static_cast<double>(count), benchmark::Counter::kAvgIterations};
+  state.counters["cases"] = static_cast<double>(contexts.size());
+}
+
+}  // namespace infercheck::timer

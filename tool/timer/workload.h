@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/runtime/node.h"
+
+namespace benchmark {
+class State;
+}
+
+namespace infercheck::timer {
+
+/// Cases of one operator, each laid out on a node of its own, so that only the shape function is timed.
+class Workload {
+ public:
+  Workload(const host::Operator& op, std::span<const Case> cases);
+
+  /// The body of a benchmark. An iteration is one call; the counter `allocations` is for each.
+  void measure(benchmark::State& state);
+  bool has_allocated() const { return allocated_; }
+
+ private:
+  std::vector<std::unique_ptr<host::Node>> nodes_;
+  std::vector<Case> cases_;
+  bool allocated_ = false;
+};
+
+}  // namespace infercheck::timer
