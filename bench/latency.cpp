@@ -121,12 +121,14 @@ void require_accepted(const std::string& name, const Workload& workload) {
 /// Returns 1 if a function allocated.
 int run(const std::vector<std::string>& texts) {
   const Operators operators = load_operators();
-  const Workloads workloads = texts.empty() ? regression_workloads(operators) : given_workloads(operators, texts);
+  const Workloads workloads =
+      texts.empty() ? regression_workloads(operators) : given_workloads(operators, texts);
   std::map<std::string, timer::Workload> timed;
   for (const auto& [name, workload] : workloads) {
     require_accepted(name, workload);
     timer::Workload& laid_out = timed.try_emplace(name, *workload.op, workload.cases).first->second;
-    benchmark::RegisterBenchmark(name.c_str(), [&laid_out](benchmark::State& state) { laid_out.measure(state); });
+    benchmark::RegisterBenchmark(name.c_str(),
+                                 [&laid_out](benchmark::State& state) { laid_out.measure(state); });
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -67,13 +67,15 @@ bool Differ::run_both(const Sample& sample, const host::RunOptions& options, int
     if (!carried) return false;
   }
   for (const std::size_t side : {0, 1}) {
-    versions_[side]->subject.run(carried && versions_[side] != &lead_ ? *carried : c, options, answers_[side]);
+    versions_[side]->subject.run(carried && versions_[side] != &lead_ ? *carried : c, options,
+                                 answers_[side]);
     if (level == 0) continue;
     absorb_edges(answers_[side], hides, level);
     host::copy_last_comparisons(current_.comparisons[side]);
     mutator_.notice(answers_[side].notes);
   }
-  if (!overflows_on_absurd_sizes(sample.twin, answers_)) find_departures(answers_[0], answers_[1], departures_);
+  if (!overflows_on_absurd_sizes(sample.twin, answers_))
+    find_departures(answers_[0], answers_[1], departures_);
   return true;
 }
 
@@ -154,7 +156,8 @@ void Differ::step() {
   }
   examine(parent.sample.hiding);
   // One change often needs another to match it.
-  while (random_.one_in(3) && mutator_.steer(c, random_.pick(current_.comparisons))) examine(parent.sample.hiding);
+  while (random_.one_in(3) && mutator_.steer(c, random_.pick(current_.comparisons)))
+    examine(parent.sample.hiding);
 }
 
 void Differ::run(std::uint64_t cases, std::uint64_t most_cases) {
@@ -168,7 +171,8 @@ void Differ::run(std::uint64_t cases, std::uint64_t most_cases) {
 int Differ::weigh(const Sample& sample, int odd) {
   if (sample.hiding.empty()) return odd;
   const bool ran = run_both({sample.twin, {}}, {});
-  return odd + static_cast<int>(sample.hiding.size()) + (ran && (answers_[0].accepted() || answers_[1].accepted()) ? 0 : kImplausible);
+  return odd + static_cast<int>(sample.hiding.size()) +
+         (ran && (answers_[0].accepted() || answers_[1].accepted()) ? 0 : kImplausible);
 }
 
 void Differ::investigate(Sample sample, const Departure& seen) {

@@ -22,7 +22,9 @@ const std::string kSavedWitness = "Op(x=float16[781013])\t# law: well-formed\n";
 
 class Nightly : public Sandbox {
  protected:
-  void write_operator(const std::string& body) const { write("op.cpp", operator_source("Op", kUnaryPorts, body)); }
+  void write_operator(const std::string& body) const {
+    write("op.cpp", operator_source("Op", kUnaryPorts, body));
+  }
 
   RunResult fuzz(int status) const {
     return report_of({"fuzz", ".", "--time", "0.4s", "-j", "1", "--corpus", "kept"}, status);
@@ -35,9 +37,10 @@ class Nightly : public Sandbox {
         "until [ -e kept/Op.findings ]; do sleep 0.02; done\n"
         "kill -s \"$2\" $!; wait $!";
     const std::string build = INFERCHECK_BINARY_DIR;
-    return system::run({.arguments = {"sh", "-c", script, build + "/bin/infercheck", build + "/test-cache", signal},
-                        .directory = folder,
-                        .timeout_seconds = 120});
+    return system::run(
+        {.arguments = {"sh", "-c", script, build + "/bin/infercheck", build + "/test-cache", signal},
+         .directory = folder,
+         .timeout_seconds = 120});
   }
 };
 
@@ -83,8 +86,9 @@ TEST_F(Nightly, TheCorpusIsMinimisedButKeepsWhatItCannotRead) {
   for (int size = 1000; size < 1100; ++size) lines += "Op(x=float16[" + std::to_string(size) + "])\n";
   write("kept/Op.corpus", lines);
   fuzz(0);
-  EXPECT_THAT(read("kept/Op.corpus"), AllOf(StartsWith(kCorpusHeader + "# a note\n"), HasSubstr("former_name"),
-                                            HasSubstr("Op(x="), Not(HasSubstr("[1050]"))));
+  EXPECT_THAT(read("kept/Op.corpus"),
+              AllOf(StartsWith(kCorpusHeader + "# a note\n"), HasSubstr("former_name"), HasSubstr("Op(x="),
+                    Not(HasSubstr("[1050]"))));
 }
 
 TEST_F(Nightly, ANewerCorpusIsRefusedAndLeftAlone) {
@@ -99,7 +103,7 @@ TEST_F(Nightly, ANewerCorpusIsRefusedAndLeftAlone) {
 TEST_F(Nightly, AnOperatorThatTheBudgetDoesNotReachDoesNotPass) {
   const RunResult report = report_of({"fuzz", "--time", "0.001s", "-j", "1", "--op", "Concat*"}, 2);
   EXPECT_THAT(report.problems, ElementsAre(HasSubstr("too small")));
-  EXPECT_THAT(report.operators.back().remarks, testing::Contains(HasSubstr("not fuzzed")));
+  EXPECT_THAT(verdicts_of(report), testing::Contains("checked error"));
 }
 
 TEST_F(Nightly, AnExportedFuzzerStandsAloneAndSavesTheCaseThatFails) {
@@ -110,11 +114,13 @@ TEST_F(Nightly, AnExportedFuzzerStandsAloneAndSavesTheCaseThatFails) {
   const auto start = [&](const std::vector<std::string>& arguments) {
     return system::run({.arguments = arguments, .directory = folder / "out"});
   };
-  const system::Completion clean = start({"./Sound_fuzzer", "-seed=1", "-runs=2000", "Sound_fuzzer_seed_corpus"});
+  const system::Completion clean =
+      start({"./Sound_fuzzer", "-seed=1", "-runs=2000", "Sound_fuzzer_seed_corpus"});
   EXPECT_EQ(clean.status, 0);
   EXPECT_THAT(clean.errors, HasSubstr("Done 2000 runs"));
 
-  const system::Completion failed = start({"./Op_fuzzer", "-seed=1", "-runs=100000", "-exact_artifact_path=crash"});
+  const system::Completion failed =
+      start({"./Op_fuzzer", "-seed=1", "-runs=100000", "-exact_artifact_path=crash"});
   EXPECT_NE(failed.status, 0);
   EXPECT_THAT(failed.errors, AllOf(HasSubstr("[sound]"), HasSubstr("Op(x="), HasSubstr("op.cpp:")));
   EXPECT_THAT(start({"./Op_fuzzer", "crash"}).errors, HasSubstr("[sound]"));

@@ -33,7 +33,8 @@ class Versions : public Sandbox {
 };
 
 TEST_F(Versions, AFormulaChangedBehindANarrowConditionIsFound) {
-  write_versions("y = x;", "y = x;\nif (x.GetDimNum() == 2 && x.GetDim(0) == 4099 && x.GetDim(1) == 77) y[1] = 78;");
+  write_versions("y = x;",
+                 "y = x;\nif (x.GetDimNum() == 2 && x.GetDim(0) == 4099 && x.GetDim(1) == 77) y[1] = 78;");
   const DiffResult result = diff(1);
   ASSERT_THAT(told(result), ElementsAre("changed shape: Op(x=float16[4099,77])"));
   EXPECT_EQ(result.differences[0].old_answer, "[4099,77]");
@@ -72,8 +73,9 @@ TEST_F(Versions, CasesAreCarriedAcrossAChangedSignatureByName) {
   write("new/op.cpp", operator_source("Op", kUnaryPorts + ".ATTR(n, Int, 2).ATTR(m, Int, 0)", body));
   write("old/gone.cpp", operator_source("Gone", kUnaryPorts, "y = x;"));
   write("new/come.cpp", operator_source("Come", kUnaryPorts, "y = x;"));
-  EXPECT_THAT(told(diff(1)), ElementsAre("added operator: Come", "removed operator: Gone", "changed signature: Op",
-                                         AllOf(HasSubstr("changed shape: Op(x="), testing::EndsWith("])"))));
+  EXPECT_THAT(told(diff(1)),
+              ElementsAre("added operator: Come", "removed operator: Gone", "changed signature: Op",
+                          AllOf(HasSubstr("changed shape: Op(x="), testing::EndsWith("])"))));
 }
 
 TEST_F(Versions, WhatDoesNotBuildIsNeverUnchanged) {
@@ -85,7 +87,8 @@ TEST_F(Versions, WhatDoesNotBuildIsNeverUnchanged) {
 
 TEST_F(Versions, ARevisionStandsInForTheOldTree) {
   write("op.cpp", operator_source("Op", kUnaryPorts, "y = x;"));
-  const std::string commit = "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t";
+  const std::string commit =
+      "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t";
   ASSERT_EQ(system::run({.arguments = {"sh", "-c", commit}, .directory = folder}).status, 0);
   EXPECT_TRUE(diff(0, {"--rev", "HEAD", "."}).operators.at(0).same_build);
   write("op.cpp", operator_source("Op", kUnaryPorts, "y = x;\nif (x.IsScalar()) return GRAPH_FAILED;"));
@@ -93,8 +96,9 @@ TEST_F(Versions, ARevisionStandsInForTheOldTree) {
 }
 
 TEST_F(Versions, BenchCountsAllocationsAndFailsOnAGrossSlowdown) {
-  write_versions("y = x;", "y = x;\nvoid* volatile block = malloc(8);\nfree(block);\n"
-                           "for (volatile int i = 0; i < 1000; i = i + 1) {}");
+  write_versions("y = x;",
+                 "y = x;\nvoid* volatile block = malloc(8);\nfree(block);\n"
+                 "for (volatile int i = 0; i < 1000; i = i + 1) {}");
   const RunResult report = report_of({"bench", "new", "--against", "old"}, 1);
   ASSERT_GE(report.latencies.size(), 2U);
   EXPECT_FALSE(report.latencies.front().dynamic);

@@ -24,14 +24,15 @@ bool has_operators(const WorkspaceOptions& options) {
 
 class Diff : public Command {
   void declare(CommandLine& line) override {
-    line.paths("PATH", "", "The old and the new tree; with --rev, folders or files of the new (default: .)", paths_);
+    line.paths("PATH", "", "The old and the new tree; with --rev, folders or files of the new (default: .)",
+               paths_);
     line.text("--rev", "REV", "Take the old version from this git revision", revision_);
     declare_selection(line, shared_);
     declare_building(line, shared_);
     declare_jobs(line, options_.search.jobs);
     declare_seed(line, options_.search.seed);
-    line.count("--cases", "Cases for each changed operator (default: 100000, and more while coverage grows)", 1,
-               std::uint64_t{1} << 50, [this](std::uint64_t count) { options_.cases = count; });
+    line.count("--cases", "Cases for each changed operator (default: 100000, and more while coverage grows)",
+               1, std::uint64_t{1} << 50, [this](std::uint64_t count) { options_.cases = count; });
     line.path("--json", "FILE", "Write a JSON report", json_);
   }
 

@@ -20,10 +20,10 @@ std::string render_difference(const DiffResult& diff, const Difference& differen
   const std::string file = difference.kind == DifferenceKind::removed
                                ? difference.file
                                : path_from_caller({.root = diff.root}, difference.file);
-  std::string out = fmt::format("  {}:{}: {}{}{}\n", escape_controls(file), difference.line,
-                                escape_controls(difference.op),
-                                difference.output.empty() ? "" : ", output " + escape_controls(difference.output),
-                                difference.plausible ? "" : " (seen only on unusual input)");
+  std::string out =
+      fmt::format("  {}:{}: {}{}{}\n", escape_controls(file), difference.line, escape_controls(difference.op),
+                  difference.output.empty() ? "" : ", output " + escape_controls(difference.output),
+                  difference.plausible ? "" : " (seen only on unusual input)");
   const auto add = [&](std::string_view label, const std::string& text) {
     if (!text.empty()) out += fmt::format("    {:<5} {}\n", label, escape_controls(text));
   };
@@ -53,13 +53,15 @@ std::string render_totals(const DiffResult& diff) {
   for (const Difference& difference : diff.differences) changed.emplace(difference.op, difference.source);
   std::uint64_t cases = 0;
   for (const ComparedOperator& op : diff.operators) cases += op.cases;
-  const auto same = static_cast<std::size_t>(std::ranges::count(diff.operators, true, &ComparedOperator::same_build));
-  const std::string found =
-      changed.empty() ? "No difference found"
-                      : counted(diff.differences.size(), "difference") + " in " + counted(changed.size(), "operator");
+  const auto same =
+      static_cast<std::size_t>(std::ranges::count(diff.operators, true, &ComparedOperator::same_build));
+  const std::string found = changed.empty() ? "No difference found"
+                                            : counted(diff.differences.size(), "difference") + " in " +
+                                                  counted(changed.size(), "operator");
   return fmt::format("{}: {} compared on {}, {} with the same build{} ({:.1f} s)\n", found,
-                     counted(diff.operators.size() - same, "operator"), counted(cases, "case"), with_commas(same),
-                     diff.problems.empty() ? "" : "; the comparison is incomplete", diff.seconds);
+                     counted(diff.operators.size() - same, "operator"), counted(cases, "case"),
+                     with_commas(same), diff.problems.empty() ? "" : "; the comparison is incomplete",
+                     diff.seconds);
 }
 
 }  // namespace

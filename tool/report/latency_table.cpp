@@ -16,13 +16,15 @@ std::string render_rows(const std::vector<Latency>& latencies, bool compared) {
   if (compared) rows[0].insert(rows[0].begin(), {"", "ratio", "old ns"});
   for (const Latency& latency : latencies) {
     const std::string_view start = first_characters(latency.call, kLongestCase);
-    Row row{fmt::format("{:.1f}", latency.nanoseconds), fmt::format("{:.3g}", latency.allocations),
-            latency.dynamic ? "dynamic" : "static",
-            latency.slower || start.size() == latency.call.size() ? latency.call : std::string(start) + "..."};
+    Row row{
+        fmt::format("{:.1f}", latency.nanoseconds), fmt::format("{:.3g}", latency.allocations),
+        latency.dynamic ? "dynamic" : "static",
+        latency.slower || start.size() == latency.call.size() ? latency.call : std::string(start) + "..."};
     const bool has_old = latency.ratio > 0;
     if (compared) {
-      row.insert(row.begin(), {latency.slower ? "slower" : "", has_old ? fmt::format("{:.2f}", latency.ratio) : "-",
-                               has_old ? fmt::format("{:.1f}", latency.old_nanoseconds) : "-"});
+      row.insert(row.begin(),
+                 {latency.slower ? "slower" : "", has_old ? fmt::format("{:.2f}", latency.ratio) : "-",
+                  has_old ? fmt::format("{:.1f}", latency.old_nanoseconds) : "-"});
     }
     rows.push_back(std::move(row));
   }
@@ -41,8 +43,8 @@ std::string render_bench(const RunResult& run, const TerminalStyle& style) {
   const auto slower = std::ranges::count(run.latencies, true, &Latency::slower);
   return out + fmt::format("{} of {} timed{}, {} ({:.1f} s)\n", counted(run.latencies.size(), "case"),
                            counted(run.operators.size(), "operator"),
-                           compared ? fmt::format(", {} slower", slower) : "", counted(run.findings.size(), "error"),
-                           run.seconds);
+                           compared ? fmt::format(", {} slower", slower) : "",
+                           counted(run.findings.size(), "error"), run.seconds);
 }
 
 }  // namespace infercheck::report

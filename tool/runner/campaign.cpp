@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "tool/runner/sites.h"
+#include "tool/system/process.h"
 
 namespace infercheck::runner {
 namespace {
@@ -143,8 +144,8 @@ void Campaign::absorb_events(const protocol::Job& job, WorkerRun& slice) {
   fuzzed_ = true;
   if (!unchecked_) unchecked_ = unchecked;
   std::erase_if(*unchecked_, [&](const Event& earlier) {
-    return std::ranges::none_of(unchecked,
-                                [&](const Event& now) { return now.finding.detail == earlier.finding.detail; });
+    return std::ranges::none_of(
+        unchecked, [&](const Event& now) { return now.finding.detail == earlier.finding.detail; });
   });
 }
 
@@ -187,7 +188,12 @@ WorkerRun Campaign::finish() {
   if (unchecked_) run_.events.insert(run_.events.end(), unchecked_->begin(), unchecked_->end());
   add_coverage_events();
   finish_run(workspace_, op_, *plugin_, run_);
-  if (!fuzzed_ && !run_.failure) run_.summary.remarks.emplace_back("not fuzzed: the run ended first");
+  if (!fuzzed_ && !run_.failure && system::interrupted()) {
+    run_.summary.remarks.emplace_back("not fuzzed to the end of a slice: the run was interrupted");
+  } else if (!fuzzed_ && !run_.failure) {
+    run_.failure = finding_about(workspace_, op_, Law::checked, std::string(kNotFuzzed),
+                                 "was not fuzzed: the budget ran out first");
+  }
 
   Lines best;
   for (const Finding& finding : merge_findings(run_.events)) {

@@ -8,6 +8,9 @@
 
 namespace infercheck::runner {
 
+/// The detail of the finding about an operator that the budget did not reach.
+inline constexpr std::string_view kNotFuzzed = "not fuzzed";
+
 /// One worker's turn at an operator.
 struct Slice {
   double seconds = 0;

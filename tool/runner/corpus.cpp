@@ -104,8 +104,9 @@ std::optional<protocol::Witness> parse_witness(std::string_view line) {
   const std::size_t twin = rest.find(kTwinMark);
   const std::optional<Law> law = parse_law(rest.substr(0, twin));
   if (!law) return std::nullopt;
-  return protocol::Witness{*law, std::string(line.substr(0, mark)),
-                           twin == std::string_view::npos ? "" : std::string(rest.substr(twin + kTwinMark.size()))};
+  return protocol::Witness{
+      *law, std::string(line.substr(0, mark)),
+      twin == std::string_view::npos ? "" : std::string(rest.substr(twin + kTwinMark.size()))};
 }
 
 }  // namespace infercheck::runner

@@ -21,7 +21,8 @@ constexpr std::uint64_t kMostCases = 160'000;
 /// ClusterFuzz keeps a corpus under this name, so it does not depend on what else was selected.
 std::string name_of_fuzzer(const Workspace& workspace, const tree::Operator& op) {
   constexpr std::size_t kDigits = 6;
-  const bool has_namesake = std::ranges::count(workspace.tree().operators, op.name, &tree::Operator::name) > 1;
+  const bool has_namesake =
+      std::ranges::count(workspace.tree().operators, op.name, &tree::Operator::name) > 1;
   const std::string place = system::digest(workspace.relative(op.source)).substr(0, kDigits);
   return op.name + (has_namesake ? "_" + place : "") + "_fuzzer";
 }
@@ -64,17 +65,21 @@ Exported export_fuzzers(Workspace& workspace, const fs::path& folder, const Sear
   system::parallel_for(operators.size(), options.jobs, [&](std::size_t i) {
     const tree::Operator& op = *operators[i];
     options.on_progress(static_cast<double>(i) / static_cast<double>(operators.size()), op.name);
-    protocol::Job job{
-        .task = protocol::Task::cover, .seed = options.seed, .budget = kSearchBudget, .most_cases = kMostCases};
+    protocol::Job job{.task = protocol::Task::cover,
+                      .seed = options.seed,
+                      .budget = kSearchBudget,
+                      .most_cases = kMostCases};
     if (stored.by_operator.contains(&op)) job.cases = stored.by_operator.at(&op);
+    workspace.configure(op, job);
+    for (const auto& [law, allowance] : workspace.config().of(op.name).allowances) job.allowed.push_back(law);
     WorkerRun run;
     if (const auto plugin = build_plugin(workspace, op, tree::Flavour::fuzz, run)) {
       aim_job(op, *plugin, job);
       run = run_worker(workspace, op, job);
     }
     if (const std::optional<Finding>& failure = run.failure) {
-      result.problems[i] =
-          fmt::format("{}:{}: {} was not exported: {}", failure->file, failure->line, op.name, failure->message);
+      result.problems[i] = fmt::format("{}:{}: {} was not exported: {}", failure->file, failure->line,
+                                       op.name, failure->message);
       return;
     }
     result.fuzzers[i] = name_of_fuzzer(workspace, op);

@@ -23,12 +23,14 @@ std::vector<Campaign*> build_all(std::deque<Campaign>& campaigns, const SearchOp
   std::vector<Campaign*> built(campaigns.size());
   system::parallel_for(campaigns.size(), options.jobs, [&](std::size_t i) {
     if (system::interrupted()) return;
-    options.on_progress(0, fmt::format("building {} of {}: {}", i + 1, campaigns.size(), campaigns[i].name()));
+    options.on_progress(0,
+                        fmt::format("building {} of {}: {}", i + 1, campaigns.size(), campaigns[i].name()));
     if (campaigns[i].build()) built[i] = &campaigns[i];
   });
   std::erase(built, nullptr);
   std::ranges::sort(built, {}, [](const Campaign* campaign) {
-    return std::tuple(!campaign->has_saved_findings(), campaign->is_resumed(), std::string_view(campaign->name()));
+    return std::tuple(!campaign->has_saved_findings(), campaign->is_resumed(),
+                      std::string_view(campaign->name()));
   });
   return built;
 }
@@ -91,21 +93,22 @@ class Night {
   std::string latest_;
 };
 
-/// A problem, unlike a finding, cannot be put in a baseline and so pass.
+/// A problem as well as their findings, since a baseline could excuse those.
 void report_unfuzzed(std::vector<WorkerRun>& runs, double seconds) {
   constexpr std::size_t kNamed = 5;
   std::string names;
   std::size_t count = 0;
   for (const WorkerRun& run : runs) {
-    if (run.complete || run.failure) continue;
+    if (!run.failure || run.failure->detail != kNotFuzzed) continue;
     if (++count <= kNamed) names += (names.empty() ? "" : ", ") + run.summary.op;
   }
-  if (count == 0 || system::interrupted()) return;
+  if (count == 0) return;
   runs.front().events.push_back(
       {.kind = protocol::Event::Kind::unreadable,
-       .text = fmt::format("a budget of {:g} s is too small: {} of {} operators were not fuzzed ({}{}); raise "
-                           "--time, or narrow the run with --op",
-                           seconds, count, runs.size(), names, count > kNamed ? "..." : "")});
+       .text =
+           fmt::format("a budget of {:g} s is too small: {} of {} operators were not fuzzed ({}{}); raise "
+                       "--time, or narrow the run with --op",
+                       seconds, count, runs.size(), names, count > kNamed ? "..." : "")});
 }
 
 }  // namespace

@@ -34,8 +34,8 @@ std::optional<Schedule::Turn> Schedule::next(double elapsed) {
   const double left = seconds_ - elapsed;
   if (left <= (is_first ? 0 : kShortestSlice)) return std::nullopt;
 
-  const double seconds = std::min(
-      left, std::clamp(share_ / kSlicesPerShare, kShortestSlice, is_first ? kLongestFirstSlice : kLongestSlice));
+  const double seconds = std::min(left, std::clamp(share_ / kSlicesPerShare, kShortestSlice,
+                                                   is_first ? kLongestFirstSlice : kLongestSlice));
   // One that was cut short gets longer each time, but a slow operator cannot starve the rest.
   const double overrun = std::min(kPatience, std::max(share_, kGrace)) *
                          (chosen->standing.fuzzed ? 1 : std::exp2(std::min(chosen->turns, 10)));

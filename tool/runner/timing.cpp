@@ -28,12 +28,13 @@ class Session {
 
   /// Builds, and has the sanitized worker choose cases.
   void prepare(std::vector<CaseLine> stored, std::uint64_t seed) {
-    run_ = run_job(workspace_, op_,
-                   {.task = protocol::Task::sample,
-                    .cases = std::move(stored),
-                    .seed = seed,
-                    .budget = kSearchBudget,
-                    .most_cases = kMostCases});
+    protocol::Job search{.task = protocol::Task::sample,
+                         .cases = std::move(stored),
+                         .seed = seed,
+                         .budget = kSearchBudget,
+                         .most_cases = kMostCases};
+    workspace_.configure(op_, search);
+    run_ = run_job(workspace_, op_, std::move(search));
     for (const Event& event : run_.events) {
       if (event.kind == Event::Kind::seed && is_dynamic_.emplace(event.text, event.index != 0).second)
         job_.seeds.push_back(event.text);
@@ -52,8 +53,9 @@ class Session {
     if (run_.failure || system::interrupted()) return;
     const bool compared = std::ranges::any_of(latencies_, [](const Latency& it) { return it.ratio > 0; });
     if (latencies_.empty() && crashes_.empty()) {
-      fail("nothing accepted", "was not timed: it accepts none of the generated cases; put a valid case in a .cases "
-                               "file beside it");
+      fail("nothing accepted",
+           "was not timed: it accepts none of the generated cases; put a valid case in a .cases "
+           "file beside it");
     } else if (!latencies_.empty() && !job_.old_library.empty() && !compared) {
       fail("not compared", "was not compared: the old version answers none of the timed cases");
     }
@@ -109,7 +111,8 @@ class Session {
   /// Leaves the measurement with the lowest ratio.
   void confirm(Latency& latency, double threshold) {
     const auto looks_slower = [&] {
-      return latency.ratio > threshold && latency.nanoseconds > latency.old_nanoseconds + kLeastSlowdownNanoseconds;
+      return latency.ratio > threshold &&
+             latency.nanoseconds > latency.old_nanoseconds + kLeastSlowdownNanoseconds;
     };
     protocol::Job job = job_;
     job.seeds = {latency.call};
@@ -155,7 +158,8 @@ RunResult bench(Workspace& workspace, Workspace* old_tree, const BenchOptions& o
     sessions[i].prepare(stored.by_operator.at(pairs[i].after), options.search.seed);
   });
 
-  RunResult result{.root = workspace.root_from_here(), .seed = options.search.seed, .problems = stored.malformed};
+  RunResult result{
+      .root = workspace.root_from_here(), .seed = options.search.seed, .problems = stored.malformed};
   // One at a time and after all builds, so that the run adds no noise of its own.
   for (std::size_t i = 0; i < sessions.size(); ++i) {
     show(0.5, i);

@@ -29,7 +29,8 @@ void pair_namesakes(Operators before, Operators after, std::vector<Counterparts>
     Counterparts best{before[0], after[0]};
     for (const tree::Operator* former : before) {
       for (const tree::Operator* latter : after) {
-        if (shared_ending(former->source, latter->source) > shared_ending(best.before->source, best.after->source))
+        if (shared_ending(former->source, latter->source) >
+            shared_ending(best.before->source, best.after->source))
           best = {former, latter};
       }
     }
@@ -48,7 +49,8 @@ std::vector<Word> words_of_both(const std::vector<Word>& left, const std::vector
   const std::set<Word> in_right(right.begin(), right.end());
   std::vector<Word> words;
   std::ranges::set_symmetric_difference(in_left, in_right, std::back_inserter(words));
-  std::ranges::copy_if(left, std::back_inserter(words), [&](const Word& word) { return in_right.contains(word); });
+  std::ranges::copy_if(left, std::back_inserter(words),
+                       [&](const Word& word) { return in_right.contains(word); });
   return words;
 }
 
@@ -57,7 +59,8 @@ std::vector<Difference> best_differences(std::vector<Event> events, const std::s
   std::erase_if(events, [](const Event& event) { return event.kind != Event::Kind::difference; });
   std::ranges::sort(events, {}, [](const Event& event) {
     const Difference& it = event.difference;
-    return std::tuple(it.kind, event.oddness, it.witness.size(), std::tie(it.witness, it.output, it.new_answer));
+    return std::tuple(it.kind, event.oddness, it.witness.size(),
+                      std::tie(it.witness, it.output, it.new_answer));
   });
   std::vector<Difference> differences;
   for (const Event& event : events) {
@@ -88,7 +91,8 @@ class Comparer {
 
   DiffResult compare(const Counterparts& pair) const {
     if (pair.before == nullptr) return {.differences = {lone(*after_, *pair.after, DifferenceKind::added)}};
-    if (pair.after == nullptr) return {.differences = {lone(*before_, *pair.before, DifferenceKind::removed)}};
+    if (pair.after == nullptr)
+      return {.differences = {lone(*before_, *pair.before, DifferenceKind::removed)}};
     const tree::Operator& op = *pair.after;
     WorkerRun old_run;
     WorkerRun run;
@@ -98,7 +102,8 @@ class Comparer {
     if (old_run.failure) result.problems.push_back(not_compared(*old_run.failure, "the old version "));
     if (run.failure) result.problems.push_back(not_compared(*run.failure, "the new version "));
     if (!old_plugin || !plugin) return result;
-    if (old_plugin->digest == plugin->digest) return {.operators = {{op.name, after_->relative(op.source), true}}};
+    if (old_plugin->digest == plugin->digest)
+      return {.operators = {{op.name, after_->relative(op.source), true}}};
 
     protocol::Job job = job_for(pair, *old_plugin);
     plugin->strings = words_of_both(plugin->strings, old_plugin->strings);
@@ -112,8 +117,9 @@ class Comparer {
     if (!run.complete) return result;
     result.operators = {{op.name, run.summary.source, false, run.summary.cases, run.summary.accepted}};
     if (run.summary.accepted == 0 && result.differences.empty()) {
-      result.problems.push_back(op.name + " was not compared: neither version accepts a generated case; put a "
-                                          "valid case in a .cases file beside it");
+      result.problems.push_back(op.name +
+                                " was not compared: neither version accepts a generated case; put a "
+                                "valid case in a .cases file beside it");
     }
     return result;
   }
@@ -138,6 +144,7 @@ class Comparer {
                       .seed = options_.search.seed,
                       .budget = options_.cases.value_or(kDefaultBudget),
                       .most_cases = options_.cases.value_or(kDefaultBudget * kLongestExtension)};
+    after_->configure(*pair.after, job);
     const auto add_cases = [&](const StoredCases& stored, const tree::Operator* op) {
       const auto found = stored.by_operator.find(op);
       if (found != stored.by_operator.end())
@@ -179,7 +186,8 @@ std::vector<Counterparts> pair_operators(const Workspace* before, const Workspac
       pair_namesakes(entry.second[0], entry.second[1], pairs);
   }
   for (const std::string& glob : globs) {
-    if (std::ranges::none_of(names, [&](const std::string& name) { return system::matches_glob(glob, name); }))
+    if (std::ranges::none_of(names,
+                             [&](const std::string& name) { return system::matches_glob(glob, name); }))
       throw Error("no operator matches '" + glob + "'" + suggest(glob, names));
   }
   return pairs;

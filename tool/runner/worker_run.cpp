@@ -43,8 +43,8 @@ WorkerRun empty_run(const Workspace& workspace, const tree::Operator& op) {
   return {.summary = {.op = op.name, .source = workspace.relative(op.source)}};
 }
 
-std::optional<tree::Plugin> build_plugin(Workspace& workspace, const tree::Operator& op, tree::Flavour flavour,
-                                         WorkerRun& run) try {
+std::optional<tree::Plugin> build_plugin(Workspace& workspace, const tree::Operator& op,
+                                         tree::Flavour flavour, WorkerRun& run) try {
   auto built = workspace.build(op, flavour);
   if (auto* plugin = std::get_if<tree::Plugin>(&built)) return std::move(*plugin);
   run.failure = finding_of(workspace, op, std::get<tree::BuildFailure>(built));

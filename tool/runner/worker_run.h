@@ -27,8 +27,8 @@ WorkerRun run_job(Workspace& workspace, const tree::Operator& op, protocol::Job 
 
 WorkerRun empty_run(const Workspace& workspace, const tree::Operator& op);
 /// If there is no plugin, the run has a failure; or after an interruption it has no operator name.
-std::optional<tree::Plugin> build_plugin(Workspace& workspace, const tree::Operator& op, tree::Flavour flavour,
-                                         WorkerRun& run);
+std::optional<tree::Plugin> build_plugin(Workspace& workspace, const tree::Operator& op,
+                                         tree::Flavour flavour, WorkerRun& run);
 /// Fills in the job's operator and library, and adds to its vocabulary.
 void aim_job(const tree::Operator& op, const tree::Plugin& plugin, protocol::Job& job);
 /// `on_event` sees each event as it arrives.

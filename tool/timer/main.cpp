@@ -65,7 +65,8 @@ void time_cases(const protocol::Job& job) {
   std::optional<host::Operator> old_op;
   const bool has_old = !job.old_library.empty();
   if (has_old && job.seed % 2 == 0) old_op = worker::load_old_version(job);
-  const host::Operator op = worker::load_operator(worker::hold_in_memory(worker::read_binary(job.library)), job.op, job.proto);
+  const host::Operator op =
+      worker::load_operator(worker::hold_in_memory(worker::read_binary(job.library)), job.op, job.proto);
   if (has_old && !old_op) old_op = worker::load_old_version(job);
 
   for (std::size_t index = 0; index < job.seeds.size(); ++index) {
@@ -73,13 +74,14 @@ void time_cases(const protocol::Job& job) {
     // If it was the old version's doing, the new one is timed alone.
     if (!death.empty() && old_op) death = run_in_child([&] { time_case(job, index, op, std::nullopt); });
     if (death.empty()) continue;
-    worker::send_finding({.finding = {.op = job.op,
-                                      .law = Law::no_crash,
-                                      .detail = death,
-                                      .message = "crashes (" + death + ") when it is optimised and called repeatedly",
-                                      .witness = job.seeds[index],
-                                      .actual = "crash: " + death,
-                                      .expected = "the same answer each time"}});
+    worker::send_finding(
+        {.finding = {.op = job.op,
+                     .law = Law::no_crash,
+                     .detail = death,
+                     .message = "crashes (" + death + ") when it is optimised and called repeatedly",
+                     .witness = job.seeds[index],
+                     .actual = "crash: " + death,
+                     .expected = "the same answer each time"}});
     if (death == "hang") break;
   }
 }

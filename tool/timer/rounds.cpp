@@ -63,9 +63,11 @@ void expect_progress() {
 }
 
 void time_in_rounds(Workload& now, Workload* before, Latency& latency) {
-  const double estimate = std::max(estimate_nanoseconds(now), before != nullptr ? estimate_nanoseconds(*before) : 0);
+  const double estimate =
+      std::max(estimate_nanoseconds(now), before != nullptr ? estimate_nanoseconds(*before) : 0);
   const auto calls = static_cast<benchmark::IterationCount>(std::max(kBatchNanoseconds / estimate, 1.0));
-  const auto rounds = static_cast<std::size_t>(std::clamp(kMostNanoseconds / estimate, kFewestRounds, kMostRounds));
+  const auto rounds =
+      static_cast<std::size_t>(std::clamp(kMostNanoseconds / estimate, kFewestRounds, kMostRounds));
   std::vector<const Workload*> order;
   for (std::size_t round = 0; round < rounds; ++round) {
     for (Workload* workload : round % 2 == 0 ? std::array{&now, before} : std::array{before, &now}) {

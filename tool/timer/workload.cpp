@@ -32,14 +32,16 @@ void* realloc(void* memory, std::size_t size) noexcept {
 
 namespace infercheck::timer {
 
-Workload::Workload(const host::Operator& op, std::span<const Case> cases) : cases_(cases.begin(), cases.end()) {
+Workload::Workload(const host::Operator& op, std::span<const Case> cases)
+    : cases_(cases.begin(), cases.end()) {
   while (nodes_.size() < cases.size()) nodes_.push_back(std::make_unique<host::Node>(op));
 }
 
 void Workload::measure(benchmark::State& state) {
   std::vector<gert::InferShapeContext*> contexts;
   contexts.reserve(cases_.size());
-  for (std::size_t i = 0; i < cases_.size(); ++i) contexts.push_back(nodes_[i]->prepare_for_timing(cases_[i]));
+  for (std::size_t i = 0; i < cases_.size(); ++i)
+    contexts.push_back(nodes_[i]->prepare_for_timing(cases_[i]));
 
   const auto infer = nodes_[0]->op().functions.shape;
   const std::size_t before = allocations;

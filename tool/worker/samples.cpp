@@ -76,7 +76,8 @@ class Sampler {
   }
 
   void search(Explorer& explorer) const {
-    for (const StoredCase& stored : read_stored()) explorer.start_from(stored.parsed.call, stored.twin, false);
+    for (const StoredCase& stored : read_stored())
+      explorer.start_from(stored.parsed.call, stored.twin, false);
     explorer.run({job_.budget, job_.most_cases});
   }
 

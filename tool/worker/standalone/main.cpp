@@ -82,8 +82,9 @@ class Fuzzer {
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
     read({reinterpret_cast<const char*>(buffer.data()), size});
     size_ = harness_.mutate(bytes_, size_);
-    text_ = decode({bytes_.data(), size_}, loaded_.signature(), case_) ? to_text(loaded_.signature(), case_) + "\n"
-                                                                      : "";
+    text_ = decode({bytes_.data(), size_}, loaded_.signature(), case_)
+                ? to_text(loaded_.signature(), case_) + "\n"
+                : "";
     if (text_.empty() || text_.size() > buffer.size()) return size;
     std::ranges::copy(text_, buffer.begin());
     return text_.size();
@@ -115,7 +116,8 @@ std::uint64_t seed_among(std::span<char*> arguments) {
   constexpr std::string_view kFlag = "-seed=";
   std::uint64_t seed = 0;
   for (const char* argument : arguments) {
-    if (std::string_view(argument).starts_with(kFlag)) seed = std::strtoull(argument + kFlag.size(), nullptr, 10);
+    if (std::string_view(argument).starts_with(kFlag))
+      seed = std::strtoull(argument + kFlag.size(), nullptr, 10);
   }
   return seed != 0 ? seed : mix(std::time(nullptr), getpid());
 }
