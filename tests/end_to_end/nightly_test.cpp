@@ -27,7 +27,8 @@ class Nightly : public Sandbox {
   }
 
   RunResult fuzz(int status) const {
-    return report_of({"fuzz", ".", "--time", "0.4s", "-j", "1", "--corpus", "kept"}, status);
+    return report_of({"fuzz", ".", "--time", "0.4s", "-j", "1", "--corpus", "kept", "--fail-on", "warning"},
+                     status);
   }
 
   /// Starts a long run, and signals it once it has saved a finding.
@@ -48,7 +49,7 @@ TEST_F(Nightly, ASavedFindingIsReportedUntilItIsFixedAndThenBecomesASeed) {
   write_operator(kFailsOnOneSize);
   EXPECT_THAT(fuzz(0).operators.at(0).fuzz_progress, Not(IsEmpty()));
   write("kept/Op.findings", kCorpusHeader + kSavedWitness);
-  EXPECT_THAT(verdicts_of(fuzz(1)), ElementsAre("well-formed error"));
+  EXPECT_THAT(verdicts_of(fuzz(1)), ElementsAre("well-formed warning"));
   EXPECT_EQ(read("kept/Op.findings"), kCorpusHeader + kSavedWitness);
 
   write_operator("y = x;");

@@ -4,12 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 namespace infercheck::timer {
 namespace {
 
 /// Well below the time that the kernel lets a process run, so that most batches are not disturbed.
-constexpr double kBatchNanoseconds = 150'000;
+constexpr double kBatchNanoseconds = 100'000;
 constexpr double kMostNanoseconds = 1e9;
 constexpr double kFewestRounds = 5;
 constexpr double kMostRounds = 61;
@@ -45,9 +46,25 @@ std::vector<Batch> run_batches() {
   return collector.batches;
 }
 
-double estimate_nanoseconds(Workload& workload) {
-  add_batch(workload)->MinTime(kBatchNanoseconds * 1e-9);
-  return std::max(run_batches().at(0).nanoseconds, 1.0);
+struct Plan {
+  Workload* workload = nullptr;
+  benchmark::IterationCount calls = 1;
+  double batch_nanoseconds = 0;
+};
+
+/// Doubles the calls until even the quickest of a few batches is long enough. The library's own calibration
+/// stops at the first batch that is disturbed, and in batches that short the clock's cost hides a slowdown.
+Plan plan_batches(Workload* workload) {
+  constexpr int kTries = 3;
+  constexpr benchmark::IterationCount kMostCalls = 1 << 20;
+  Plan plan{workload};
+  for (; workload != nullptr; plan.calls *= 2) {
+    for (int i = 0; i < kTries; ++i) add_batch(*workload)->Iterations(plan.calls);
+    const double quickest = std::ranges::min(run_batches(), {}, &Batch::nanoseconds).nanoseconds;
+    plan.batch_nanoseconds = quickest * static_cast<double>(plan.calls);
+    if (plan.batch_nanoseconds >= kBatchNanoseconds || plan.calls >= kMostCalls) break;
+  }
+  return plan;
 }
 
 double median(std::vector<double> values) {
@@ -63,18 +80,18 @@ void expect_progress() {
 }
 
 void time_in_rounds(Workload& now, Workload* before, Latency& latency) {
-  const double estimate =
-      std::max(estimate_nanoseconds(now), before != nullptr ? estimate_nanoseconds(*before) : 0);
-  const auto calls = static_cast<benchmark::IterationCount>(std::max(kBatchNanoseconds / estimate, 1.0));
-  const auto rounds =
-      static_cast<std::size_t>(std::clamp(kMostNanoseconds / estimate, kFewestRounds, kMostRounds));
+  std::array plans{plan_batches(&now), plan_batches(before)};
+  const auto rounds = static_cast<std::size_t>(
+      std::clamp(kMostNanoseconds / (plans[0].batch_nanoseconds + plans[1].batch_nanoseconds), kFewestRounds,
+                 kMostRounds));
   std::vector<const Workload*> order;
   for (std::size_t round = 0; round < rounds; ++round) {
-    for (Workload* workload : round % 2 == 0 ? std::array{&now, before} : std::array{before, &now}) {
-      if (workload == nullptr) continue;
-      add_batch(*workload)->Iterations(calls);
-      order.push_back(workload);
+    for (const Plan& plan : plans) {
+      if (plan.workload == nullptr) continue;
+      add_batch(*plan.workload)->Iterations(plan.calls);
+      order.push_back(plan.workload);
     }
+    std::swap(plans[0], plans[1]);
   }
 
   const std::vector<Batch> batches = run_batches();

@@ -1,5 +1,5 @@
 infercheck_layer(working USES infercheck_fuzz infercheck_protocol PRIVATE ${CMAKE_DL_LIBS}
-  EXCLUDE main.cpp sanitizer_options.cpp standalone/)
+  EXCLUDE main.cpp standalone/)
 
 # A program that loads operators. Their libraries take the whole host from it, and their models any part of the
 # reference engine.
@@ -13,9 +13,9 @@ function(infercheck_loader name)
 endfunction()
 
 # These carry AddressSanitizer's runtime for the libraries that they load, but their own code is not instrumented.
-infercheck_loader(infercheck-worker main.cpp sanitizer_options.cpp)
+infercheck_loader(infercheck-worker main.cpp)
 target_link_options(infercheck-worker PRIVATE -fsanitize=address)
 
-infercheck_loader(infercheck-fuzzer standalone/main.cpp standalone/static_fmt.cpp sanitizer_options.cpp)
+infercheck_loader(infercheck-fuzzer standalone/main.cpp standalone/static_fmt.cpp)
 target_link_options(infercheck-fuzzer PRIVATE -fsanitize=address LINKER:--as-needed)
 add_dependencies(infercheck-worker infercheck-fuzzer)

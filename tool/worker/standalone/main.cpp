@@ -6,12 +6,14 @@
 #include <csignal>
 #include <cstdio>
 #include <ctime>
+#include <utility>
 
 #include "core/codec.h"
 #include "core/text/escape.h"
 #include "core/text/print.h"
 #include "fuzz/harness.h"
 #include "tool/protocol/bundle.h"
+#include "tool/worker/channel.h"
 #include "tool/worker/library.h"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*test)(const std::uint8_t*, std::size_t));
@@ -35,6 +37,7 @@ void swap_abort_actions() {
 void print_stack(const std::vector<std::uintptr_t>& stack) {
   int depth = 0;
   for (const std::uintptr_t address : stack) {
+    if (offsets_in_library({address}).empty()) continue;
     std::array<char, 2048> frame{};
     // NOLINTNEXTLINE(*-int-to-ptr): it expects a return address
     __sanitizer_symbolize_pc(reinterpret_cast<void*>(address + 1), "%p %F %L", frame.data(), frame.size());
@@ -71,7 +74,9 @@ class Fuzzer {
         bytes_(fuzz::Harness::kMaxInput) {}
 
   void test(std::string_view text) {
-    const bool was_mutated = text == text_;
+    const bool was_mutated = std::exchange(is_untested_, false) && text == text_;
+    // The harness takes a short cut for the input that it last wrote, which holds only once.
+    if (!was_mutated) harness_.mutate({}, 0);
     read(text);
     for (int trial = 0; trial < (was_mutated ? 1 : kTrialsOfAStoredInput); ++trial)
       harness_.test({bytes_.data(), size_});
@@ -82,6 +87,7 @@ class Fuzzer {
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
     read({reinterpret_cast<const char*>(buffer.data()), size});
     size_ = harness_.mutate(bytes_, size_);
+    is_untested_ = true;
     text_ = decode({bytes_.data(), size_}, loaded_.signature(), case_)
                 ? to_text(loaded_.signature(), case_) + "\n"
                 : "";
@@ -106,6 +112,7 @@ class Fuzzer {
   std::string text_;
   std::vector<std::uint8_t> bytes_;
   std::size_t size_ = 0;
+  bool is_untested_ = false;
   Case case_;
 };
 
@@ -126,6 +133,12 @@ std::uint64_t seed_among(std::span<char*> arguments) {
 }  // namespace infercheck::worker
 
 namespace worker = infercheck::worker;
+
+// The guard handles signals.
+extern "C" const char* __asan_default_options() {
+  return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_odr_violation=0:"
+         "detect_container_overflow=0:check_printf=0:quarantine_size_mb=1";
+}
 
 // An abandoned call leaks.
 extern "C" int __lsan_is_turned_off() { return 1; }
