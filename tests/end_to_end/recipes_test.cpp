@@ -103,6 +103,12 @@ TEST_F(Recipes, AReportCanBePipedAndABadPathStopsTheRunAtOnce) {
             "infercheck: error: cannot write ops: it is a folder\n");
 }
 
+TEST_F(Recipes, TheLatencyGateTimesTheBaseRevision) {
+  // The verdict depends on the clock, so either will do.
+  const std::string step = recipe_steps(".github/workflows/gate.yml").at(1);
+  EXPECT_THAT(expect(0, "{\n" + step + "} || test $? = 1"), HasSubstr("RecipeCopy"));
+}
+
 TEST_F(Recipes, EveryNightlyMergesItsShardsIntoOneVerdict) {
   stage_fault();
   for (const char* file : {".github/workflows/nightly.yml", "ci-templates/github-nightly.yml"}) {
