@@ -144,6 +144,23 @@ std::size_t charge(std::size_t bytes) {
   return bytes;
 }
 
+/// What UndefinedBehaviorSanitizer passes to its arithmetic handlers.
+struct OverflowData {
+  struct Type {
+    std::uint16_t kind;
+    /// The logarithm of the width, above one bit for the sign.
+    std::uint16_t info;
+  };
+  const char* file;
+  std::uint32_t line;
+  std::uint32_t column;
+  const Type* type;
+};
+
+[[noreturn]] void on_overflow(const OverflowData& data) {
+  abandon_call(1U << (data.type->info >> 1) < 64 ? "int32-overflow" : "signed-overflow");
+}
+
 [[noreturn]] void on_exit_call(int status) {
   if (running == 0) _exit(status);
   abandon_call("exit");
@@ -221,12 +238,15 @@ INFERCHECK_ASAN_REPORT(store8)
 INFERCHECK_ASAN_REPORT(store16)
 INFERCHECK_ASAN_REPORT(store_n)
 
+[[noreturn]] void __wrap___ubsan_handle_add_overflow_abort(const OverflowData* data) { on_overflow(*data); }
+[[noreturn]] void __wrap___ubsan_handle_sub_overflow_abort(const OverflowData* data) { on_overflow(*data); }
+[[noreturn]] void __wrap___ubsan_handle_mul_overflow_abort(const OverflowData* data) { on_overflow(*data); }
+[[noreturn]] void __wrap___ubsan_handle_negate_overflow_abort(const OverflowData* data) {
+  on_overflow(*data);
+}
+
 #define INFERCHECK_UBSAN_REPORT(check, kind) \
   [[noreturn]] void __wrap___ubsan_handle_##check() { abandon_call(kind); }
-INFERCHECK_UBSAN_REPORT(add_overflow_abort, "signed-overflow")
-INFERCHECK_UBSAN_REPORT(sub_overflow_abort, "signed-overflow")
-INFERCHECK_UBSAN_REPORT(mul_overflow_abort, "signed-overflow")
-INFERCHECK_UBSAN_REPORT(negate_overflow_abort, "signed-overflow")
 INFERCHECK_UBSAN_REPORT(float_cast_overflow_abort, "float-cast-overflow")
 INFERCHECK_UBSAN_REPORT(shift_out_of_bounds_abort, "shift-overflow")
 INFERCHECK_UBSAN_REPORT(out_of_bounds_abort, "index-out-of-bounds")

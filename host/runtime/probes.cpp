@@ -15,6 +15,8 @@ namespace {
 constexpr std::uint32_t kMaxEdges = 1 << 21;
 constexpr std::size_t kComparisonsKept = 64;
 constexpr std::size_t kMaxFrames = 32;
+/// Enough to see past the destructors that run while an exception leaves.
+constexpr std::size_t kEdgesKept = 256;
 constexpr Site kStackSite = Site{1} << 31;
 
 // A hang is judged by work, so that every machine agrees. Some functions hang on whole classes of input:
@@ -62,7 +64,7 @@ std::uint32_t addresses_loaded = 0;
 
 Call call;
 std::array<Comparison, kComparisonsKept> recent_comparisons;
-std::array<std::uint32_t, kMaxFrames> recent_edges;
+std::array<std::uint32_t, kEdgesKept> recent_edges;
 std::vector<std::vector<std::uintptr_t>> stacks;
 
 Site keep_stack(std::vector<std::uintptr_t> frames) {
@@ -101,7 +103,7 @@ void watch_for_hang(std::uint32_t edge, std::uintptr_t frame) {
 }
 
 [[gnu::noinline]] void inspect(std::uint32_t edge, std::uintptr_t frame) {
-  recent_edges[call.work % kMaxFrames] = edge;
+  recent_edges[call.work % kEdgesKept] = edge;
   if (call.work + kLoopWindow >= call.window_end) watch_for_hang(edge, frame);
 }
 
@@ -143,8 +145,8 @@ Site endless_loop_site() { return call.endless; }
 Site last_edges_site() {
   if (!call.options.stacks) return call.last_edge;
   std::vector<std::uintptr_t> frames;
-  for (std::uint64_t work = call.work; work > 0 && frames.size() < kMaxFrames; --work) {
-    frames.push_back(edge_addresses[recent_edges[work % kMaxFrames]]);
+  for (std::uint64_t work = call.work; work > 0 && frames.size() < kEdgesKept; --work) {
+    frames.push_back(edge_addresses[recent_edges[work % kEdgesKept]]);
   }
   return keep_stack(std::move(frames));
 }

@@ -56,12 +56,16 @@ int oddness_of_tensor(const Port& port, const Tensor& tensor) {
     return kImplausible;
   // At the highest ranks the host itself drops dims.
   if (shape.rank() + 1 >= kMaxRank) return kImplausible;
+  // Too large to be given values, so the case is not really static.
+  if (port.data_dependent && !tensor.constant &&
+      shape.element_count().value_or(INT64_MAX) > std::int64_t{kMaxGeneratedValues})
+    return kImplausible;
   int score = 0;
   if (shape.rank() == 0 && !tensor.constant) score += kUnusual;
   if (!format_fits_rank(tensor)) score += kUnusual;
   if (shape.is_empty()) score += kRare;
   if (shape.rank() > kHighestOrdinaryRank) score += kRare;
-  if (port.data_dependent && (!tensor.constant || shape.rank() > 2)) score += kRare;
+  if (port.data_dependent && shape.rank() > 2) score += kRare;
   if (tensor.constant && shape.rank() == 2 && shape[1] != 2) score += kUnusual;
   if (std::any_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim > kLargestOrdinary; }))
     score += kRare;

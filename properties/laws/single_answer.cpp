@@ -23,11 +23,13 @@ std::string detail_of(const Trial& trial, const std::string& subject) {
 Severity severity_of_crash(const Trial& trial, const Case& c, std::string_view kind) {
   constexpr double kHuge = 0x1p40;
   constexpr double kLongLoop = 0x1p16;
-  const bool is_overflow = kind == "signed-overflow" || kind == "float-cast-overflow";
+  const bool is_overflow =
+      kind == "signed-overflow" || kind == "int32-overflow" || kind == "float-cast-overflow";
   // Work and memory that grow with a size run out on any large enough case.
   const bool is_exhaustion = kind == "hang" || kind == "out-of-memory";
-  // Two numbers past 32 bits multiply to a huge one.
-  const bool is_huge = magnitude(*trial.twin) > kHuge || largest_number(*trial.twin) > 0x1p31;
+  // A number at the edge of 32 bits overflows 64 only as part of a huge product.
+  const bool is_huge = magnitude(*trial.twin) > kHuge ||
+                       (kind == "signed-overflow" && largest_number(*trial.twin) >= INT32_MAX);
   if ((is_overflow && is_huge) || (is_exhaustion && magnitude(*trial.twin) > kLongLoop)) {
     return Severity::warning;
   }

@@ -71,18 +71,21 @@ bool fills_from_unchecked_input(Trial& trial, std::size_t index, std::size_t axi
 /// twin, of another rank, was then invalid.
 bool assumes_an_unchecked_rank(Trial& trial, std::size_t index) {
   const std::size_t assumed = trial.variant_answer.outputs[index].shape.rank();
+  const auto hides_rank_of_data = [&](const Veil& veil) {
+    return veil.kind == Veil::Kind::rank && !trial.signature.inputs[veil.port].data_dependent;
+  };
   const auto with_hidden_ranks_at = [&](const Case& c, std::size_t rank, std::int64_t dim) -> const Outcome& {
     trial.scratch = c;
     for (const Veil& veil : *trial.hiding) {
-      if (veil.kind != Veil::Kind::rank) continue;
+      if (!hides_rank_of_data(veil)) continue;
       Shape& shape = trial.scratch.inputs[veil.port][veil.instance].shape;
       shape.set_rank(rank);
       std::fill(shape.begin(), shape.end(), dim);
     }
-    if (&c == trial.twin) settle(trial.signature, trial.scratch);
     return trial.probe(trial.scratch);
   };
-  if (assumed < 2) return false;
+  if (assumed < 2 || std::none_of(trial.hiding->begin(), trial.hiding->end(), hides_rank_of_data))
+    return false;
   // One that merely mistakes [-2] for one dim answers the same rank for [-1].
   const Outcome& one_dim = with_hidden_ranks_at(trial.variant, 1, kUnknownDim);
   if (one_dim.accepted() && one_dim.outputs[index].shape.rank() == assumed) return false;

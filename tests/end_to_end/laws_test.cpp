@@ -222,6 +222,13 @@ std::vector<LawCase> severity_cases() {
        kUnaryPorts + ".OUTPUT(mask, TensorType({DT_INT8})).ATTR(masked, Bool, false)",
        {"y = x; if (*context->GetAttrs()->GetBool(0)) *context->GetOutputShape(1) = x;"},
        {both}},
+      {"int32_overflow",
+       "no-crash error",
+       "Op",
+       kUnaryPorts,
+       {kNeedsAnAxis +
+        "const int size = std::min<int64_t>(x.GetDim(0), INT32_MAX);\n if (size > 0) y.SetDim(0, size + 1);"},
+       copy},
       {"list_written_in_part",
        "well-formed error",
        "Op",
