@@ -22,7 +22,8 @@ void judge_static(Trial& trial) {
   }
   check_declared_data(trial);
   if (should_refill(trial, answer)) check_in_bounds(trial, *trial.twin, answer);
-  if (trial.wants(Law::deterministic)) check_deterministic(trial);
+  // The rerun with the debug log on is also where a bad log message crashes.
+  if (trial.wants(Law::deterministic) || trial.wants(Law::no_crash)) check_deterministic(trial);
   if (trial.model != nullptr) check_reference(trial);
   if (!answer.accepted()) return;
 

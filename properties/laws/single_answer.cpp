@@ -90,6 +90,7 @@ void check_no_crash(Trial& trial, const Case& c, const Outcome& outcome) {
       [&] {
         return Account{kind, crash_message(kind) + circumstance(trial), "an answer or a rejection", c};
       });
+  trial.violations.back().account.detail = kind;
 }
 
 bool check_well_formed(Trial& trial, const Outcome& outcome, std::size_t index) {

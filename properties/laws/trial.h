@@ -50,7 +50,7 @@ struct Violation {
   Severity severity = Severity::error;
   Trust trust = Trust::implausible;
   int oddness = 0;
-  /// Filled only when explaining.
+  /// Filled only when explaining, apart from a crash's kind.
   Account account;
 
   /// The greater makes the better witness.

@@ -25,17 +25,23 @@ std::uint64_t cause_of(const Violation& violation, const Hiding* hiding) {
   return mix(mix(mix(static_cast<std::uint64_t>(violation.law), violation.key), violation.site), hidden);
 }
 
-/// A violation that did not recur. A crash is a fault however seldom it comes; anything else shows kept state.
-Evidence evidence_of_flaky(const Target& target, const Sample& sample, const Violation& seen, const std::string& crash) {
+/// A violation that did not recur. A crash is a fault however seldom it comes; anything else shows kept
+/// state.
+Evidence evidence_of_flaky(const Target& target, const Sample& sample, const Violation& seen) {
+  const std::string& crash = seen.account.detail;
+
   Violation flaky = seen;
   flaky.site = kNoSite;
   if (seen.law == Law::no_crash) {
-    flaky.account = {crash, "crashed once (" + crash + "), but not when run again: it depends on what memory held", "an answer or a rejection"};
+    flaky.account = {crash,
+                     "crashed once (" + crash + "), but not when run again: it depends on what memory held",
+                     "an answer or a rejection"};
   } else {
     flaky.law = Law::deterministic;
     flaky.severity = Severity::error;
-    flaky.account = {"earlier calls", "the answer depends on earlier calls",
-                     "one answer; the case broke " + std::string(name_of(seen.law)) + " once, and not when run again"};
+    flaky.account = {
+        "earlier calls", "the answer depends on earlier calls",
+        "one answer; the case broke " + std::string(name_of(seen.law)) + " once, and not when run again"};
   }
   hide(sample.twin, sample.hiding, flaky.account.witness.emplace());
   return to_evidence(target, flaky);
@@ -95,7 +101,8 @@ void Recorder::record(const Trial& trial) {
     const bool is_better = sighting.count == 1 || violation.weight() > sighting.best;
     if (is_better) sighting.best = violation.weight();
     if (!is_better && !(is_mixed && std::has_single_bit(sighting.count))) continue;
-    investigate({*trial.twin, trial.hiding == nullptr ? Hiding{} : *trial.hiding}, violation, (trial.hiding == nullptr ? trial.answer : trial.variant_answer).reason,
+    investigate({*trial.twin, trial.hiding == nullptr ? Hiding{} : *trial.hiding}, violation,
+
                 {.thorough = true, .vouched = trial.options.vouched, .only = violation.law});
   }
 }
@@ -125,7 +132,7 @@ std::optional<Evidence> Recorder::explain(const Sample& sample, const Violation&
   return to_evidence(target_, *violation);
 }
 
-void Recorder::investigate(Sample sample, const Violation& seen, const std::string& crash, const JudgeOptions& options) {
+void Recorder::investigate(Sample sample, const Violation& seen, const JudgeOptions& options) {
   shrink_hiding(sample, [&](const Sample& candidate) {
     const Violation* again = find_again(candidate, seen, options);
     return again != nullptr && again->weight() >= seen.weight();
@@ -151,8 +158,8 @@ void Recorder::investigate(Sample sample, const Violation& seen, const std::stri
   if (!evidence && has_shrunk) evidence = explain(sample, seen, options);
   if (!evidence) {
     // A long loop that ends, given the whole work limit, is no hang.
-    if (seen.law == Law::no_crash && crash == "hang") return;
-    evidence = evidence_of_flaky(target_, sample, seen, crash);
+    if (seen.law == Law::no_crash && seen.account.detail == "hang") return;
+    evidence = evidence_of_flaky(target_, sample, seen);
   }
   if (options.vouched) evidence->finding.trust = std::max(evidence->finding.trust, seen.trust);
   sink_(*evidence);

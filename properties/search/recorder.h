@@ -50,8 +50,7 @@ class Recorder {
     bool is_static = false;
   };
 
-  /// `crash` is the kind, if the violation is one.
-  void investigate(Sample sample, const Violation& seen, const std::string& crash, const JudgeOptions& options);
+  void investigate(Sample sample, const Violation& seen, const JudgeOptions& options);
   const Violation* find_again(const Sample& sample, const Violation& seen, const JudgeOptions& options);
   std::optional<Evidence> explain(const Sample& sample, const Violation& seen, JudgeOptions options);
 

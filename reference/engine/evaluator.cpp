@@ -131,6 +131,10 @@ bool Evaluator::is_modelled(const Case& c) const {
     const bool absent = c.inputs[port].empty();
     if (port < presences_.size() ? absent && presences_[port] == Presence::required : !absent) return false;
   }
+  // A rule cannot see the format that the node asks of an output, which may move that output's dims.
+  for (const OutputPreset& preset : c.outputs) {
+    if (preset.format) return false;
+  }
   for (std::size_t index = call_.attribute_keys_.size(); index < c.attributes.size(); ++index) {
     if (c.attributes[index] != signature_.attributes[index].default_value) return false;
   }

@@ -229,6 +229,12 @@ std::vector<LawCase> severity_cases() {
        {kNeedsAnAxis +
         "const int size = std::min<int64_t>(x.GetDim(0), INT32_MAX);\n if (size > 0) y.SetDim(0, size + 1);"},
        copy},
+      {"crash_in_a_debug_message",
+       "no-crash error",
+       "Op",
+       kUnaryPorts,
+       {"OP_LOGD(context, \"%zu\", context->GetInputShape(1)->GetDimNum());\n y = x;"},
+       copy},
       {"list_written_in_part",
        "well-formed error",
        "Op",
