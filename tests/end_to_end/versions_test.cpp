@@ -85,6 +85,13 @@ TEST_F(Versions, WhatDoesNotBuildIsNeverUnchanged) {
   EXPECT_THAT(result.problems, Contains(HasSubstr("Op was not compared: the new version does not compile")));
 }
 
+TEST_F(Versions, ACompanionThatDoesNotBuildIsNeitherUnchangedNorChecked) {
+  write("same/op.cpp", operator_source("Op", kUnaryPorts, "y = x;"));
+  write("same/dtype.cpp", "#include \"register/op_impl_registry.h\"\nIMPL_OP(Op).InferDataType(Missing);\n");
+  EXPECT_THAT(diff(2, {"same", "same"}).problems, Contains(HasSubstr("only partly compared")));
+  EXPECT_THAT(verdicts_of(report_of({"check", "same", "--cases", "200"}, 1)), ElementsAre("checked error"));
+}
+
 TEST_F(Versions, ARevisionStandsInForTheOldTree) {
   write("op.cpp", operator_source("Op", kUnaryPorts, "y = x;"));
   const std::string commit =

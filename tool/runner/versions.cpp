@@ -102,7 +102,11 @@ class Comparer {
     if (old_run.failure) result.problems.push_back(not_compared(*old_run.failure, "the old version "));
     if (run.failure) result.problems.push_back(not_compared(*run.failure, "the new version "));
     if (!old_plugin || !plugin) return result;
-    if (old_plugin->digest == plugin->digest)
+    for (const tree::Plugin& version : {*old_plugin, *plugin}) {
+      for (const tree::BuildFailure& omission : version.omissions)
+        result.problems.push_back(op.name + " was only partly compared: " + omission.message);
+    }
+    if (old_plugin->digest == plugin->digest && result.problems.empty())
       return {.operators = {{op.name, after_->relative(op.source), true}}};
 
     protocol::Job job = job_for(pair, *old_plugin);

@@ -102,6 +102,11 @@ void finish_run(const Workspace& workspace, const tree::Operator& op, const tree
                 WorkerRun& run) {
   run.summary.remarks.insert(run.summary.remarks.end(), plugin.remarks.begin(), plugin.remarks.end());
   locate_findings(workspace, op, plugin, run.events, run.summary);
+  for (const tree::BuildFailure& omission : plugin.omissions) {
+    Finding finding = finding_of(workspace, op, omission);
+    finding.message = "is only partly checked: " + omission.message;
+    run.events.push_back({.failed = true, .finding = std::move(finding)});
+  }
 }
 
 WorkerRun run_job(Workspace& workspace, const tree::Operator& op, protocol::Job job) {
