@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <ctime>
 #include <utility>
 
@@ -38,10 +39,13 @@ void print_stack(const std::vector<std::uintptr_t>& stack) {
   int depth = 0;
   for (const std::uintptr_t address : stack) {
     if (offsets_in_library({address}).empty()) continue;
-    std::array<char, 2048> frame{};
+    std::array<char, 8192> frames{};
     // NOLINTNEXTLINE(*-int-to-ptr): it expects a return address
-    __sanitizer_symbolize_pc(reinterpret_cast<void*>(address + 1), "%p %F %L", frame.data(), frame.size());
-    std::fprintf(stderr, "    #%d %s\n", depth++, frame.data());
+    __sanitizer_symbolize_pc(reinterpret_cast<void*>(address + 1), "%p %F %L", frames.data(),
+                             frames.size() - 2);
+    // One for each inlined call, end to end.
+    for (const char* frame = frames.data(); *frame != '\0'; frame += std::strlen(frame) + 1)
+      std::fprintf(stderr, "    #%d %s\n", depth++, frame);
   }
 }
 
