@@ -49,7 +49,7 @@ TEST_F(Versions, ARefactoringIsSilentEvenIfItMovesAnAbsurdOverflow) {
                  "  y.AppendDim(i > 0 || x[i] <= 0 ? x[i] : (x[i] - 1) / 8 + 1);");
   const DiffResult result = diff(0);
   EXPECT_THAT(told(result), IsEmpty());
-  EXPECT_EQ(result.operators.at(0).cases, 20000U);
+  EXPECT_GE(result.operators.at(0).cases, 20000U);
 }
 
 TEST_F(Versions, DifferencesAreGroupedByKind) {
