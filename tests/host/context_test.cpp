@@ -206,13 +206,16 @@ TEST(HostHiddenInputs, FormatsAndTheChipAreNoted) {
   });
   EXPECT_FALSE(op.outcome.notes.read_chip);
   EXPECT_TRUE(op.outcome.notes.read_format);
-  op.inspect(
-      "x=float32[1]",
-      [](ShapeContext&) {
-        EXPECT_EQ(platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch(),
-                  NpuArch::DAV_3510);
-      },
-      "on Ascend950");
+  for (const auto& chip : {std::pair{"on Ascend950", NpuArch::DAV_3510},
+                           {"on Ascend350", NpuArch::DAV_3510},
+                           {"on MC62", NpuArch::DAV_5102}}) {
+    op.inspect(
+        "x=float32[1]",
+        [&](ShapeContext&) {
+          EXPECT_EQ(platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch(), chip.second);
+        },
+        chip.first);
+  }
 }
 
 TEST(HostLog, ArgumentsAreEvaluatedAsOftenAsInCann) {

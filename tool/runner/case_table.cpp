@@ -143,6 +143,7 @@ std::vector<CaseLine> sample_rows(std::vector<CaseLine> rows, std::size_t most) 
   // spread the choice over the file.
   std::map<std::string, std::size_t> seen;
   std::vector<std::tuple<std::size_t, std::uint32_t, std::size_t>> order;
+  order.reserve(rows.size());
   for (std::size_t index = 0; index < rows.size(); ++index)
     order.emplace_back(seen[form_of(rows[index])]++, std::uint32_t(index * 0x9E3779B9U), index);
   std::ranges::sort(order);
