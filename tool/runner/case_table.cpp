@@ -145,7 +145,9 @@ std::vector<CaseLine> sample_rows(std::vector<CaseLine> rows, std::size_t most) 
   std::vector<std::tuple<std::size_t, std::uint32_t, std::size_t>> order;
   order.reserve(rows.size());
   for (std::size_t index = 0; index < rows.size(); ++index)
-    order.emplace_back(seen[form_of(rows[index])]++, std::uint32_t(index * 0x9E3779B9U), index);
+    order.emplace_back(0, std::uint32_t(index * 0x9E3779B9U), index);
+  std::ranges::sort(order);
+  for (auto& [repeat, spread, index] : order) repeat = seen[form_of(rows[index])]++;
   std::ranges::sort(order);
   order.resize(most);
   std::ranges::sort(order, {}, [](const auto& entry) { return std::get<2>(entry); });
