@@ -119,6 +119,7 @@ class GatedSearch {
   void match_entries(const Request& request, Examination& examination) {
     if (examination.summary.op.empty()) return;
     std::vector<gate::Retrial> retrials;
+    retrials.reserve(request.earlier.size());
     for (const Finding* entry : request.earlier)
       retrials.push_back({entry, examination.replays[retrials.size()], was_looked_for(*entry, examination)});
     for (const Finding* entry :

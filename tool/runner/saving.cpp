@@ -53,7 +53,7 @@ std::vector<CaseLine> stored_lines(const fs::path& root, const Finding& finding)
 }
 
 fs::path choose_file(const fs::path& root, const Finding& finding, const std::vector<CaseLine>& lines) {
-  const fs::path beside = (root / finding.source).parent_path() / (finding.op + ".cases");
+  fs::path beside = (root / finding.source).parent_path() / (finding.op + ".cases");
   if (lines.empty() || fs::exists(beside)) return beside;
   const auto named = std::find_if(lines.begin(), lines.end(), [&](const CaseLine& line) {
     return fs::path(line.file).stem() == finding.op;
