@@ -54,7 +54,7 @@ int clang_version(const fs::path& compiler) {
 [[noreturn]] void ask_to_install(const std::string& problem, int version) {
   const std::string number = std::to_string(version);
   throw Error(problem + " (on Debian or Ubuntu: apt install clang-" + number + " lld-" + number + " llvm-" +
-              number + "; or set INFERCHECK_CLANG to a clang++)");
+              number + "; without root: conda-forge's clangxx, lld and llvm-tools, with DIR/bin on PATH)");
 }
 
 fs::path find_tool(const fs::path& compiler, const std::string& name, int version) {
@@ -63,6 +63,13 @@ fs::path find_tool(const fs::path& compiler, const std::string& name, int versio
     if (fs::path tool = find_program(candidate); !tool.empty()) return tool;
   }
   ask_to_install(name + " is not installed", version);
+}
+
+/// A conda environment has its own, which is newer than the system's.
+fs::path find_own_runtime(const fs::path& compiler) {
+  const fs::path folder = fs::canonical(compiler).parent_path().parent_path() / "lib";
+  std::error_code unreadable;
+  return fs::exists(folder / "libstdc++.so.6", unreadable) ? folder : fs::path();
 }
 
 std::string stamp(const fs::path& program) {
@@ -84,10 +91,10 @@ Toolchain find_toolchain() {
     const int version = compiler.empty() ? 0 : clang_version(compiler);
     if (version < kOldestClang) continue;
     const fs::path linker = find_tool(compiler, "ld.lld", version);
-    return {compiler, linker, find_tool(compiler, "llvm-symbolizer", version),
+    return {compiler, linker, find_tool(compiler, "llvm-symbolizer", version), find_own_runtime(compiler),
             stamp(compiler) + stamp(linker)};
   }
-  ask_to_install(chosen.empty() ? "Clang 16 or later is not installed"
+  ask_to_install(chosen.empty() ? "Clang 16 or later is not on PATH"
                                 : "INFERCHECK_CLANG names " + chosen + ", which is not Clang 16 or later",
                  kOwnClang);
 }

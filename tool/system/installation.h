@@ -7,7 +7,7 @@ namespace infercheck::system {
 
 namespace fs = std::filesystem;
 
-/// `PREFIX/share/infercheck` and `PREFIX/libexec/infercheck`, for a program in `PREFIX/bin`.
+/// `PREFIX/share/infercheck` and `PREFIX/libexec/infercheck`, for a program under `PREFIX`.
 fs::path share_dir();
 fs::path libexec_dir();
 
@@ -18,6 +18,8 @@ struct Toolchain {
   fs::path compiler;
   fs::path linker;
   fs::path symbolizer;
+  /// The folder of the libstdc++ that compiled code needs; empty if the system's will do.
+  fs::path runtime_dir;
   /// Changes when the compiler or the linker is replaced.
   std::string identity;
 };
