@@ -16,8 +16,9 @@ elseif(NOT PROJECT_IS_TOP_LEVEL)
   endforeach()
 endif()
 
-# The host tunes some of its files with options that only Clang has.
+# The host tunes some of its files with options and a built-in that only Clang has.
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   file(GLOB_RECURSE host_sources "${PROJECT_SOURCE_DIR}/host/*.cpp")
   set_source_files_properties(${host_sources} TARGET_DIRECTORY infercheck_host PROPERTIES COMPILE_OPTIONS "")
+  target_compile_definitions(infercheck_host PRIVATE __builtin_memset_inline=__builtin_memset)
 endif()
