@@ -55,7 +55,7 @@ TEST_F(Commands, TheReportIsTheSameForAnyNumberOfJobs) {
       operator_source("B", kBinaryPorts,
                       "if (x != *context->GetInputShape(1)) return GRAPH_FAILED;\n y = {x.GetShapeSize()};"));
   const RunResult serial = report_of({"check", ".", "-j", "1"}, 1);
-  RunResult parallel = report_of({"check", ".", "-j", "3"}, 1);
+  RunResult parallel = report_of({"check", ".", "-j", "3", "--rerun"}, 1);
   parallel.seconds = serial.seconds;
   EXPECT_GT(serial.findings.size(), 3U);
   EXPECT_EQ(protocol::to_json(serial), protocol::to_json(parallel));

@@ -8,6 +8,7 @@ class Check : public SearchCommand {
     SearchCommand::declare(line);
     line.count("--cases", "Cases for each operator (default: 20000, and more while coverage grows)", 1,
                std::uint64_t{1} << 50, [this](std::uint64_t count) { gating_.cases = count; });
+    line.flag("--rerun", "Search again, even where the cache has the result", workspace_.rerun);
   }
 
   int run() override {

@@ -3,7 +3,7 @@
 namespace infercheck::cli {
 
 void declare_cache(CommandLine& line, fs::path& folder) {
-  line.path("--cache-dir", "DIR", "Where builds and the last run are kept", folder);
+  line.path("--cache-dir", "DIR", "Where builds, results and the last run are kept", folder);
 }
 
 void declare_building(CommandLine& line, runner::WorkspaceOptions& workspace) {

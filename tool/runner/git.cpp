@@ -6,6 +6,8 @@
 
 #include "core/error.h"
 #include "core/text/escape.h"
+#include "tool/runner/cache_limits.h"
+#include "tool/system/files.h"
 #include "tool/system/process.h"
 
 namespace infercheck::runner {
@@ -60,10 +62,10 @@ Hunk read_hunk(const char* text, char*& rest) {
 
 /// Removed with all that it still holds.
 struct ScratchFolder {
-  explicit ScratchFolder(const fs::path& parent) {
+  ScratchFolder(const fs::path& parent, const std::string& name) {
     std::error_code reported_below;
     fs::create_directories(parent, reported_below);
-    std::string pattern = parent / "partial-XXXXXX";
+    std::string pattern = parent / (name + ".XXXXXX");
     if (mkdtemp(pattern.data()) == nullptr)
       throw Error("cannot write " + parent.string() + ": " + std::strerror(errno));
     path = pattern;
@@ -145,14 +147,17 @@ void Repository::write_files(const std::string& commit, const fs::path& folder, 
 fs::path Repository::export_tree(const std::string& revision, const fs::path& cache_dir) const {
   const std::string name = commit(revision);
   const fs::path folder = fs::weakly_canonical(fs::absolute(cache_dir)) / "revisions" / name;
+  hold_cache(cache_dir);
   if (!fs::exists(folder)) {
-    const ScratchFolder scratch(folder.parent_path());
+    note_cache_growth(cache_dir);
+    const ScratchFolder scratch(folder.parent_path(), name);
     write_files(name, scratch.path / "files", scratch.path / "index");
     std::error_code error;
     fs::rename(scratch.path / "files", folder, error);
     // Another run may have been quicker.
     if (error && !fs::exists(folder)) throw Error("cannot write " + folder.string() + ": " + error.message());
   }
+  system::mark_used(folder);
   return root_ == top_ ? folder : folder / root_.lexically_relative(top_);
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "tool/protocol/json.h"
+#include "tool/runner/transcript.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/system/process.h"
@@ -20,7 +21,7 @@ using protocol::Event;
 using protocol::Frame;
 
 /// For each address, its innermost frame in one of the user's files.
-std::map<std::uint64_t, Frame> find_user_frames(const fs::path& root, const tree::Plugin& plugin,
+std::map<std::uint64_t, Frame> find_user_frames(const Workspace& workspace, const tree::Plugin& plugin,
                                                 const std::set<std::uint64_t>& addresses) {
   std::map<std::uint64_t, Frame> frames;
   if (addresses.empty()) return frames;
@@ -29,7 +30,7 @@ std::map<std::uint64_t, Frame> find_user_frames(const fs::path& root, const tree
   auto address = addresses.begin();
   const auto on_line = [&](std::string_view line) {
     for (Frame& frame : protocol::parse_frames(line)) {
-      const fs::path file = (root / frame.file).lexically_normal();
+      const fs::path file = (workspace.tree().root / frame.file).lexically_normal();
       frame.file = file;
       if (frame.line > 0 &&
           std::find(plugin.inputs.begin(), plugin.inputs.end(), file) != plugin.inputs.end())
@@ -37,11 +38,18 @@ std::map<std::uint64_t, Frame> find_user_frames(const fs::path& root, const tree
     }
     ++address;
   };
-  const system::Completion completion =
-      system::run({.arguments = {system::toolchain().symbolizer, "--output-style=JSON", "--no-debuginfod",
-                                 "--functions=short", "--obj=" + plugin.library.string()},
-                   .input = input,
-                   .on_line = on_line});
+  system::Command command{
+      .arguments = {system::toolchain().symbolizer, "--output-style=JSON", "--no-debuginfod",
+                    "--functions=short", "--obj=" + plugin.library.string()},
+      .input = input};
+  Transcript transcript(workspace, command);
+  if (transcript.play(on_line)) return frames;
+  command.on_line = [&](std::string_view line) {
+    on_line(line);
+    transcript.record(line);
+  };
+  const system::Completion completion = system::run(command);
+  if (completion.status == 0 && address == addresses.end()) transcript.keep();
   if (completion.status != 0 && !system::interrupted())
     throw Error("llvm-symbolizer failed: " + completion.errors);
   return frames;
@@ -147,7 +155,7 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
       if (event.kind == Event::Kind::coverage) addresses.insert(address - 1);
     }
   }
-  const Frames frames = find_user_frames(workspace.tree().root, plugin, addresses);
+  const Frames frames = find_user_frames(workspace, plugin, addresses);
   SourceLines lines;
   find_lines_never_run(workspace, frames, events, lines, summary);
   for (Event& event : events) {

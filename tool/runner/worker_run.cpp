@@ -1,10 +1,16 @@
 #include "tool/runner/worker_run.h"
 
+#include <algorithm>
+
 #include "core/error.h"
+#include "core/text/cpp_source.h"
 #include "tool/protocol/json.h"
 #include "tool/runner/sites.h"
+#include "tool/runner/transcript.h"
 #include "tool/system/installation.h"
 #include "tool/system/process.h"
+#include "tool/tree/parts.h"
+#include "tool/tree/symbols.h"
 
 namespace infercheck::runner {
 namespace {
@@ -22,6 +28,36 @@ Finding finding_of(const Workspace& workspace, const tree::Operator& op, const t
     finding.line = failure.line;
   }
   return finding;
+}
+
+/// Whether the library calls something that tells it of the environment, files, the clock or chance.
+bool looks_outside(const fs::path& library) {
+  constexpr std::string_view kFunctions =
+      " getenv secure_getenv environ __environ open open64 openat __open_2 fopen fopen64 freopen opendir "
+      "access "
+      "stat stat64 lstat __xstat realpath readlink getcwd dlopen popen system fork socket syscall time clock "
+      "clock_gettime gettimeofday getrandom getpid getuid gethostname uname sysconf pthread_create ";
+  return std::ranges::any_of(tree::read_symbols(library).needed, [&](const std::string& symbol) {
+    return tree::mentions(kFunctions, " " + symbol + " ") ||
+           std::ranges::any_of(std::initializer_list{"fstream", "filebuf", "filesystem", "chrono",
+                                                     "random_device", "St6thread"},
+                               [&](const char* part) { return tree::mentions(symbol, part); });
+  });
+}
+
+/// A stall is judged by the clock, and these signals come from outside, as when memory runs short.
+bool may_be_the_machines_doing(const Event& event) {
+  const Finding& finding = event.finding;
+  const std::string text =
+      finding.detail + " " + finding.actual + " " + finding.expected + " " + finding.message;
+  return std::ranges::any_of(
+      std::initializer_list{"stall", "SIGKILL", "SIGTERM", "SIGHUP", "SIGXCPU"},
+      [&](const char* word) { return find_identifier(text, word) != std::string::npos; });
+}
+
+bool would_repeat(const protocol::Job& job, const WorkerRun& run) {
+  return run.complete && !run.failure && !system::interrupted() &&
+         std::ranges::none_of(run.events, may_be_the_machines_doing) && !looks_outside(job.library);
 }
 
 }  // namespace
@@ -84,11 +120,20 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
   };
   const char* program = job.task == protocol::Task::time ? "infercheck-timer" : "infercheck-worker";
   // The user's own sanitizer options would override the worker's, which its crash handling relies on.
-  const system::Completion completion = system::run({.arguments = {system::libexec_dir() / program},
-                                                     .input = protocol::to_json(job),
-                                                     .directory = workspace.cache_dir(),
-                                                     .on_line = on_line,
-                                                     .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="}});
+  system::Command command{.arguments = {system::libexec_dir() / program},
+                          .input = protocol::to_json(job),
+                          .directory = workspace.cache_dir(),
+                          .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="}};
+  // Only a search that counts cases gives the same events each time.
+  std::optional<Transcript> transcript;
+  if (job.task == protocol::Task::check && job.most_seconds == 0) transcript.emplace(workspace, command);
+  if (transcript && transcript->play(on_line)) return run;
+  command.on_line = [&](std::string_view line) {
+    on_line(line);
+    if (transcript) transcript->record(line);
+  };
+  const system::Completion completion = system::run(command);
+  if (transcript && completion.status == 0 && would_repeat(job, run)) transcript->keep();
   if (!done && !run.failure && !system::interrupted()) {
     const std::string first_error = completion.errors.substr(0, completion.errors.find('\n'));
     run.failure = finding_about(workspace, op, Law::checked, "load",

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
+#include "tool/runner/cache_limits.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/tree/paths.h"
@@ -156,6 +157,7 @@ bool Workspace::may_depend_on(const tree::Operator& op, const std::vector<fs::pa
 
 tree::Builder& Workspace::builder() {
   std::call_once(builder_made_, [&] {
+    hold_cache(cache_dir());
     tree::BuildOptions build = options_.build;
     // The command line wins: the first folder is searched first, and a macro's last definition holds.
     for (const std::string& folder : config_.include_paths) build.include_dirs.push_back(tree_.root / folder);

@@ -22,6 +22,8 @@ struct WorkspaceOptions {
   tree::BuildOptions build;
   /// Globs over operator names; none selects all.
   std::vector<std::string> ops;
+  /// Search again, even where the cache has the result.
+  bool rerun = false;
 };
 
 /// The `infercheck.toml` of a root, or the defaults. Throws Error.

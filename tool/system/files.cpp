@@ -134,6 +134,8 @@ void write_cache_file(const fs::path& file, std::string_view content) {
           GFileSetContentsFlags(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING), 0666);
 }
 
+void mark_used(const fs::path& entry) { utimensat(AT_FDCWD, entry.c_str(), nullptr, 0); }
+
 bool matches_glob(const std::string& glob, const std::string& text) {
   return g_pattern_match_simple(glob.c_str(), text.c_str());
 }

@@ -22,6 +22,9 @@ void write_file(const fs::path& file, std::string_view content);
 /// As write_file, without waiting for the disk: a power cut may leave the file empty.
 void write_cache_file(const fs::path& file, std::string_view content);
 
+/// Sets a cache entry's time to now, which keeps it from being trimmed. It never throws.
+void mark_used(const fs::path& entry);
+
 /// The bytes as read_text would give them.
 std::string decode_text(std::string bytes);
 

@@ -72,11 +72,6 @@ fs::path find_own_runtime(const fs::path& compiler) {
   return fs::exists(folder / "libstdc++.so.6", unreadable) ? folder : fs::path();
 }
 
-std::string stamp(const fs::path& program) {
-  return fs::canonical(program).string() + " " + std::to_string(fs::file_size(program)) + " " +
-         std::to_string(fs::last_write_time(program).time_since_epoch().count()) + "\n";
-}
-
 Toolchain find_toolchain() {
   const std::string chosen = setting("INFERCHECK_CLANG");
   std::vector<std::string> names = {"clang++-" + std::to_string(kOwnClang)};
@@ -108,6 +103,11 @@ fs::path libexec_dir() { return prefix() / "libexec/infercheck"; }
 fs::path default_cache_dir() {
   const std::string chosen = setting("INFERCHECK_CACHE_DIR");
   return chosen.empty() ? fs::path(g_get_user_cache_dir()) / "infercheck" : fs::absolute(chosen);
+}
+
+std::string stamp(const fs::path& program) {
+  return fs::canonical(program).string() + " " + std::to_string(fs::file_size(program)) + " " +
+         std::to_string(fs::last_write_time(program).time_since_epoch().count()) + "\n";
 }
 
 const Toolchain& toolchain() {

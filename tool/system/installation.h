@@ -14,6 +14,9 @@ fs::path libexec_dir();
 /// `$INFERCHECK_CACHE_DIR`, or `infercheck` in the user's cache folder.
 fs::path default_cache_dir();
 
+/// A line that changes when the installed program or library is replaced.
+std::string stamp(const fs::path& program);
+
 struct Toolchain {
   fs::path compiler;
   fs::path linker;

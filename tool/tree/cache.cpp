@@ -75,6 +75,8 @@ std::optional<Record> Cache::load(const std::string& key) const {
   };
   Record record{.product = next()};
   if (next() != size_of(record.product)) return std::nullopt;
+  system::mark_used(record_file(key));
+  if (!record.product.empty()) system::mark_used(product(record.product));
   record.errors = next();
   while (at < text.size()) record.inputs.push_back({next(), next()});
   return record;
