@@ -59,7 +59,7 @@ runs_after_a_move() {
 builds_the_example() {
   install_and_move
   cmake -S "$prefix/share/doc/infercheck/examples/halve" -B halve -G Ninja \
-    -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER=g++
+    -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER=g++ -DCMAKE_UNITY_BUILD=ON
   cmake --build halve
   RC_PARAMS="seed=1 max_success=50" ctest --test-dir halve --no-tests=error --output-on-failure \
     -R 'Halve\.reference|HalveProperty'
@@ -96,6 +96,16 @@ asks_for_missing_tools() {
   fake_program bare-clang++ "exec '$compiler' --driver-mode=g++ -resource-dir '$scratch/resources' \"\$@\""
   expect 1 'sanitizer runtime is not installed.*apt install libclang-rt-' \
     cmake -S "$source_dir" -B bare -G Ninja -DCMAKE_CXX_COMPILER="$scratch/bare-clang++"
+}
+
+carries_its_libraries() {
+  install_and_move
+  cmake --install "$build_dir" --prefix "$prefix" --component carried >/dev/null
+  ldd "$infercheck" "$prefix"/libexec/infercheck/infercheck* | grep ' => ' >libraries
+  expect 0 "libglib-2.0.so.0 => $prefix/" cat libraries
+  ! grep -vF " => $prefix/" libraries | grep -vE 'lib(c|m|resolv|gcc_s|stdc\+\+)\.so' ||
+    fail "the tarball would take these from the system"
+  expect 0 'glib' ls "$prefix/share/doc/infercheck/third-party"
 }
 
 leaves_a_parent_alone() {
