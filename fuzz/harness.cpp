@@ -1,5 +1,6 @@
 #include "fuzz/harness.h"
 
+#include <bit>
 #include <cstring>
 
 #include "core/codec.h"
@@ -9,10 +10,9 @@ extern "C" void __sanitizer_cov_8bit_counters_init(std::uint8_t* begin, std::uin
 namespace infercheck::fuzz {
 namespace {
 
-/// The examiner sees novelty that edges do not show, such as a newly broken constraint. Each time, a counter
-/// here takes a value that it has never had, so that libFuzzer keeps the input.
-std::array<std::uint8_t, 128> novelty_counters;
-constexpr std::array<std::uint8_t, 8> kCounterBuckets{1, 2, 3, 4, 8, 16, 32, 128};
+constexpr std::size_t kNoveltyCounters = 64;
+/// One value in each of the ranges that libFuzzer tells apart.
+constexpr std::array<std::uint8_t, 8> kCounterValues{1, 2, 3, 4, 8, 16, 32, 128};
 
 }  // namespace
 
@@ -23,15 +23,13 @@ Harness::Harness(const properties::Target& target, properties::Explorer& explore
       generator_(target.domain, random_),
       mutator_(target.domain, random_),
       seeds_(explorer.kept_cases()),
-      written_(kMaxInput) {
+      written_(kMaxInput),
+      counters_(kNoveltyCounters + host::edge_count() + 1) {
   if (explorer.example()) heavy_size_ = 2 * encode(*explorer.example(), written_) + 128;
   for (const properties::Explorer::Entry& entry : explorer.accepted())
     keep_if_ordinary(entry.c, encode(entry.c, written_));
-  examiner_.set_effort({.variants = 1, .thorough_one_in = 256});
-  const std::span<std::uint8_t> edges = host::edge_counters();
-  __sanitizer_cov_8bit_counters_init(edges.data(), edges.data() + edges.size());
-  __sanitizer_cov_8bit_counters_init(novelty_counters.data(),
-                                     novelty_counters.data() + novelty_counters.size());
+  examiner_.set_effort({.variants = 1, .thorough_one_in = 1024, .counts_hits = true});
+  __sanitizer_cov_8bit_counters_init(counters_.data(), counters_.data() + counters_.size());
 }
 
 bool Harness::is_written(std::span<const std::uint8_t> input) const {
@@ -43,21 +41,33 @@ void Harness::keep_if_ordinary(const Case& c, std::size_t size) {
   if (size <= heavy_size_) ordinary_.push_back(c);
 }
 
+/// libFuzzer pays for every counter that is set, on every execution, so it is shown only what is new. Novelty
+/// that no edge shows, such as a newly broken constraint, gives a spare counter a value that it has not had.
+void Harness::show_progress(bool novel) {
+  for (const auto [edge, bucket] : examiner_.new_counts())
+    counters_[kNoveltyCounters + edge] = kCounterValues[std::countr_zero(bucket)];
+  if (!novel) return;
+  counters_[novelties_ % kNoveltyCounters] =
+      kCounterValues[novelties_ / kNoveltyCounters % kCounterValues.size()];
+  ++novelties_;
+}
+
 bool Harness::test(std::span<const std::uint8_t> input) {
+  const bool is_tested_already = tested_is_written_;
   tested_is_written_ = is_written(input);
   if (tested_is_written_) {
-    std::swap(tested_, mutated_);
-  } else if (!decode(input, signature_, tested_) || !properties::has_static_shapes(tested_)) {
-    return false;
+    // libFuzzer runs an input twice when it suspects a leak.
+    if (!is_tested_already) std::swap(tested_, mutated_);
+  } else {
+    written_size_ = 0;
+    // libFuzzer wants some coverage from its first input, which is no case.
+    counters_[kNoveltyCounters] = 1;
+    if (!decode(input, signature_, tested_) || !properties::has_static_shapes(tested_)) return false;
   }
   const bool novel = examiner_.examine(tested_);
   mutator_.notice(examiner_.answer().notes);
-  if (novel) {
-    novelty_counters[novelties_ % novelty_counters.size()] =
-        kCounterBuckets[novelties_ / novelty_counters.size() % kCounterBuckets.size()];
-    ++novelties_;
-    if (examiner_.answer().accepted()) keep_if_ordinary(tested_, input.size());
-  }
+  show_progress(novel);
+  if (novel && examiner_.answer().accepted()) keep_if_ordinary(tested_, input.size());
   return novel;
 }
 
@@ -68,7 +78,7 @@ bool Harness::mutate_input(std::span<const std::uint8_t> input) {
   if (tested_is_written_ && is_written(input)) {
     std::swap(mutated_, tested_);
     const bool refused = !examiner_.answer().accepted();
-    if (random_.one_in(refused ? 2 : 16) && mutator_.steer(mutated_, examiner_.comparisons())) return true;
+    if (random_.one_in(2) && mutator_.steer(mutated_, examiner_.comparisons())) return true;
     // A random change seldom mends a refused case.
     if (refused && !ordinary_.empty()) return false;
   } else if (random_.one_in(4) || !decode(input, signature_, mutated_) ||

@@ -30,6 +30,7 @@ class Harness {
 
  private:
   bool is_written(std::span<const std::uint8_t> input) const;
+  void show_progress(bool novel);
   void keep_if_ordinary(const Case& c, std::size_t size);
   /// False if another case would make a better parent.
   bool mutate_input(std::span<const std::uint8_t> input);
@@ -50,6 +51,8 @@ class Harness {
   std::vector<std::uint8_t> written_;
   std::size_t written_size_ = 0;
   bool tested_is_written_ = false;
+  /// What libFuzzer reads and clears: some spare counters, then one for each edge.
+  std::vector<std::uint8_t> counters_;
   std::size_t novelties_ = 0;
 };
 

@@ -54,11 +54,10 @@ struct PcTableEntry {
 };
 
 // Zero-initialised and touched only as far as there are edges, so their size costs nothing.
-std::array<std::uint32_t, kMaxEdges> last_call_of_edge;
+std::array<EdgeState, kMaxEdges> edge_states;
 std::array<std::uint32_t, kMaxEdges> edges_of_call;
 std::array<std::uintptr_t, kMaxEdges> edge_addresses;
 std::array<bool, kMaxEdges> hung_before;
-alignas(4096) std::array<std::uint8_t, kMaxEdges> hit_counters;
 std::uint32_t edges_loaded = 0;
 std::uint32_t addresses_loaded = 0;
 
@@ -152,7 +151,10 @@ Site last_edges_site() {
 }
 
 Trace last_trace() {
-  return {{edges_of_call.data(), call.distinct_edges}, call.depth_at_refusal, call.work_at_refusal};
+  return {{edges_of_call.data(), call.distinct_edges},
+          edge_states.data(),
+          call.depth_at_refusal,
+          call.work_at_refusal};
 }
 
 void copy_last_comparisons(List<Comparison>& comparisons) {
@@ -165,8 +167,7 @@ void copy_last_comparisons(List<Comparison>& comparisons) {
 
 std::uint32_t edge_count() { return edges_loaded; }
 std::uintptr_t edge_address(std::uint32_t edge) { return edge_addresses[edge]; }
-bool edge_ever_ran(std::uint32_t edge) { return last_call_of_edge[edge] != 0; }
-std::span<std::uint8_t> edge_counters() { return {hit_counters.data(), edges_loaded + 1}; }
+bool edge_ever_ran(std::uint32_t edge) { return edge_states[edge].last_call != 0; }
 
 std::vector<std::uintptr_t> stack_of(Site site) {
   if (site == kNoSite || site == 0) return {};
@@ -195,9 +196,10 @@ void __wrap___sanitizer_cov_pcs_init(const PcTableEntry* begin, const PcTableEnt
 void __wrap___sanitizer_cov_trace_pc_guard(const std::uint32_t* guard) {
   const std::uint32_t edge = *guard;
   call.last_edge = edge;
-  ++hit_counters[edge];
-  if (last_call_of_edge[edge] != call.number) {
-    last_call_of_edge[edge] = call.number;
+  EdgeState& state = edge_states[edge];
+  ++state.hits;
+  if (state.last_call != call.number) {
+    state = {call.number, 1};
     edges_of_call[call.distinct_edges++] = edge;
   }
   if (++call.work >= call.next_inspection) [[unlikely]] {

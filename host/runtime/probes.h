@@ -17,10 +17,18 @@ struct Comparison {
   bool constant = false;
 };
 
+struct EdgeState {
+  std::uint32_t last_call;
+  /// In that call.
+  std::uint32_t hits;
+};
+
 /// What the last call did. Depth and comparisons stop at its first logged error.
 struct Trace {
   /// Each edge that ran, once.
   std::span<const std::uint32_t> edges;
+  /// By edge.
+  const EdgeState* states = nullptr;
   /// How many different edges ran, and how many in all.
   std::uint32_t depth = 0;
   std::uint64_t work = 0;
@@ -34,9 +42,6 @@ void copy_last_comparisons(List<Comparison>& comparisons);
 std::uint32_t edge_count();
 std::uintptr_t edge_address(std::uint32_t edge);
 bool edge_ever_ran(std::uint32_t edge);
-
-/// One wrapping hit counter per edge, for a fuzzing engine to read and clear.
-std::span<std::uint8_t> edge_counters();
 
 /// Code addresses, innermost first, of a site taken by a call that recorded stacks. They last until
 /// forget_stacks().

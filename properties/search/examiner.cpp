@@ -24,7 +24,8 @@ Examiner::Examiner(const Target& target, Random& random, Tally& tally, EvidenceS
       recorder_(target, std::move(sink)),
       tally_(tally),
       edge_levels_(2 * (std::size_t{host::edge_count()} + 1)),
-      feature_levels_(kFeatureSlots) {}
+      feature_levels_(kFeatureSlots),
+      buckets_seen_(std::size_t{host::edge_count()} + 1) {}
 
 std::uint8_t Examiner::level_of_case() {
   if (!trial_.answer.accepted()) return kRefused;
@@ -38,8 +39,16 @@ std::uint8_t Examiner::level_of_case() {
 
 bool Examiner::absorb_edges(std::uint8_t level, bool of_variant) {
   bool novel = false;
-  for (const std::uint32_t edge : host::last_trace().edges)
-    novel |= raise(edge_levels_[2 * edge + (of_variant ? 1 : 0)], level);
+  std::uint8_t* const levels = edge_levels_.data() + (of_variant ? 1 : 0);
+  const host::Trace trace = host::last_trace();
+  for (const std::uint32_t edge : trace.edges) {
+    novel |= raise(levels[std::size_t{2} * edge], level);
+    if (!effort_.counts_hits) continue;
+    const auto bucket = static_cast<std::uint8_t>(std::bit_floor(std::min(trace.states[edge].hits, 128U)));
+    if ((buckets_seen_[edge] & bucket) != 0) continue;
+    buckets_seen_[edge] |= bucket;
+    new_counts_.push_back({edge, bucket});
+  }
   return novel;
 }
 
@@ -91,10 +100,16 @@ bool Examiner::examine(const Case& c, bool vouched) {
   trial_.open(c, {.vouched = vouched});
   const host::Trace trace = host::last_trace();
   progress_ = {trace.depth, trace.work};
-  host::copy_last_comparisons(comparisons_);
+  new_counts_.clear();
   const std::uint8_t level = level_of_case();
   bool novel = absorb_edges(level, false);
   novel |= absorb_features(c, level);
+  // Most accepted cases are never steered, and copying is a fair part of their cost.
+  if (novel || vouched || level == kRefused || random_.one_in(8)) {
+    host::copy_last_comparisons(comparisons_);
+  } else {
+    comparisons_.clear();
+  }
   count();
 
   trial_.options.thorough = novel || vouched || random_.one_in(effort_.thorough_one_in);

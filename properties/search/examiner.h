@@ -25,6 +25,8 @@ class Examiner {
     std::size_t variants = 2;
     /// One ordinary case in this many also gets the costly laws.
     std::size_t thorough_one_in = 32;
+    /// Whether to notice an edge that runs a new number of times.
+    bool counts_hits = false;
   };
 
   /// The tally is the caller's, so that it can outlive this process.
@@ -45,6 +47,14 @@ class Examiner {
   std::pair<std::uint32_t, std::uint64_t> progress() const { return progress_; }
   const List<host::Comparison>& comparisons() const { return comparisons_; }
 
+  /// With Effort::counts_hits: the edges that the last case or its variants ran a new number of times, and
+  /// the bit of that number's power of two.
+  struct NewCount {
+    std::uint32_t edge = 0;
+    std::uint8_t bucket = 0;
+  };
+  const List<NewCount>& new_counts() const { return new_counts_; }
+
   const Tally& tally() const { return tally_; }
   void finish() { recorder_.promote_universal_faults(accepted_here_); }
 
@@ -64,6 +74,8 @@ class Examiner {
   /// The best level at which each edge, and each hashed feature, has been seen.
   std::vector<std::uint8_t> edge_levels_;
   std::vector<std::uint8_t> feature_levels_;
+  std::vector<std::uint8_t> buckets_seen_;
+  List<NewCount> new_counts_;
   std::pair<std::uint32_t, std::uint64_t> progress_;
   List<host::Comparison> comparisons_;
   Hiding hiding_;

@@ -79,13 +79,9 @@ class Fuzzer {
 
   void test(std::string_view text) {
     const bool was_mutated = std::exchange(is_untested_, false) && text == text_;
-    // The harness takes a short cut for the input that it last wrote, which holds only once.
-    if (!was_mutated) harness_.mutate({}, 0);
     read(text);
     for (int trial = 0; trial < (was_mutated ? 1 : kTrialsOfAStoredInput); ++trial)
       harness_.test({bytes_.data(), size_});
-    // libFuzzer wants some coverage from its first input, which is no case.
-    if (size_ == 0) host::edge_counters()[0] = 1;
   }
 
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size) {
