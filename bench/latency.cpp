@@ -67,16 +67,6 @@ ParsedCase read_case(const CaseLine& line, const host::Operator& op) {
 }
 
 /// Whether the function is given every dim and every value that it may read.
-bool is_static(const Signature& signature, const Case& c) {
-  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
-    for (const Tensor& tensor : c.inputs[port]) {
-      if (!tensor.shape.is_static() || (signature.inputs[port].data_dependent && !tensor.constant))
-        return false;
-    }
-  }
-  return true;
-}
-
 Workloads regression_workloads(const Operators& operators) {
   Workloads workloads;
   for (const fs::path& file : files_ending_in(system::share_dir() / "corpus/regressions", ".cases")) {

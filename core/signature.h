@@ -92,4 +92,15 @@ struct Signature {
   std::vector<std::string> chips;
 };
 
+/// Whether nothing is hidden: no dim, no rank, and no values that the function could have seen.
+inline bool is_static(const Signature& signature, const Case& c) {
+  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+    for (const Tensor& tensor : c.inputs[port]) {
+      if (!tensor.shape.is_static() || (signature.inputs[port].data_dependent && !tensor.constant))
+        return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace infercheck

@@ -208,16 +208,6 @@ bool is_malformed(const Shape& shape) {
          std::any_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim < kUnknownDim; });
 }
 
-bool is_static(const Signature& signature, const Case& c) {
-  for (std::size_t port = 0; port < c.inputs.size(); ++port) {
-    for (const Tensor& tensor : c.inputs[port]) {
-      if (!tensor.shape.is_static() || (signature.inputs[port].data_dependent && !tensor.constant))
-        return false;
-    }
-  }
-  return true;
-}
-
 /// Only the outputs that are wrong now are asserted, so that the test waits for no other fault's fix.
 std::string assert_shapes(const Shapes& expected, const Shapes& actual, bool exactly) {
   if (actual.empty() && !exactly) return "    ExecuteTestCase(para, ge::GRAPH_SUCCESS);\n";

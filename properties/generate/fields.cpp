@@ -70,14 +70,11 @@ bool set_length(AttributeType type, Attribute& attribute, std::int64_t length) {
 void settle_constant(Tensor& tensor) {
   const bool is_float = kFloatDTypes.contains(tensor.dtype);
   const std::optional<std::int64_t> count = tensor.shape.element_count();
-  if (!count || !within(*count, 0, kMaxGeneratedValues) ||
-      !(is_float || kIntegerDTypes.contains(tensor.dtype))) {
+  if (has_too_many_values(tensor.shape) || !(is_float || kIntegerDTypes.contains(tensor.dtype))) {
     tensor.drop_values();
     return;
   }
   tensor.constant = true;
-  // The other dims of an empty constant mean nothing, and must not pass for a length.
-  for (std::int64_t& dim : tensor.shape) dim = *count == 0 && dim > 2 ? 2 : dim;
   if (is_float) {
     for (const std::int64_t value : tensor.ints) tensor.floats.push_back(static_cast<double>(value % 2048));
     tensor.ints.clear();
@@ -92,6 +89,17 @@ void settle_constant(Tensor& tensor) {
 }
 
 }  // namespace
+
+bool has_too_many_values(const Shape& shape) {
+  // The other dims of an empty shape count too, as a function may take one of them for the length.
+  std::int64_t count = 1;
+  for (const std::int64_t dim : shape) {
+    if (!within(dim, 0, kMaxGeneratedValues) ||
+        !within(count *= std::max<std::int64_t>(dim, 1), 0, kMaxGeneratedValues))
+      return true;
+  }
+  return false;
+}
 
 bool is_list(AttributeType type) {
   return type >= AttributeType::integer_list && type <= AttributeType::dtype_list;

@@ -43,6 +43,9 @@ void for_each_tensor(CaseT& c, Visit visit) {
   }
 }
 
+/// Whether an input of this shape is left without values, as is one with unknown dims.
+bool has_too_many_values(const Shape& shape);
+
 bool is_list(AttributeType type);
 
 }  // namespace infercheck::properties

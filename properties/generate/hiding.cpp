@@ -156,7 +156,7 @@ bool has_static_shapes(const Case& c) {
   return result;
 }
 
-bool is_static(const Signature& signature, const Case& c) {
+bool can_be_twin(const Signature& signature, const Case& c) {
   Case settled = c;
   settle(signature, settled);
   bool result = has_static_shapes(c);

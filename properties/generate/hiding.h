@@ -39,8 +39,8 @@ bool add_ranges(const Case& twin, Random& random, Hiding& hiding);
 
 bool has_static_shapes(const Case& c);
 
-/// Whether nothing is hidden: no dim, no rank, and no values that the function could have seen.
-bool is_static(const Signature& signature, const Case& c);
+/// Static, apart from inputs whose values cannot be generated: too many, or not numbers.
+bool can_be_twin(const Signature& signature, const Case& c);
 
 /// Finds the hiding that turns the twin into the variant, if there is one.
 bool find_hiding(const Case& twin, const Case& variant, Hiding& hiding);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/text/print.h"
+#include "properties/generate/fields.h"
 #include "properties/laws/laws.h"
 
 namespace infercheck::properties {
@@ -22,6 +23,28 @@ std::string expectation_of(const Verdict& verdict) {
                                                               : std::nullopt);
   }
   return expectation.outputs.empty() ? "accepted" : to_text(expectation);
+}
+
+/// An axis of 24 leaves an unknown rank only one value, and 25 leaves it none. No maintainer wants to hear
+/// so.
+bool leans_on_rank_limit(const Trial& trial) {
+  const auto reaches_limit = [](const List<std::int64_t>& axes) {
+    constexpr auto kLimit = static_cast<std::int64_t>(kMaxRank);
+    return std::any_of(axes.begin(), axes.end(),
+                       [](std::int64_t axis) { return axis >= kLimit - 1 || axis <= -kLimit; });
+  };
+  const Case& c = trial.variant;
+  bool hides_rank = false;
+  bool has_far_axis = false;
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t port, std::size_t) {
+    hides_rank |= tensor.shape.has_unknown_rank();
+    has_far_axis |= trial.domain.input_roles[port] == Role::axis && reaches_limit(tensor.ints);
+  });
+  for (std::size_t index = 0; index < c.attributes.size(); ++index) {
+    has_far_axis |=
+        trial.domain.attribute_roles[index] == Role::axis && reaches_limit(c.attributes[index].ints);
+  }
+  return hides_rank && has_far_axis;
 }
 
 void report_contradiction(Trial& trial, std::size_t index, bool of_dtype, Site site) {
@@ -97,7 +120,7 @@ void check_precise(Trial& trial) {
     return;
   }
   const Verdict& verdict = is_variant ? trial.consult(trial.variant) : trial.verdict;
-  if (is_variant && verdict.validity == Validity::invalid) {
+  if (is_variant && verdict.validity == Validity::invalid && !leans_on_rank_limit(trial)) {
     trial.report({Law::precise, 0, kNoSite, Severity::note}, [&] {
       return Account{"no valid completion",
                      "accepts unknowns that no valid case fits, although it rejects the static case",
@@ -110,6 +133,7 @@ void check_precise(Trial& trial) {
     const Shape& actual = answer.outputs[index].shape;
     const Shape& best = verdict.outputs[index].shape;
     if (actual == best || !covers(actual, best)) continue;
+    if (actual.has_unknown_rank() && is_variant && leans_on_rank_limit(trial)) continue;
     const std::size_t port = answer.outputs[index].port;
     const std::size_t axis =
         actual.has_unknown_rank()

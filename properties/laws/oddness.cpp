@@ -57,9 +57,7 @@ int oddness_of_tensor(const Port& port, const Tensor& tensor) {
   // At the highest ranks the host itself drops dims.
   if (shape.rank() + 1 >= kMaxRank) return kImplausible;
   // Too large to be given values, so the case is not really static.
-  if (port.data_dependent && !tensor.constant &&
-      shape.element_count().value_or(INT64_MAX) > std::int64_t{kMaxGeneratedValues})
-    return kImplausible;
+  if (port.data_dependent && !tensor.constant && has_too_many_values(shape)) return kImplausible;
   int score = 0;
   if (shape.rank() == 0 && !tensor.constant) score += kUnusual;
   if (!format_fits_rank(tensor)) score += kUnusual;

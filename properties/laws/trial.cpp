@@ -15,14 +15,6 @@ bool may_have_overread(const Notes& notes) {
   return notes.overread != kNoSite || notes.raw_data_read != kNoSite;
 }
 
-bool lacks_values(const Signature& signature, const Case& c) {
-  bool lacks = false;
-  for_each_tensor(c, [&](const Tensor& tensor, std::size_t port, std::size_t) {
-    lacks |= !tensor.constant && signature.inputs[port].data_dependent;
-  });
-  return lacks;
-}
-
 bool has_negative_number(const Case& c) {
   const auto any_negative = [](const List<std::int64_t>& values) {
     return std::any_of(values.begin(), values.end(), [](std::int64_t value) { return value < 0; });
@@ -118,7 +110,7 @@ void Trial::open(const Case& c, const JudgeOptions& how) {
   if (model == nullptr) return;
   evaluate(c, verdict);
   // With values missing, the verdict is about a set of cases, and this one is no witness.
-  if (lacks_values(signature, c)) {
+  if (!is_static(signature, c)) {
     verdict.validity = reference::Validity::unspecified;
     verdict.broken = 0;
   }

@@ -131,7 +131,7 @@ void Differ::examine(const Hiding& inherited) {
 void Differ::start_from(const Case& c) {
   Hiding hiding;
   current_.sample.twin = c;
-  if (!is_static(lead_.domain.signature, c)) {
+  if (!can_be_twin(lead_.domain.signature, c)) {
     complete(lead_.domain, c, random_, current_.sample.twin);
     if (!find_hiding(current_.sample.twin, c, hiding)) hiding.clear();
   }

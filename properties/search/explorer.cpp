@@ -55,7 +55,7 @@ bool Explorer::attempt(const Case& c, bool vouched) {
 
 bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, bool vouched) {
   constexpr std::size_t kCompletions = 16;
-  if (is_static(target_.domain.signature, c)) return attempt(c, vouched);
+  if (can_be_twin(target_.domain.signature, c)) return attempt(c, vouched);
   bool novel = false;
   for_each_twin(target_, c, twin, kCompletions, [&](const Sample& sample) {
     if (!sample.hiding.empty()) novel |= attempt(sample.twin);

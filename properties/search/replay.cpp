@@ -56,7 +56,7 @@ std::optional<Evidence> replay_case(const Target& target, const Case& c, const s
       worst_sample = {*trial.twin, trial.hiding == nullptr ? Hiding{} : *trial.hiding};
     }
   };
-  if (is_static(target.domain.signature, c)) {
+  if (can_be_twin(target.domain.signature, c)) {
     trial.open(c, {.thorough = true});
     judge_static(trial);
     keep_worst();

@@ -49,7 +49,7 @@ TEST(Generators, EveryCaseIsStaticAndSurvivesTextAndBytes) {
   std::vector<std::uint8_t> bytes(1 << 16);
   for_many_cases(domain, [&](const Case& c, Random&) {
     const std::string text = to_text(domain.signature, c);
-    ASSERT_TRUE(is_static(domain.signature, c)) << text;
+    ASSERT_TRUE(can_be_twin(domain.signature, c)) << text;
     ASSERT_TRUE(parse_case(text, domain.signature).call == c) << text;
     Case decoded;
     const std::size_t size = encode(c, bytes);

@@ -22,7 +22,7 @@ Death shrink_death(const properties::Target& target, Death death) {
   constexpr std::size_t kBudget = 150;
   // Shrinking works on static cases, so a variant is split into a completion and what it hides.
   properties::Sample sample{*death.c, {}};
-  if (!properties::is_static(target.domain.signature, *death.c)) {
+  if (!properties::can_be_twin(target.domain.signature, *death.c)) {
     Random random(0);
     properties::complete(target.domain, *death.c, random, sample.twin);
     if (!properties::find_hiding(sample.twin, *death.c, sample.hiding)) return death;

@@ -52,7 +52,7 @@ class Sampler {
   }
 
   bool offer(const Case& c, std::size_t limit = SIZE_MAX) {
-    const std::size_t kind = properties::is_static(loaded_.signature(), c) ? 0 : 1;
+    const std::size_t kind = is_static(loaded_.signature(), c) ? 0 : 1;
     if (taken_[kind].size() >= limit || std::ranges::count(taken_[kind], c) != 0) return false;
     Outcome outcome;
     loaded_.target().subject.run(c, {}, outcome);
