@@ -139,7 +139,9 @@ const Outcome* Trial::rerun_with_filler(const Case& c, const Outcome& outcome, b
   // One value might be an axis out of range either way, or happen to equal a dim.
   for (const std::int64_t filler : {1, 7}) {
     run(c, dtypes, filler, refilled_);
-    if (!same_answer(refilled_, outcome)) return &refilled_;
+    const bool same =
+        dtypes || !outcome.accepted() ? same_answer(refilled_, outcome) : same_shapes(refilled_, outcome);
+    if (!same) return &refilled_;
   }
   return nullptr;
 }
@@ -161,9 +163,11 @@ Trust Trial::find_trust() {
     if (is_malformed(output) || (!output.shape.is_static() && oddness() > 1 && has_negative_number(*twin)))
       return Trust::implausible;
   }
+  // Reading an attribute at the wrong width is the function's own fault, and says nothing about the case.
+  if (!answer.notes.read_past_rank && answer.notes.raw_data_read == kNoSite) return Trust::plausible;
   // A law may be holding the result of its own rerun.
   std::swap(refilled_, trust_check_);
-  const bool overread = rerun_with_filler(*twin, answer, true) != nullptr;
+  const bool overread = rerun_with_filler(*twin, answer, false) != nullptr;
   std::swap(refilled_, trust_check_);
   return overread ? Trust::implausible : Trust::plausible;
 }

@@ -1,56 +1,10 @@
-#include "sandbox.h"
+#include "law_case.h"
 
 namespace infercheck {
 namespace {
 
 using testing::Contains;
 using testing::IsEmpty;
-
-struct Implementation {
-  std::string body;
-  std::string registration;
-};
-
-/// An operator with one deliberate fault, and the same operator without it.
-struct LawCase {
-  std::string title;
-  std::string verdict;
-  std::string op;
-  std::string ports;
-  Implementation wrong;
-  Implementation right;
-};
-
-void PrintTo(const LawCase& law_case, std::ostream* out) { *out << law_case.title; }
-
-const std::string kPassUnknownRank = "if (IsUnknownRank(x)) { y = x; return GRAPH_SUCCESS; }\n";
-const std::string kNeedsAnAxis = kPassUnknownRank + "if (x.IsScalar()) return GRAPH_FAILED;\n y = x;\n";
-const std::string kWithSize = kUnaryPorts + ".ATTR(size, Int, 2)";
-const std::string kReadSize = "const int64_t size = *context->GetAttrs()->GetInt(0);\n";
-const std::string kWithConstant =
-    ".INPUT(x, TensorType({DT_FLOAT})).INPUT(size, TensorType({DT_INT64})).OUTPUT(y, TensorType({DT_FLOAT}))";
-const std::string kReadConstant =
-    "const gert::Tensor& size = *context->GetInputTensor(1);\n const int64_t* data = "
-    "size.GetData<int64_t>();\n";
-const std::string kSafeConstant =
-    kReadConstant +
-    "if (data == nullptr) { y = {-1}; return GRAPH_SUCCESS; }\n"
-    "if (size.GetShapeSize() != 1 || data[0] < 0) return GRAPH_FAILED;\n y = {data[0]};";
-const std::string kDependsOnSize = ".InputsDataDependency({1})";
-
-std::string dtype_function(const std::string& dtype) {
-  return ".InferDataType([](gert::InferDataTypeContext* c) { return c->SetOutputDataType(0, " + dtype +
-         "); })";
-}
-
-std::string range_function(const std::string& largest) {
-  return ".InferShapeRange([](gert::InferShapeRangeContext* c) {\n"
-         "  *c->GetOutputShapeRange(0)->GetMin() = *c->GetInputShapeRange(0)->GetMin();\n"
-         "  *c->GetOutputShapeRange(0)->GetMax() = *c->GetInputShapeRange(0)->" +
-         largest +
-         "();\n"
-         "  return GRAPH_SUCCESS; })";
-}
 
 std::vector<LawCase> model_free_cases() {
   const Implementation copy{"y = x;"};
@@ -205,91 +159,6 @@ std::vector<LawCase> model_free_cases() {
   };
 }
 
-/// Faults that are easy to mistake for others, or to report where there is none.
-std::vector<LawCase> severity_cases() {
-  const Implementation copy{"y = x;"};
-  const std::string with_mask =
-      kUnaryPorts + ".OUTPUT(mask, TensorType({DT_INT8})).ATTR(dtype, Type, DT_FLOAT)";
-  const std::string both = "y = x; *context->GetOutputShape(1) = x;";
-  const std::string lists =
-      ".DYNAMIC_INPUT(x, TensorType({DT_FLOAT})).DYNAMIC_OUTPUT(y, TensorType({DT_FLOAT}))";
-  const std::string with_pads = kUnaryPorts + ".REQUIRED_ATTR(pads, ListInt)";
-  const std::string read_pads = "const auto& pads = *context->GetAttrs()->GetListInt(0);\n";
-  return {
-      {"output_unused_in_one_mode",
-       "well-formed warning",
-       "Op",
-       kUnaryPorts + ".OUTPUT(mask, TensorType({DT_INT8})).ATTR(masked, Bool, false)",
-       {"y = x; if (*context->GetAttrs()->GetBool(0)) *context->GetOutputShape(1) = x;"},
-       {both}},
-      {"int32_overflow",
-       "no-crash error",
-       "Op",
-       kUnaryPorts,
-       {kNeedsAnAxis +
-        "const int size = std::min<int64_t>(x.GetDim(0), INT32_MAX);\n if (size > 0) y.SetDim(0, size + 1);"},
-       copy},
-      {"crash_in_a_debug_message",
-       "no-crash error",
-       "Op",
-       kUnaryPorts,
-       {"OP_LOGD(context, \"%zu\", context->GetInputShape(1)->GetDimNum());\n y = x;"},
-       copy},
-      {"list_written_in_part",
-       "well-formed error",
-       "Op",
-       lists,
-       copy,
-       {"for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i) *context->GetOutputShape(i) = x;"}},
-      {"one_rank_assumed",
-       "sound warning",
-       "Op",
-       kUnaryPorts,
-       {"y = x; if (IsUnknownRank(x)) SetUnknownShape(4, y);"},
-       {"y = x; if (IsUnknownRank(x)) SetUnknownShape(4, y); else if (x.GetDimNum() != 4) return "
-        "GRAPH_FAILED;"}},
-      {"one_of_two_ranks_assumed",
-       "sound error",
-       "Op",
-       kUnaryPorts,
-       {"y = x; if (IsUnknownRank(x)) SetUnknownShape(4, y); else if (x.GetDimNum() / 2 != 2) return "
-        "GRAPH_FAILED;"},
-       copy},
-      {"list_read_past_its_end",
-       "in-bounds error",
-       "Op",
-       with_pads,
-       {read_pads + "if (pads.GetSize() == 0) return GRAPH_FAILED;\n y = {pads.GetData()[1] > 0};"},
-       {read_pads + "if (pads.GetSize() != 2) return GRAPH_FAILED;\n y = {pads.GetData()[1] > 0};"}},
-      {"dtype_asked_for",
-       "dtype warning",
-       "Op",
-       with_mask,
-       {both, dtype_function("*c->GetAttrs()->GetAttrPointer<DataType>(0)")},
-       {both}},
-      {"dtype_beside_one_asked_for",
-       "dtype error",
-       "Op",
-       kUnaryPorts + ".OUTPUT(mask, TensorType({DT_INT8})).REQUIRED_ATTR(dtype, Type)",
-       {both,
-        dtype_function("(c->SetOutputDataType(1, DT_INT16), *c->GetAttrs()->GetAttrPointer<DataType>(0))")},
-       {both}},
-      {"behind_narrow_conditions",
-       "sound error",
-       "Op",
-       kBinaryPorts + ".ATTR(layout, String, \"ND\").ATTR(heads, Int, 1)",
-       {"const gert::Shape& w = *context->GetInputShape(1);\n const int64_t heads = "
-        "*context->GetAttrs()->GetInt(1);\n"
-        "if (std::string(context->GetAttrs()->GetStr(0)) != \"BNSD_BSND\" || x.GetDimNum() != 4) return "
-        "GRAPH_FAILED;\n"
-        "if (w.GetDimNum() != 3 || x.GetDim(3) != 24 * 24 || w.GetDim(0) != x.GetDim(3)) return "
-        "GRAPH_FAILED;\n"
-        "if (heads != 7 * 19 || x.GetDim(1) != heads || w.GetDim(2) != 2 * heads) return GRAPH_FAILED;\n y = "
-        "{x.GetDim(0) / 2};"},
-       copy},
-  };
-}
-
 const std::string kBroadcast =
     "const gert::Shape& other = *context->GetInputShape(1);\n if (!BroadcastShape(&x, &other, &y)) return "
     "GRAPH_FAILED;\n";
@@ -366,8 +235,6 @@ std::vector<LawCase> model_cases() {
   };
 }
 
-class LawTest : public Sandbox, public testing::WithParamInterface<LawCase> {};
-
 TEST_P(LawTest, CatchesTheWrongOperatorAndPassesTheRightOne) {
   const LawCase& law = GetParam();
   write("wrong/op.cpp", operator_source(law.op, law.ports, law.wrong.body, law.wrong.registration));
@@ -389,10 +256,7 @@ TEST_P(LawTest, CatchesTheWrongOperatorAndPassesTheRightOne) {
   }
 }
 
-std::string title_of(const testing::TestParamInfo<LawCase>& info) { return info.param.title; }
-
 INSTANTIATE_TEST_SUITE_P(ModelFree, LawTest, testing::ValuesIn(model_free_cases()), title_of);
-INSTANTIATE_TEST_SUITE_P(Severity, LawTest, testing::ValuesIn(severity_cases()), title_of);
 INSTANTIATE_TEST_SUITE_P(WithModel, LawTest, testing::ValuesIn(model_cases()), title_of);
 
 }  // namespace
