@@ -26,6 +26,12 @@ void expect_scalars(Call& call, Name label, const Roles& roles) {
   });
 }
 
+void require_single_elements(Call& call, Name label, const Roles& roles) {
+  for_each_operand(call, roles.scalars, [&](const Operand& scalar) {
+    call.require(label, scalar.rank().known() ? scalar.all_within(1, 1) : Condition(true));
+  });
+}
+
 bool certainly_differ(Dims a, Dims b) { return a.rank().known() && b.rank().known() && !(a == b).possible(); }
 
 void write_results(Call& call, const Roles& roles, Dims shape, std::optional<DType> dtype) {

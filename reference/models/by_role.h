@@ -9,6 +9,9 @@ constexpr Clause one_dtype(std::string_view label) { return device(label, "The o
 constexpr Clause plain_tensors(std::string_view label) {
   return device(label, "Each operand has format ND and 1 to 8 dims, and is not empty");
 }
+constexpr Clause single_elements(std::string_view label) {
+  return semantic(label, "Each scalar input holds one element");
+}
 
 /// Calls `visit` with each instance of each of the ports.
 template <typename Visit>
@@ -26,6 +29,10 @@ std::optional<DType> common_dtype(Call& call, Name label, const Roles& roles);
 
 /// Leaves a case unspecified if a side input has any shape but [] or [1]. The usual one is [1].
 void expect_scalars(Call& call, Name label, const Roles& roles);
+
+/// For members whose documentation calls every side input a scalar. It comes before `expect_scalars`, which
+/// then leaves only shapes such as [1,1] unspecified.
+void require_single_elements(Call& call, Name label, const Roles& roles);
 
 /// Never forks, and so is false for an unknown rank.
 bool certainly_differ(Dims a, Dims b);

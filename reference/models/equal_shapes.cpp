@@ -17,6 +17,11 @@ void finish(Call& call, const Roles& roles, Dims shape) {
 
 void must_be_equal(Call& call, const Roles& roles) { finish(call, roles, require_equal(call, "C1", roles)); }
 
+void optimize(Call& call, const Roles& roles) {
+  require_single_elements(call, "C4", roles);
+  must_be_equal(call, roles);
+}
+
 void if_equal(Call& call, const Roles& roles) { finish(call, roles, expect_equal(call, roles)); }
 
 void sum_list(Call& call, const Roles& roles) {
@@ -35,6 +40,8 @@ void reduce_loss(Call& call, const Roles& roles) {
   expect_equal(call, roles);
   require_usual(call, roles);
 }
+
+constexpr Clause kOneShape = semantic("C1", "The operands have one shape");
 
 /// The documentation rules out broadcasting.
 const Family kEqualShapes{
@@ -64,7 +71,7 @@ const Family kEqualShapes{
         "FusedMulAddNL2loss(x1, x2, x3: scalar) -> y1, y2: open",
     },
     // clang-format on
-    .constraints = {semantic("C1", "The operands have one shape"), one_dtype("C2"), plain_tensors("C3")},
+    .constraints = {kOneShape, one_dtype("C2"), plain_tensors("C3")},
     .rule_by_role = must_be_equal,
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[5], $scalar=float32[1])",
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
@@ -107,8 +114,8 @@ const Family kOptimizer{
         "SGD(parameters, gradient, learning_rate: scalar, accum, momentum: scalar, stat, dampening: float = 0.0, weight_decay: float = 0.0, nesterov: bool = false) -> parameters",
     },
     // clang-format on
-    .constraints = {semantic("C1", "The operands have one shape"), one_dtype("C2"), plain_tensors("C3")},
-    .rule_by_role = must_be_equal,
+    .constraints = {kOneShape, one_dtype("C2"), plain_tensors("C3"), single_elements("C4")},
+    .rule_by_role = optimize,
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[5], $scalar=float32[1])",
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
 };

@@ -59,6 +59,11 @@ void update_listed_rows(Call& call, const Roles& roles) {
   update_rows(call, roles);
 }
 
+void optimize_listed_rows(Call& call, const Roles& roles) {
+  require_single_elements(call, "C5", roles);
+  update_listed_rows(call, roles);
+}
+
 void update_slices(Call& call, const Roles& roles) {
   call.require("C3", call.input(roles.indices).rank() >= 2);
   update(call, roles, [&](Dims target, Dims indices) {
@@ -82,6 +87,7 @@ void drop_out(Call& call, const Roles& roles) {
 constexpr Clause kAxis = semantic("C1", "The axis is one of the input's");
 constexpr Clause kRows =
     semantic("C1", "The updates have the indices' dims, then the target's after its first");
+constexpr Clause kHasRows = device("C4", "The target has at least 2 dims");
 
 const Family kAlongAxis{
     .name = "along-axis",
@@ -147,6 +153,17 @@ const Family kSparseUpdate{
         "InplaceAdd(x, indices: indices, v: updates) -> y",
         "InplaceSub(x, indices: indices, v: updates) -> y",
         "InplaceUpdate(x, indices: indices, v: updates) -> y",
+    },
+    // clang-format on
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kHasRows},
+    .rule_by_role = update_listed_rows,
+    .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3])"},
+};
+
+const Family kSparseOptimizer{
+    .name = "sparse-update",
+    // clang-format off
+    .operators = {
         "SparseApplyAdadelta(var, accum, accum_update, lr: scalar, rho: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, accum, accum_update",
         "SparseApplyAdagradV2(var, accum, lr: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false, update_slots: bool = true) -> var, accum",
         "SparseApplyFtrl(var, accum, linear, grad: updates, indices: indices, lr: scalar, l1: scalar, l2: scalar, lr_power: scalar, use_locking: bool = false) -> var, accum, linear",
@@ -155,9 +172,8 @@ const Family kSparseUpdate{
         "SparseApplyRMSProp(var, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, ms, mom",
     },
     // clang-format on
-    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"),
-                    device("C4", "The target has at least 2 dims")},
-    .rule_by_role = update_listed_rows,
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kHasRows, single_elements("C5")},
+    .rule_by_role = optimize_listed_rows,
     .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3], $scalar=float32[1])"},
 };
 

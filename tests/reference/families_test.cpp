@@ -98,7 +98,6 @@ TEST(Families, RuleAsDocumented) {
            {"EluGrad(grads=fp16[2], activations=fp32[2])", "[2] beyond C2"},
            {"TanhGrad(y=fp16[1], dy=fp16[2])", "unspecified"},
            {"ApplyAdagradD(var=fp16[4], accum=fp16[4], lr=fp16[1], grad=fp16[4])", "float16[4], float16[4]"},
-           {"ApplyAdagrad(var=fp16[4], accum=fp16[4], lr=fp16[4], grad=fp16[4])", "unspecified"},
            {"AddN(x=(fp16[2], fp16[2]), N=3)", "float16[2] beyond C1"},
            {R"(KLDivV2(x=fp16[2], target=fp16[2], reduction="none"))", "float16[2]"},
            {R"(KLDivV2(x=fp16[2], target=fp16[2], reduction="sum"))", "()"},
@@ -121,6 +120,29 @@ TEST(Families, RuleAsDocumented) {
        }) {
     EXPECT_EQ(answer(call), expected) << call;
   }
+}
+
+TEST(Families, RequireOneElementOfDocumentedScalars) {
+  const auto dense = [](const std::string& lr) {
+    return answer("ApplyAdagrad(var=fp16[4], accum=fp16[4], grad=fp16[4], lr=fp16" + lr + ")");
+  };
+  const auto sparse = [](const std::string& epsilon) {
+    return answer(
+        "SparseApplyAdagradV2(var=fp16[4,8], accum=fp16[4,8], grad=fp16[2,8], indices=int32[2], "
+        "lr=fp16[1], epsilon=fp16" +
+        epsilon + ")");
+  };
+  for (const char* shape : {"[3]", "[4]", "[0]", "[1,2]", "[-1,2]"}) {
+    EXPECT_EQ(dense(shape), "reject C4") << shape;
+    EXPECT_EQ(sparse(shape), "reject C5") << shape;
+  }
+  for (const char* shape : {"[1]", "[-1]", "[-2]"}) {
+    EXPECT_EQ(dense(shape), "float16[4]") << shape;
+    EXPECT_EQ(sparse(shape), "float16[4,8], float16[4,8]") << shape;
+  }
+  EXPECT_EQ(dense("[]"), "float16[4] beyond C3");
+  EXPECT_EQ(dense("[1,1]"), "unspecified");
+  EXPECT_EQ(answer("FusedMulAddN(x1=fp16[4], x2=fp16[4], x3=fp16[3])"), "unspecified");
 }
 
 TEST(Families, TolerateRefusingDTypesThatTheOpDefOmits) {
