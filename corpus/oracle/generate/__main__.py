@@ -42,9 +42,10 @@ def main() -> None:
     names = parser.parse_args().names or list(tables)
     if unknown := [name for name in names if name not in tables]:
         parser.error(f"no table is named {', '.join(unknown)}")
+    libraries = f"PyTorch {torch.__version__} or NumPy {np.__version__}"
     for name in names:
         lines = [
-            f"# Outputs from running PyTorch {torch.__version__} or NumPy {np.__version__}; reject where it raised.",
+            f"# Outputs from running {libraries}; reject where it raised.",
             f"# Written by: python corpus/oracle/generate {name}",
         ]
         for op, draw in tables[name].items():
