@@ -97,12 +97,12 @@ TEST_F(Build, ACopyAtAnAwkwardPathHitsAndADamagedCacheHeals) {
   write_value("tree/a $b 'c' \"中\"/value.h", 7);
   const Plugin first = plugin();
   EXPECT_THAT(first.inputs, Contains(folder_ / "tree/a $b 'c' \"中\"/value.h"));
-  const auto linked = fs::last_write_time(first.library);
+  fs::create_hard_link(first.library, folder_ / "linked");
 
   fs::rename(folder_ / "tree", folder_ / "x=$y 'z' \"文\"");
   op_.source = folder_ / "x=$y 'z' \"文\"/math/a/op_host/a.cpp";
   EXPECT_EQ(plugin().library, first.library);
-  EXPECT_EQ(fs::last_write_time(first.library), linked);
+  EXPECT_TRUE(fs::equivalent(first.library, folder_ / "linked"));
 
   fs::resize_file(first.library, 10);
   EXPECT_EQ(value(), 7);
