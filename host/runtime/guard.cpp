@@ -1,6 +1,8 @@
 #include "host/runtime/guard.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -13,6 +15,7 @@
 #include <new>
 #include <utility>
 
+#include "host/runtime/rations.h"
 #include "host/runtime/site.h"
 
 // Present when the process has the AddressSanitizer runtime.
@@ -23,18 +26,29 @@ extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(const void* begin, std:
 namespace infercheck::host {
 namespace {
 
-constexpr std::size_t kMaxBytesPerCall = std::size_t{64} << 20;
 constexpr std::size_t kMaxBytesAbandoned = std::size_t{512} << 20;
-constexpr int kStallSeconds = 5;
+/// For a call that stands where another has stalled.
+constexpr int kTicksOfKnownStall = 2;
+constexpr const char* kStackOverflow = "stack-overflow";
+constexpr std::size_t kCostOfStackOverflow = std::size_t{8} << 20;
 constexpr std::uintptr_t kStackReach = 1 << 30;
 
+/// Shared with the processes that are forked from this one, which run one at a time.
+struct Pulse {
+  volatile std::uint64_t running_call;
+  volatile std::uint32_t stalled_edge;
+};
+
+Pulse unshared_pulse;
+Pulse* pulse = &unshared_pulse;
+std::uint64_t calls = 0;
+pthread_t guarded_thread;
 sigjmp_buf landing;
 void (*plain_siglongjmp)(sigjmp_buf, int) = nullptr;
 volatile std::sig_atomic_t running = 0;
-volatile std::sig_atomic_t seconds_in_call = 0;
+volatile std::sig_atomic_t ticks_in_call = 0;
 std::uintptr_t guard_frame = 0;
 Crash crash;
-std::size_t bytes_in_call = 0;
 std::size_t bytes_abandoned = 0;
 bool stalled = false;
 
@@ -51,14 +65,16 @@ const char* kind_of_signal(int signal, std::uintptr_t address) {
     default:
 
       if (address < kNullPage) return "null-dereference";
-      return guard_frame - address < kStackReach ? "stack-overflow" : "invalid-address";
+      return guard_frame - address < kStackReach ? kStackOverflow : "invalid-address";
   }
 }
 
 void note_crash(const char* kind) {
   running = 0;
   crash = {kind, endless_loop_site() != kNoSite ? endless_loop_site() : current_site()};
-  bytes_abandoned += bytes_in_call;
+  // Filling the stack takes as long as allocating it would.
+  bytes_abandoned +=
+      bytes_held_by_call() + (std::strcmp(kind, kStackOverflow) == 0 ? kCostOfStackOverflow : 0);
 }
 
 /// AddressSanitizer's siglongjmp clears the abandoned frames' red zones, but from a signal stack it reads
@@ -80,7 +96,7 @@ void note_crash(const char* kind) {
 }
 
 void on_fatal_signal(int signal, siginfo_t* info, void* context) {
-  if (running == 0) {
+  if (!in_guarded_call()) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
   }
@@ -91,10 +107,13 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
   jump_from_signal(*static_cast<const ucontext_t*>(context));
 }
 
-void on_second(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
-  if (running == 0) return;
-  seconds_in_call = seconds_in_call + 1;
-  if (seconds_in_call <= kStallSeconds) return;
+void on_tick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
+  if (!in_guarded_call()) return;
+  // Ticks that come while the process waits for a processor count as one, so load makes no stall.
+  ticks_in_call = ticks_in_call + 1;
+  const bool is_known = last_edge() != 0 && last_edge() == pulse->stalled_edge;
+  if (ticks_in_call <= (is_known ? kTicksOfKnownStall : kStallSeconds * kTicksPerSecond)) return;
+  pulse->stalled_edge = last_edge();
   stalled = true;
   abandon_call(kStall.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
 }
@@ -138,12 +157,6 @@ void check_region(const void* begin, std::size_t size) {
   if (bad != nullptr) abandon_call(kind_of_bad_access(reinterpret_cast<std::uintptr_t>(bad)));
 }
 
-std::size_t charge(std::size_t bytes) {
-  if (running != 0 && bytes > kMaxBytesPerCall - bytes_in_call) abandon_call("out-of-memory");
-  if (running != 0) bytes_in_call += bytes;
-  return bytes;
-}
-
 /// What UndefinedBehaviorSanitizer passes to its arithmetic handlers.
 struct OverflowData {
   struct Type {
@@ -162,21 +175,32 @@ struct OverflowData {
 }
 
 [[noreturn]] void on_exit_call(int status) {
-  if (running == 0) _exit(status);
+  if (!in_guarded_call()) _exit(status);
   abandon_call("exit");
 }
 
 }  // namespace
 
+bool in_guarded_call() { return running != 0 && pthread_equal(pthread_self(), guarded_thread) != 0; }
+
+std::uint64_t number_of_running_call() { return pulse->running_call; }
+
 void abandon_call(const char* kind) {
-  if (running == 0) std::abort();
+  if (!in_guarded_call()) std::abort();
   note_crash(kind);
   siglongjmp(landing, 1);
 }
 
 void arm_guard() {
   static pid_t armed_in = 0;
-  if (std::exchange(armed_in, getpid()) == getpid()) return;
+  if (armed_in == getpid()) return;
+  if (std::exchange(armed_in, getpid()) == 0) {
+    void* memory = mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::bad_alloc();
+    pulse = static_cast<Pulse*>(memory);
+    watch_allocations();
+  }
+  pulse->running_call = 0;
 
   plain_siglongjmp = reinterpret_cast<decltype(plain_siglongjmp)>(dlsym(RTLD_NEXT, "siglongjmp"));
   // AddressSanitizer clears its shadow on each jump, and insists on alignment.
@@ -186,20 +210,22 @@ void arm_guard() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
     handle(signal, on_fatal_signal);
 
-  handle(SIGRTMIN, on_second);
+  handle(SIGRTMIN, on_tick);
   sigevent event{};
   event.sigev_notify = SIGEV_SIGNAL;
   event.sigev_signo = SIGRTMIN;
   timer_t timer{};
-  const itimerspec every_second{{1, 0}, {1, 0}};
+  const itimerspec every_tick{kTick, kTick};
   timer_create(CLOCK_MONOTONIC, &event, &timer);
-  timer_settime(timer, 0, &every_second, nullptr);
+  timer_settime(timer, 0, &every_tick, nullptr);
 }
 
 Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
   crash = {};
-  bytes_in_call = 0;
-  seconds_in_call = 0;
+  renew_rations();
+  ticks_in_call = 0;
+  guarded_thread = pthread_self();
+  pulse->running_call = ++calls;
   guard_frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   start_probes(options);
   if (sigsetjmp(landing, 0) == 0) {
@@ -211,6 +237,7 @@ Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
     }
     running = 0;
   }
+  pulse->running_call = 0;
   stop_probes();
   return crash;
 }
@@ -276,10 +303,6 @@ void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
   check_region(to, size);
   return std::memset(to, byte, size);
 }
-
-void* __wrap_malloc(std::size_t bytes) { return std::malloc(charge(bytes)); }
-void* __wrap__Znwm(std::size_t bytes) { return ::operator new(charge(bytes)); }
-void* __wrap__Znam(std::size_t bytes) { return ::operator new[](charge(bytes)); }
 
 }  // extern "C"
 

@@ -139,6 +139,8 @@ void stop_probes() {
   mark_refusal();
 }
 
+std::uint32_t last_edge() { return call.last_edge; }
+
 Site endless_loop_site() { return call.endless; }
 
 Site last_edges_site() {

@@ -59,6 +59,9 @@ struct ProbeOptions {
 void start_probes(const ProbeOptions& options);
 void stop_probes();
 
+/// 0 if the call has run none.
+std::uint32_t last_edge();
+
 /// The site of the last edges that ran, for a rejection that logged nothing.
 Site last_edges_site();
 

@@ -112,7 +112,7 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
       event.summary.source = run.summary.source;
       run.summary = std::move(event.summary);
       run.complete = !event.cut_short;
-      done = true;
+      done = run.complete || job.most_seconds > 0;
     } else {
       if (on_event) on_event(event);
       run.events.push_back(std::move(event));

@@ -1,4 +1,6 @@
+#include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +17,8 @@ namespace infercheck::timer {
 namespace {
 
 using protocol::Event;
+
+constexpr rlim_t kMostBytes = rlim_t{2} << 30;
 
 /// Nothing if the version cannot read the case, or rejects it.
 std::optional<Workload> prepare(const host::Operator& op, const std::string& text) {
@@ -45,10 +49,16 @@ void time_case(const protocol::Job& job, std::size_t index, const host::Operator
 std::string run_in_child(const std::function<void()>& body) {
   static bool& finished = worker::make_shared_with_children<bool>();
   finished = false;
+  const pid_t parent = getpid();
   const pid_t child = fork();
   if (child < 0) throw Error(std::string("cannot start a process: ") + std::strerror(errno));
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(1);
+    // No sanitized worker has tried the old version on this case.
+    const rlimit memory{kMostBytes, kMostBytes};
+    setrlimit(RLIMIT_DATA, &memory);
+    pthread_atfork([] { std::abort(); }, nullptr, nullptr);
     [&]() noexcept { body(); }();  // NOLINT(bugprone-exception-escape): it must end the child
     finished = true;
     _exit(0);

@@ -1,4 +1,5 @@
 #include "core/text/print.h"
+#include "host/runtime/guard.h"
 #include "properties/search/replay.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
@@ -17,7 +18,7 @@ void for_each_isolated(const Loaded& loaded, std::size_t count, Event::Kind kind
   next = 0;
   while (next < count && !told_to_stop()) {
     const std::optional<Death> death = run_isolated(loaded.target().subject, [&] {
-      for (; next < count; ++next) work(next);
+      for (; next < count && !host::guard_is_worn_out(); ++next) work(next);
     });
     if (!death) continue;
     if (!death->c) throw Error("the worker died between calls: " + death->kind);
@@ -36,6 +37,9 @@ void answer_case(const Loaded& loaded, std::size_t index) {
   const std::optional<Expectation>& expectation = stored->parsed.expectation;
   if (!expectation && loaded.job().task == protocol::Task::replay) {
     evidence = properties::replay_case(loaded.target(), stored->parsed.call, stored->twin);
+    // A crash need not recur, and has happened all the same.
+    if (!evidence && outcome.status == Status::crashed)
+      evidence = evidence_of(loaded.signature(), {outcome.reason, {}, stored->parsed.call});
   }
   Event event = evidence ? event_of(Event::Kind::answer, *evidence) : Event{.kind = Event::Kind::answer};
   event.index = index;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
@@ -12,7 +13,10 @@
 namespace infercheck::worker {
 namespace {
 
-std::FILE* events = nullptr;
+constexpr int kLowestChannel = 100;
+
+int events = -1;
+pid_t worker_process = 0;
 const void* library_base = nullptr;
 
 const void* base_of(const void* address) {
@@ -28,7 +32,8 @@ protocol::Job open_channel() {
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin))
     text.append(block.data(), count);
 
-  events = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 100), "w");
+  events = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, kLowestChannel);
+  worker_process = getpid();
   const int nowhere = open("/dev/null", O_RDWR);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
   close(nowhere);
@@ -36,8 +41,17 @@ protocol::Job open_channel() {
 }
 
 void send(const protocol::Event& event) {
+  // The code under test may have closed this process's descriptors, but not its parent's.
+  if (fcntl(events, F_GETFD) < 0) {
+    const std::string parents = "/proc/" + std::to_string(getppid()) + "/fd/" + std::to_string(events);
+    if (getppid() == worker_process) dup2(open(parents.c_str(), O_WRONLY | O_CLOEXEC), events);
+  }
   const std::string line = protocol::to_json(event);
-  if (std::fwrite(line.data(), 1, line.size(), events) != line.size() || std::fflush(events) != 0) _exit(1);
+  for (std::string_view left = line; !left.empty();) {
+    const ssize_t written = write(events, left.data(), left.size());
+    if (written < 0 && errno != EINTR) _exit(1);
+    left.remove_prefix(std::max<ssize_t>(written, 0));
+  }
 }
 
 void set_library(const void* any_address_in_it) { library_base = base_of(any_address_in_it); }

@@ -117,7 +117,7 @@ class Comparison {
       const std::optional<Death> death =
           run_isolated(new_.subject, [&] { search_in_child(lead, known, mix(job_.seed, restarts)); });
       if (death) report(*death);
-      worn_out += death ? 0 : 1;
+      worn_out += !death ? 1 : death->is_costly ? kMaxWornOut : 0;
     }
     summary_.cases += progress_.counts.compared;
     summary_.accepted += progress_.counts.accepted;

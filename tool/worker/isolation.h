@@ -28,6 +28,8 @@ struct Death {
   std::vector<std::uintptr_t> stack;
   /// The case that was running, if one was.
   std::optional<Case> c;
+  /// It took seconds or gigabytes, so it is not worth bringing about again.
+  bool is_costly = false;
 };
 
 /// Runs the body in a child, which may also leave early through finish_child(). Returns how the child died,

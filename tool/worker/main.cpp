@@ -68,5 +68,5 @@ int main() {
     worker::send({.kind = Kind::failure, .text = error.what()});
   }
   // The library's destructors are none of our business.
-  _exit(0);
+  _exit(worker::told_to_stop() ? 128 + SIGTERM : 0);
 }

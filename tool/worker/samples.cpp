@@ -17,13 +17,30 @@ using properties::Explorer;
 constexpr int kAttempts = 4;
 constexpr std::size_t kStoredOfEachKind = 3;
 
+/// What outlives the child that is sampling. It starts as zeros.
+struct Progress {
+  bool has_sent;
+  /// Stored cases that were tried by now. The next child goes on after them.
+  std::size_t stored_tried;
+  /// The first crash, in words.
+  std::array<char, 1024> crash;
+
+  void note_crash(const Signature& signature, const std::string& kind, const Case& c) {
+    if (crash[0] != '\0') return;
+    ("crashes (" + kind + ") on " + to_text(signature, c)).copy(crash.data(), crash.size() - 1);
+  }
+};
+
 /// Sends accepted cases as seeds, with index 1 for the dynamic ones.
 class Sampler {
  public:
-  explicit Sampler(const Loaded& loaded) : loaded_(loaded), job_(loaded.job()) {}
+  Sampler(const Loaded& loaded, Progress& progress)
+      : loaded_(loaded), job_(loaded.job()), progress_(progress) {}
 
   void pick_for_timing(std::uint64_t seed) {
     for (const StoredCase& stored : read_stored()) {
+      if (stored.index < progress_.stored_tried) continue;
+      progress_.stored_tried = stored.index + 1;
       const auto& expectation = stored.parsed.expectation;
       if (!expectation || !expectation->reject) offer(stored.parsed.call, kStoredOfEachKind);
     }
@@ -56,7 +73,9 @@ class Sampler {
     if (taken_[kind].size() >= limit || std::ranges::count(taken_[kind], c) != 0) return false;
     Outcome outcome;
     loaded_.target().subject.run(c, {}, outcome);
+    if (outcome.status == Status::crashed) progress_.note_crash(loaded_.signature(), outcome.reason, c);
     if (!outcome.accepted()) return false;
+    progress_.has_sent = true;
     taken_[kind].push_back(c);
     send_case(c, kind);
     return true;
@@ -96,6 +115,7 @@ class Sampler {
 
   const Loaded& loaded_;
   const protocol::Job& job_;
+  Progress& progress_;
   properties::Tally tally_;
   /// Static, then dynamic.
   std::array<std::vector<Case>, 2> taken_;
@@ -105,15 +125,24 @@ class Sampler {
 
 OperatorSummary sample_cases(const Loaded& loaded) {
   const protocol::Job& job = loaded.job();
+  Progress& progress = make_shared_with_children<Progress>();
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     const std::optional<Death> death = run_isolated(loaded.target().subject, [&] {
-      Sampler sampler(loaded);
+      Sampler sampler(loaded, progress);
       const std::uint64_t seed = mix(job.seed, attempt);
       job.task == protocol::Task::cover ? sampler.cover(seed) : sampler.pick_for_timing(seed);
     });
-    if (!death) break;
+    if (death && death->c) progress.note_crash(loaded.signature(), death->kind, *death->c);
+    if (!death || death->is_costly) break;
   }
-  return {.signature = to_text(loaded.signature()), .model = loaded.target().model != nullptr};
+  OperatorSummary summary{.signature = to_text(loaded.signature()),
+                          .model = loaded.target().model != nullptr};
+  const std::string crash = progress.crash.data();
+  if (crash.empty() || job.task == protocol::Task::cover) return summary;
+  if (!progress.has_sent) throw Error("was not timed: it " + crash);
+  // Whether the fault gates is for `check` and its baseline to say.
+  summary.remarks.push_back(crash + ", which was not timed");
+  return summary;
 }
 
 }  // namespace infercheck::worker

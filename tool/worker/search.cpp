@@ -72,7 +72,7 @@ class Search {
         report(evidence_of(loaded_.signature(), *death));
         report(evidence_of(loaded_.signature(), shrink_death(target_, *death)));
       }
-      worn_out += death ? 0 : 1;
+      worn_out += !death ? 1 : death->is_costly ? kMaxWornOut : 0;
       // Every stored case is run, however many are fatal.
       restarts += progress_.next_start > starts_before && !progress_.opened ? 0 : 1;
     }
