@@ -136,7 +136,9 @@ class Blanker {
 
 /// The offset of the first comma or closing bracket that is outside all brackets and literals, or npos.
 std::size_t find_separator(std::string_view code, std::size_t at) {
-  for (std::size_t depth = 0; at < code.size(); ++at) {
+  // Clang refuses more, and each of many unclosed brackets would be followed to the end of the file.
+  constexpr std::size_t kDeepest = 256;
+  for (std::size_t depth = 0; at < code.size() && depth <= kDeepest; ++at) {
     const char c = code[at];
     const bool closes = c == ')' || c == ']' || c == '}';
     if (depth == 0 && (closes || c == ',')) return at;

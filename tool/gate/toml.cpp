@@ -46,6 +46,19 @@ void refuse_conflicts(std::string_view file, std::string_view content) {
   }
 }
 
+/// toml++ limits the nesting of values but not of dotted keys, and would overflow the stack. Commas part the
+/// dots of a case's numbers.
+void refuse_deep_keys(std::string_view file, std::string_view content) {
+  constexpr int kMostDots = 256;
+  int line = 1;
+  int dots = 0;
+  for (const char c : content) {
+    line += c == '\n' ? 1 : 0;
+    dots = c == '\n' || c == ',' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > kMostDots) TomlValue{file, line}.fail("too many dots; a key may have 256");
+  }
+}
+
 }  // namespace
 
 void TomlValue::fail(const std::string& cause) const {
@@ -99,6 +112,7 @@ Law TomlValue::law_named(const std::string& name) const {
 }
 
 TomlValue parse_toml(std::string_view file, std::string_view content) {
+  refuse_deep_keys(file, content);
   try {
     return convert(file, "", toml::parse(content));
   } catch (const toml::parse_error& error) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/text/json_limits.h"
 
 namespace infercheck {
 namespace {
@@ -221,6 +222,7 @@ std::string to_json(const DiffResult& diff) {
 DiffResult parse_diff(std::string_view json) { return parse<DiffResult>(json); }
 
 RunResult parse_run(std::string_view json) {
+  require_modest_json(json);
   return parse<RunResult>(json, [](Json& report) {
     if (!report.contains("version") || !report.contains("findings"))
       throw Error("not a report written by --json");

@@ -29,6 +29,10 @@ void remove_old_scratch(const fs::path& folder) {
 }  // namespace
 
 Cache::Cache(const fs::path& folder) : folder_(fs::absolute(folder) / "build") {
+  // Workers are told of libraries in JSON.
+  if (system::decode_text(folder_) != folder_.native())
+    throw Error("the path of the cache " + folder.string() +
+                " is not UTF-8: choose another with --cache-dir");
   std::error_code error;
   fs::create_directories(folder_ / "scratch", error);
   if (error) cannot_write(folder, error);

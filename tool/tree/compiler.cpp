@@ -56,7 +56,10 @@ std::string key_of(const std::vector<std::string>& arguments, std::string text) 
 }
 
 std::string unescape(std::string path) {
-  for (std::size_t at = 0; (at = path.find('\\', at)) != std::string::npos; ++at) path.erase(at, 1);
+  for (std::size_t at = 0; (at = path.find('\\', at)) != std::string::npos; ++at) {
+    path.erase(at, 1);
+    if (path[at] == 'n') path[at] = '\n';
+  }
   return path;
 }
 
@@ -305,9 +308,11 @@ std::variant<fs::path, BuildFailure> Compiler::link(const std::vector<const Obje
   const Record& record = records_.get(key, [&] {
     if (std::optional<Record> cached = cache_.load(key)) return *cached;
     for (const Object* object : objects) arguments.push_back(cache_.product(object->product));
-    append(arguments, {"-o", cache_.scratch(key + ".so")});
-    Record linked{.errors = run_tool(arguments, root_, time_limit_)};
-    if (linked.errors.empty()) linked.product = cache_.keep(arguments.back());
+    // The linker would read a `%` anywhere in the output's path as a place for a random digit.
+    const fs::path output = cache_.scratch(key + ".so");
+    append(arguments, {"-o", output.filename()});
+    Record linked{.errors = run_tool(arguments, output.parent_path(), time_limit_)};
+    if (linked.errors.empty()) linked.product = cache_.keep(output);
     if (is_worth_keeping(linked)) cache_.store(key, linked);
     return linked;
   });

@@ -22,10 +22,7 @@ Directive next_directive(std::string_view code, std::size_t from) {
   for (std::size_t hash = code.find('#', from); hash != kNowhere; hash = code.find('#', hash + 1)) {
     const std::size_t before = code.substr(0, hash).find_last_not_of(" \t");
     if (before != kNowhere && code[before] != '\n' && code[before] != '\r') continue;
-    std::size_t end = code.find('\n', hash);
-    while (end != kNowhere && code[end - (code[end - 1] == '\r' ? 2 : 1)] == '\\')
-      end = code.find('\n', end + 1);
-    const std::string_view line = code.substr(hash, end - hash);
+    const std::string_view line = code.substr(hash, logical_line_end(code, hash) - hash);
     std::size_t at = 0;
     const std::string_view name = next_word(line, at);
     return {hash, hash + line.size(), name, trim_code(line.substr(at))};
@@ -45,6 +42,12 @@ std::string on_one_line(std::string_view code) {
   std::string line(code);
   std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r' || c == '\\'; }, ' ');
   return line;
+}
+
+/// The blank keeps a CR before it and an LF after it from reading as one break.
+void keep_line_breaks(std::string& out, std::string_view dropped) {
+  out += ' ';
+  out.append(line_at(dropped, dropped.size()) - 1, '\n');
 }
 
 std::string substitute(std::string_view body, const std::vector<std::string>& parameters,
@@ -146,7 +149,7 @@ void MacroExpander::expand_into(std::string& out, std::string_view code) {
     active_.push_back(&macro);
     expand_into(out, replacement);
     active_.pop_back();
-    out.append(std::ranges::count(code.substr(begin, at - begin), '\n'), '\n');
+    keep_line_breaks(out, code.substr(begin, at - begin));
     copied = at;
   }
   out += code.substr(copied);
@@ -157,7 +160,7 @@ std::string MacroExpander::expand(std::string_view code) {
   std::size_t at = 0;
   for (Directive line = next_directive(code, 0); line.begin != kNowhere; line = next_directive(code, at)) {
     expand_into(out, code.substr(at, line.begin - at));
-    out.append(std::ranges::count(code.substr(line.begin, line.end - line.begin), '\n'), '\n');
+    keep_line_breaks(out, code.substr(line.begin, line.end - line.begin));
     if (line.name == "define") define(line.rest);
     if (line.name == "undef") macros_.erase(std::string(line.rest));
     at = line.end;

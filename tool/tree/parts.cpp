@@ -92,7 +92,7 @@ std::vector<Part> find_registrations(const std::string& file, std::string_view c
 
 /// Whether a line starts with a call such as `REGISTER_UNARY(Abs)` of a macro that is not CANN's.
 bool calls_unknown_macro(std::string_view code, bool indented) {
-  for (std::size_t at = 0; (at = code.find('\n', at)) != kNowhere;) {
+  for (std::size_t at = 0; (at = logical_line_end(code, at)) < code.size();) {
     const std::size_t begin = indented ? skip_blanks(code, at) : at + 1;
     at = std::min(code.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789", begin), code.size());
     const std::string_view name = code.substr(begin, at - begin);
