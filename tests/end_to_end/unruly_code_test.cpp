@@ -95,6 +95,21 @@ TEST_F(Unruly, ACrashThatDoesNotRecurStillFailsItsCase) {
   EXPECT_EQ(run({"replay", "--src", ".", "one.txt"}).status, 1);
 }
 
+TEST_F(Unruly, TheCallersLimitsAndSignalsChangeNoAnswer) {
+  put("op.cpp", "Op", "Infer(context); y.AppendDim(1);");
+  put("broken.cpp", "Broken", "nonsense");
+  const auto infer = [&](const std::string& text) {
+    const std::string script =
+        "ulimit -s $(ulimit -Hs); exec env --ignore-signal=CHLD \"$0\" infer --src . \"$1\" 2>&1";
+    return system::run({.arguments = {"sh", "-c", script, INFERCHECK_BINARY_DIR "/bin/infercheck", text},
+                        .directory = folder,
+                        .environment = {"INFERCHECK_CACHE_DIR=" INFERCHECK_BINARY_DIR "/test-cache"}})
+        .output;
+  };
+  EXPECT_EQ(infer("Op(x=float16[1])"), "crash: stack-overflow\n");
+  EXPECT_THAT(infer("Broken(x=float16[1])"), HasSubstr("does not compile"));
+}
+
 TEST_F(Unruly, ASearchGoesOnAndOtherOperatorsAreUnaffected) {
   put("right.cpp", "Right", "");
   put_at_rank_3("kills.cpp", "Kills", "raise(SIGKILL);");

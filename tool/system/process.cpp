@@ -59,6 +59,8 @@ class Child {
  public:
   explicit Child(const Command& command) {
     const std::string& program = command.arguments.at(0);
+    // If whoever started us ignores this signal, every program would seem to succeed.
+    std::signal(SIGCHLD, SIG_DFL);
     // Input from a file in memory can neither block us nor raise SIGPIPE.
     const Descriptor input(memfd_create("input", MFD_CLOEXEC));
     if (input.number() < 0 || !input.write_all(command.input) || lseek(input.number(), 0, SEEK_SET) != 0) {

@@ -154,7 +154,9 @@ bool told_to_stop() { return stopping != 0 || out_of_time != 0; }
 void stop_children_on_signal() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | SA_RESTART;
-  action.sa_sigaction = [](int, siginfo_t* info, void*) {
+  action.sa_sigaction = [](int signal, siginfo_t* info, void*) {
+    // A static initialiser may raise it.
+    if (info->si_code != SI_TIMER && info->si_pid == getpid()) _exit(128 + signal);
     (info->si_code == SI_TIMER ? out_of_time : stopping) = 1;
   };
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);

@@ -1,5 +1,7 @@
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <ctime>
 #include <exception>
@@ -33,6 +35,14 @@ void stop_after(double seconds) {
   timer_settime(timer, 0, &once, nullptr);
 }
 
+/// The usual size, so that `ulimit -s unlimited` changes no finding.
+void limit_stack() {
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::min(rlim_t{8} << 20, stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
 OperatorSummary carry_out(const protocol::Job& job) {
   if (job.task == Task::diff) return compare_versions(job);
   Loaded loaded(job);
@@ -59,6 +69,7 @@ int main() {
   using Kind = worker::Event::Kind;
   try {
     const infercheck::protocol::Job job = worker::open_channel();
+    worker::limit_stack();
     worker::stop_children_on_signal();
     if (job.most_seconds > 0) worker::stop_after(job.most_seconds);
     worker::Event done{.kind = Kind::summary, .summary = worker::carry_out(job)};
