@@ -88,8 +88,8 @@ void note_crash(const char* kind) {
   const std::uintptr_t lowest = 0;
 #endif
   if (__asan_unpoison_memory_region != nullptr && guard_frame - lowest < kStackReach) {
-    __asan_unpoison_memory_region(reinterpret_cast<const void*>(lowest),
-                                  guard_frame - lowest);  // NOLINT(*-int-to-ptr)
+    // NOLINTNEXTLINE(*-int-to-ptr)
+    __asan_unpoison_memory_region(reinterpret_cast<const void*>(lowest), guard_frame - lowest);
     plain_siglongjmp(landing, 1);
   }
   siglongjmp(landing, 1);

@@ -72,7 +72,7 @@ TEST_F(Unruly, EachMisdeedIsAnAnswerAndTheNextCaseStillRuns) {
   for (std::size_t i = 0; i < kMisdeeds.size(); ++i) {
     const std::string size = std::to_string(i);
     body += "if (x[0] == " + size + ") { " + kMisdeeds[i].code + " }\n";
-    cases += "Op(x=float16[" + size + "]) -> [" + size + "]\n";
+    cases.append("Op(x=float16[").append(size).append("]) -> [").append(size).append("]\n");
     if (!kMisdeeds[i].crash.empty()) expected.push_back("crash: " + kMisdeeds[i].crash);
   }
   put("op.cpp", "Op", body);
@@ -101,7 +101,8 @@ TEST_F(Unruly, TheCallersLimitsAndSignalsChangeNoAnswer) {
   const auto infer = [&](const std::string& text) {
     const std::string script =
         "ulimit -s $(ulimit -Hs); exec env --ignore-signal=CHLD \"$0\" infer --src . \"$1\" 2>&1";
-    return system::run({.arguments = {"sh", "-c", script, INFERCHECK_BINARY_DIR "/bin/infercheck", text},
+    const std::string program = INFERCHECK_BINARY_DIR "/bin/infercheck";
+    return system::run({.arguments = {"sh", "-c", script, program, text},
                         .directory = folder,
                         .environment = {"INFERCHECK_CACHE_DIR=" INFERCHECK_BINARY_DIR "/test-cache"}})
         .output;

@@ -82,7 +82,8 @@ std::string_view supervise(pid_t process, const sigset_t& child_ended) {
     if (resident_bytes(process) > kMostResidentBytes) return host::kOutOfMemory;
     // Ending a call that may be stuck would let it pass.
     if (out_of_time != 0 && ticks_of_grace < 0) ticks_of_grace = ticks_in_call > 1 ? 2 * kStallTicks : 0;
-    if (ticks_of_grace >= 0 && ticks_of_grace-- == 0) stopping = 1;
+    if (ticks_of_grace == 0) stopping = 1;
+    if (ticks_of_grace > 0) --ticks_of_grace;
   }
   return {};
 }
