@@ -4,6 +4,7 @@
 #include "core/text/spelling.h"
 #include "reference/engine/binding.h"
 #include "reference/engine/rule_model.h"
+#include "reference/family_names.h"
 
 namespace infercheck::reference {
 namespace {
@@ -89,6 +90,8 @@ Attachment attach_model(const Signature& signature) {
   if (!mismatch.empty()) return {.mismatch = std::move(mismatch)};
   return {.model = bind(*member->family, declared, signature)};
 }
+
+void require_family(std::string_view family) { find_patterns(family); }
 
 std::unique_ptr<Model> join_family(const Signature& signature, std::string_view family) {
   const std::vector<Member> patterns = find_patterns(family);

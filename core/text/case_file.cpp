@@ -7,18 +7,22 @@
 
 namespace infercheck {
 
-std::vector<CaseLine> split_case_file(const std::string& file, std::string_view content) {
+void for_each_case_line(const std::string& file, std::string_view content, const OnCaseLine& on_line) {
   constexpr std::string_view kByteOrderMark = "\ufeff";
   if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
-  std::vector<CaseLine> lines;
   for (int number = 1; !content.empty(); ++number) {
     const std::string_view text(content.begin(), std::find_if(content.begin(), content.end(),
                                                               [](char c) { return c == '\n' || c == '\r'; }));
-    if (!Scanner(text).at_end()) lines.push_back({file, number, std::string(text)});
+    if (!Scanner(text).at_end()) on_line({file, number, std::string(text)});
     content.remove_prefix(text.size());
     if (content.starts_with('\r')) content.remove_prefix(1);
     if (content.starts_with('\n')) content.remove_prefix(1);
   }
+}
+
+std::vector<CaseLine> split_case_file(const std::string& file, std::string_view content) {
+  std::vector<CaseLine> lines;
+  for_each_case_line(file, content, [&](CaseLine line) { lines.push_back(std::move(line)); });
   return lines;
 }
 

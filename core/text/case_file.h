@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,10 @@ struct CaseLine {
 
 /// The lines of a `.cases` file (UTF-8, any line ending) that are not blank or a comment.
 std::vector<CaseLine> split_case_file(const std::string& file, std::string_view content);
+
+/// The same, without holding them all.
+using OnCaseLine = std::function<void(CaseLine)>;
+void for_each_case_line(const std::string& file, std::string_view content, const OnCaseLine& on_line);
 
 /// `FILE:LINE:COLUMN: cause`, or `column N: cause` for a case from the command line. A row has its name
 /// in place of the column.

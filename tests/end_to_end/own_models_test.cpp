@@ -84,12 +84,17 @@ TEST_F(OwnModels, OneLineOfConfigurationPutsAnOperatorInAFamily) {
   EXPECT_THAT(run({"replay", "--src", ".", "lawful.txt"}).output,
               testing::HasSubstr("the model gives [2,3]"));
 
-  for (const auto& [family, cause] : {std::pair{"same-shap", "no family"}, {"broadcast", "does not fit"}}) {
-    join(family);
-    const RunResult result = check(1);
-    ASSERT_THAT(verdicts_of(result), testing::ElementsAre("checked error"));
-    EXPECT_THAT(result.findings[0].message, testing::HasSubstr(cause));
-  }
+  join("same-shap");
+  const system::Completion misspelt = run({"check", "."});
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_THAT(misspelt.errors, testing::HasSubstr("infercheck.toml:2: no family"));
+
+  join("broadcast");
+  const RunResult result = check(1);
+  ASSERT_THAT(verdicts_of(result), testing::ElementsAre("checked error"));
+  EXPECT_THAT(result.findings[0].message, testing::HasSubstr("does not fit"));
+  EXPECT_EQ(result.findings[0].file, "infercheck.toml");
+  EXPECT_EQ(result.findings[0].line, 2);
 }
 
 TEST_F(OwnModels, StartFromASkeletonThatBuildsAndIsNeverOverwritten) {

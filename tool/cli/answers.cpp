@@ -1,7 +1,7 @@
 #include "tool/cli/answers.h"
 
 #include <algorithm>
-#include <map>
+#include <span>
 
 #include "core/text/case_row.h"
 #include "core/text/print.h"
@@ -35,28 +35,31 @@ Answer ask_model(reference::Model& model, const CaseLine& line) {
   model.evaluate(parsed.call, verdict);
   const Outcome outcome = outcome_of(model, verdict);
 
-  // An output that the model leaves open is printed as `_`, and meets only `_`.
+  // An output that the model leaves open is printed as `_`, and is not compared.
   Expectation stated;
-  bool compares_open_output = false;
+  Expectation compared = parsed.expectation.value_or(Expectation());
+  bool expects_open_output = false;
   for (std::size_t index = 0; outcome.accepted() && index < outcome.outputs.size(); ++index) {
     const bool is_open = (verdict.open_outputs & mask_bit(index)) != 0;
     stated.outputs.push_back(is_open ? std::nullopt : std::optional(outcome.outputs[index]));
-    compares_open_output |= is_open && parsed.expectation && index < parsed.expectation->outputs.size() &&
-                            parsed.expectation->outputs[index];
+    if (!is_open || index >= compared.outputs.size() || !compared.outputs[index]) continue;
+    compared.outputs[index].reset();
+    expects_open_output = true;
   }
   const bool unspecified = verdict.validity == Validity::unspecified;
   Answer answer{line, unspecified              ? "unspecified"
                       : !outcome.accepted()    ? to_text(outcome)
                       : stated.outputs.empty() ? "valid"
                                                : to_text(stated)};
-  if (!parsed.expectation) return answer;
-  answer.dtype_unchecked = leaves_dtype_unchecked(outcome, *parsed.expectation);
-  if (unspecified || compares_open_output || !meets(outcome, *parsed.expectation)) {
+  answer.has_expectation = parsed.expectation.has_value();
+  if (parsed.expectation && !unspecified && !meets(outcome, compared)) {
     answer.fault = Finding{.law = Law::expectation,
                            .witness = line.cells.empty() ? "" : to_text(model.signature(), parsed.call),
                            .actual = answer.text,
                            .expected = to_text(*parsed.expectation)};
   }
+  answer.unchecked = !answer.fault && (!parsed.expectation || unspecified || expects_open_output);
+  answer.dtype_unchecked = !answer.unchecked && leaves_dtype_unchecked(outcome, compared);
   return answer;
 }
 
@@ -68,61 +71,113 @@ std::string modelled_name(const CaseLine& row, const std::vector<std::string>& n
   return found == names.end() ? std::string(written) : *found;
 }
 
+void keep_if_grave(Answer answer, std::vector<Answer>& kept) {
+  const auto place = std::ranges::upper_bound(kept, answer, [](const Answer& a, const Answer& b) {
+    return std::tie(b.fault->severity, a.line.file, a.line.line) <
+           std::tie(a.fault->severity, b.line.file, b.line.line);
+  });
+  kept.insert(place, std::move(answer));
+  if (kept.size() > Answers::kMostKept) kept.pop_back();
+}
+
+/// Some of an operator's cases: enough to repay starting a worker, and few enough to hold their events.
+struct Batch {
+  const tree::Operator* op = nullptr;
+  std::span<const CaseLine> lines;
+  /// Why the operator could not be run.
+  std::string failure;
+  Answers answers;
+};
+
+std::vector<Batch> make_batches(const runner::Workspace& workspace, const runner::StoredCases& cases) {
+  constexpr std::size_t kLinesEach = 10'000;
+  static_assert(kLinesEach <= runner::kMostFaultyCases);
+  std::vector<Batch> batches;
+  for (const tree::Operator* op : workspace.selected()) {
+    if (!cases.by_operator.contains(op)) continue;
+    const std::span<const CaseLine> lines = cases.by_operator.at(op);
+    for (std::size_t first = 0; first < lines.size(); first += kLinesEach)
+      batches.push_back({op, lines.subspan(first, std::min(kLinesEach, lines.size() - first))});
+  }
+  return batches;
+}
+
+void answer_batch(runner::Workspace& workspace, protocol::Task task, Batch& batch) {
+  protocol::Job job{.task = task, .cases = {batch.lines.begin(), batch.lines.end()}};
+  workspace.configure(*batch.op, job);
+  runner::WorkerRun run = runner::run_job(workspace, *batch.op, std::move(job));
+  if (const std::optional<Finding>& failure = run.failure) {
+    const fs::path file = (fs::path(workspace.root_from_here()) / failure->file).lexically_normal();
+    batch.failure =
+        file.string() + ":" + std::to_string(failure->line) + ": " + failure->op + ": " + failure->message;
+  }
+  for (Event& event : run.events) {
+    if (event.kind == Event::Kind::unreadable) {
+      batch.answers.add_error(std::move(event.text));
+      continue;
+    }
+    batch.answers.add({batch.lines[event.index], std::move(event.text),
+                       event.failed ? std::optional(std::move(event.finding)) : std::nullopt,
+                       event.dtype_unchecked});
+  }
+}
+
 }  // namespace
 
-Answers ask_models(const std::vector<CaseLine>& lines) {
-  Answers result;
-  std::map<std::string, std::unique_ptr<reference::Model>, std::less<>> models;
-  const std::vector<std::string> names = reference::modelled_operators();
-  for (const CaseLine& line : lines) {
-    try {
-      const std::string name =
-          line.cells.empty() ? std::string(parse_operator_name(line.text)) : modelled_name(line, names);
-      auto model = models.find(name);
-      if (model == models.end()) model = models.emplace(name, reference::make_model(name)).first;
-      if (!model->second) {
-        throw TextError(line.text.find(name) + 1, "no model of '" + name + "'" + suggest(name, names));
-      }
-      result.answers.push_back(ask_model(*model->second, line));
-    } catch (const TextError& error) {
-      result.errors.push_back(locate(line, error));
-    }
+void Answers::add(Answer answer) {
+  if (++count == 1) first = answer;
+  unchecked += answer.unchecked ? 1 : 0;
+  shape_only += answer.dtype_unchecked ? 1 : 0;
+  if (!answer.fault || answer.fault->severity == Severity::note) return;
+  ++(answer.fault->severity == Severity::error ? failures : warnings);
+  keep_if_grave(std::move(answer), faulty);
+}
+
+void Answers::add_error(std::string error) {
+  ++error_count;
+  if (errors.size() < kMostKept) errors.push_back(std::move(error));
+}
+
+void Answers::add_all(Answers more) {
+  if (!first) first = std::move(more.first);
+  count += more.count;
+  unchecked += more.unchecked;
+  shape_only += more.shape_only;
+  warnings += more.warnings;
+  failures += more.failures;
+  for (Answer& answer : more.faulty) keep_if_grave(std::move(answer), faulty);
+  error_count += more.error_count - more.errors.size();
+  for (std::string& error : more.errors) add_error(std::move(error));
+}
+
+void Models::ask(const CaseLine& line, Answers& answers) try {
+  const std::string name =
+      line.cells.empty() ? std::string(parse_operator_name(line.text)) : modelled_name(line, names_);
+  auto model = models_.find(name);
+  if (model == models_.end()) model = models_.emplace(name, reference::make_model(name)).first;
+  if (!model->second) {
+    const bool is_shown = answers.error_count < Answers::kMostKept;
+    throw TextError(line.text.find(name) + 1,
+                    "no model of '" + name + "'" + (is_shown ? suggest(name, names_) : ""));
   }
-  return result;
+  answers.add(ask_model(*model->second, line));
+} catch (const TextError& error) {
+  answers.add_error(locate(line, error));
 }
 
 Answers ask_operators(runner::Workspace& workspace, const runner::StoredCases& cases, bool judge,
                       unsigned jobs) {
-  std::vector<const tree::Operator*> operators;
-  for (const tree::Operator* op : workspace.selected()) {
-    if (cases.by_operator.contains(op)) operators.push_back(op);
-  }
-  std::vector<runner::WorkerRun> runs(operators.size());
-  system::parallel_for(operators.size(), jobs, [&](std::size_t i) {
-    protocol::Job job{.task = judge ? protocol::Task::replay : protocol::Task::infer,
-                      .cases = cases.by_operator.at(operators[i])};
-    workspace.configure(*operators[i], job);
-    runs[i] = runner::run_job(workspace, *operators[i], job);
+  std::vector<Batch> batches = make_batches(workspace, cases);
+  system::parallel_for(batches.size(), jobs, [&](std::size_t i) {
+    answer_batch(workspace, judge ? protocol::Task::replay : protocol::Task::infer, batches[i]);
   });
-
-  Answers result{{}, cases.malformed};
-  result.errors.insert(result.errors.end(), cases.for_unknown_operators.begin(),
-                       cases.for_unknown_operators.end());
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    if (const std::optional<Finding>& failure = runs[i].failure) {
-      const fs::path file = (fs::path(workspace.root_from_here()) / failure->file).lexically_normal();
-      result.errors.push_back(file.string() + ":" + std::to_string(failure->line) + ": " + failure->op +
-                              ": " + failure->message);
-    }
-    for (Event& event : runs[i].events) {
-      if (event.kind == Event::Kind::unreadable) {
-        result.errors.push_back(std::move(event.text));
-        continue;
-      }
-      result.answers.push_back({cases.by_operator.at(operators[i])[event.index], std::move(event.text),
-                                event.failed ? std::optional(std::move(event.finding)) : std::nullopt,
-                                event.dtype_unchecked});
-    }
+  Answers result;
+  for (const std::string& problem : cases.malformed) result.add_error(problem);
+  for (const runner::UnknownName& unknown : cases.for_unknown_operators) result.add_error(unknown.problem);
+  for (std::size_t i = 0; i < batches.size(); ++i) {
+    const std::string& failure = batches[i].failure;
+    if (!failure.empty() && (i == 0 || failure != batches[i - 1].failure)) result.add_error(failure);
+    result.add_all(std::move(batches[i].answers));
   }
   return result;
 }

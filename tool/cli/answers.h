@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/finding.h"
 #include "core/text/case_file.h"
+#include "reference/model.h"
 #include "tool/cli/command_line.h"
 #include "tool/runner/stored_cases.h"
 
@@ -19,18 +21,45 @@ struct Answer {
   /// The expectation that it misses, or the law that it breaks.
   std::optional<Finding> fault;
   bool dtype_unchecked = false;
+  /// A model has nothing to compare it with: it leaves the answer open, or the case expects none.
+  bool unchecked = false;
+  bool has_expectation = false;
 };
 
+/// Counts answers, and keeps only the gravest faults and the first errors, so that a million cost no memory.
 struct Answers {
-  std::vector<Answer> answers;
-  /// Why some cases have none.
+  static constexpr std::size_t kMostKept = 100;
+
+  void add(Answer answer);
+  void add_error(std::string error);
+  /// Those of later lines.
+  void add_all(Answers more);
+
+  std::size_t count = 0;
+  std::size_t unchecked = 0;
+  std::size_t shape_only = 0;
+  std::size_t warnings = 0;
+  std::size_t failures = 0;
+  /// For `infer`.
+  std::optional<Answer> first;
+  /// Errors and warnings, gravest first and then by line.
+  std::vector<Answer> faulty;
+  /// Why some cases have no answer.
   std::vector<std::string> errors;
+  std::size_t error_count = 0;
 };
 
 /// With `judge`, a case that has no expectation is held to the laws.
 Answers ask_operators(runner::Workspace& workspace, const runner::StoredCases& cases, bool judge,
                       unsigned jobs);
 
-Answers ask_models(const std::vector<CaseLine>& lines);
+class Models {
+ public:
+  void ask(const CaseLine& line, Answers& answers);
+
+ private:
+  const std::vector<std::string> names_ = reference::modelled_operators();
+  std::map<std::string, std::unique_ptr<reference::Model>, std::less<>> models_;
+};
 
 }  // namespace infercheck::cli

@@ -47,10 +47,11 @@ class Bench : public Command {
     run.command = "bench";
     run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     const report::TerminalStyle style = terminal_style(workspace_);
-    print(report::render_bench(run, style));
-    reports_.write(run, style);
-    print_errors(run.problems);
-    if (!run.problems.empty()) return kNotDone;
+    std::vector<std::string> errors = run.problems;
+    reports_.write(run, style, Severity::error, errors);
+    print(report::render_bench(run, style) + reports_.conformance(run));
+    print_errors(errors);
+    if (!errors.empty()) return kNotDone;
     return run.findings.empty() && std::ranges::none_of(run.latencies, &Latency::slower) ? kPassed : kFailed;
   }
 

@@ -26,7 +26,11 @@ struct Arguments {
 
 Answers answer_one(const Arguments& arguments) {
   const CaseLine line{"", 0, arguments.case_text};
-  if (arguments.reference) return ask_models({line});
+  if (arguments.reference) {
+    Answers answers;
+    Models().ask(line, answers);
+    return answers;
+  }
   runner::Workspace workspace(arguments.workspace);
   runner::StoredCases cases;
   cases.add_line(workspace, {}, line);
@@ -53,16 +57,17 @@ bool is_selected(const Arguments& arguments, const CaseLine& line) {
 Answers answer_files(const Arguments& arguments, runner::Skipped& skipped) {
   std::optional<runner::Workspace> workspace;
   if (!arguments.reference) workspace.emplace(arguments.workspace);
-  std::vector<CaseLine> lines;
+  Models models;
+  Answers from_models;
   runner::StoredCases cases;
   for (const fs::path& file : arguments.files) {
     const fs::path near = fs::weakly_canonical(fs::absolute(file));
-    for (CaseLine& line : runner::read_case_lines(file, file, skipped)) {
-      if (!is_selected(arguments, line)) continue;
-      workspace ? cases.add_line(*workspace, near, std::move(line)) : lines.push_back(std::move(line));
-    }
+    runner::read_case_lines(file, file, skipped, [&](CaseLine line) {
+      if (!is_selected(arguments, line)) return;
+      workspace ? cases.add_line(*workspace, near, std::move(line)) : models.ask(line, from_models);
+    });
   }
-  return workspace ? ask_operators(*workspace, cases, true, arguments.jobs) : ask_models(lines);
+  return workspace ? ask_operators(*workspace, cases, true, arguments.jobs) : from_models;
 }
 
 std::string render_fault(const Answer& answer) {
@@ -82,9 +87,11 @@ std::string render_fault(const Answer& answer) {
 int run_infer(const Arguments& arguments) {
   const Answers result = answer_one(arguments);
   print_errors(result.errors);
-  if (result.answers.empty()) return kNotDone;
-  const Answer& answer = result.answers[0];
+  if (!result.first) return kNotDone;
+  const Answer& answer = *result.first;
   print(answer.text + "\n");
+  if (answer.unchecked && answer.has_expectation)
+    throw Error("the expectation is unchecked: the model leaves that answer open");
   if (answer.fault && answer.fault->law == Law::expectation)
     print_error("expected " + answer.fault->expected);
   return answer.fault || answer.text.starts_with("crash:") ? kFailed : kPassed;
@@ -98,34 +105,26 @@ void print_skipped(const runner::Skipped& skipped) {
 }
 
 int run_replay(const Arguments& arguments) {
-  constexpr std::size_t kShown = 100;
   runner::Skipped skipped;
   const Answers result = answer_files(arguments, skipped);
   print_skipped(skipped);
-  if (result.answers.empty() && result.errors.empty())
+  if (result.count == 0 && result.errors.empty())
     throw Error("no case to replay in " + arguments.files[0].string());
 
-  std::vector<const Answer*> faulty;
-  std::size_t failed = 0;
-  std::size_t shape_only = 0;
-  for (const Answer& answer : result.answers) {
-    shape_only += answer.dtype_unchecked ? 1 : 0;
-    if (!answer.fault || answer.fault->severity == Severity::note) continue;
-    faulty.push_back(&answer);
-    failed += answer.fault->severity >= arguments.fail_on ? 1 : 0;
-  }
-  std::sort(faulty.begin(), faulty.end(), [](const Answer* a, const Answer* b) {
-    return std::tie(b->fault->severity, a->line.file, a->line.line) <
-           std::tie(a->fault->severity, b->line.file, b->line.line);
-  });
-  for (std::size_t i = 0; i < std::min(faulty.size(), kShown); ++i) print(render_fault(*faulty[i]));
-  if (faulty.size() > kShown) print(fmt::format("{} more not shown\n", faulty.size() - kShown));
-  if (shape_only > 0)
+  for (const Answer& answer : result.faulty) print(render_fault(answer));
+  if (const std::size_t more = result.failures + result.warnings - result.faulty.size(); more > 0)
+    print(fmt::format("{} more not shown\n", more));
+  if (result.shape_only > 0)
     print(fmt::format("Only shapes were compared in {}: no dtype is inferred.\n",
-                      report::counted(shape_only, "case")));
-  print_errors(result.errors);
-  print(fmt::format("{} passed, {} failed\n", result.answers.size() - failed, failed));
-  return !result.errors.empty() ? kNotDone : failed > 0 ? kFailed : kPassed;
+                      report::counted(result.shape_only, "case")));
+  print_errors(result.errors, result.error_count);
+  const std::size_t failed = result.failures + (arguments.fail_on == Severity::error ? 0 : result.warnings);
+  print(fmt::format("{} passed, {} failed{}\n", result.count - result.unchecked - failed, failed,
+                    result.unchecked > 0 ? fmt::format(", {} unchecked", result.unchecked) : ""));
+  if (!result.errors.empty()) return kNotDone;
+  if (result.unchecked == result.count)
+    throw Error("nothing was checked: each case expects no answer, or one that its model leaves open");
+  return failed > 0 ? kFailed : kPassed;
 }
 
 void declare_answerer(CommandLine& line, Arguments& arguments) {

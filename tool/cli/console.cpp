@@ -18,10 +18,10 @@ void tell(const char* kind, std::string_view message) {
   std::fprintf(stderr, "infercheck: %s: %s\n", kind, escape_controls(message).c_str());
 }
 
-void tell_each(const char* kind, const std::vector<std::string>& messages) {
+void tell_each(const char* kind, const std::vector<std::string>& messages, std::size_t total) {
   constexpr std::size_t kShown = 50;
   for (std::size_t i = 0; i < std::min(messages.size(), kShown); ++i) tell(kind, messages[i]);
-  if (messages.size() > kShown) tell(kind, "and " + std::to_string(messages.size() - kShown) + " more");
+  if (total > kShown) tell(kind, "and " + std::to_string(total - kShown) + " more");
 }
 
 }  // namespace
@@ -33,9 +33,11 @@ void print(std::string_view text) {
 
 void print_error(std::string_view message) { tell("error", message); }
 
-void print_errors(const std::vector<std::string>& messages) { tell_each("error", messages); }
+void print_errors(const std::vector<std::string>& messages, std::size_t total) {
+  tell_each("error", messages, std::max(total, messages.size()));
+}
 
-void print_notes(const std::vector<std::string>& messages) { tell_each("note", messages); }
+void print_notes(const std::vector<std::string>& messages) { tell_each("note", messages, messages.size()); }
 
 report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace) {
   report::TerminalStyle style{.colour = report::wants_colour(STDOUT_FILENO)};

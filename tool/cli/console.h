@@ -16,7 +16,8 @@ void print(std::string_view text);
 void print_error(std::string_view message);
 
 /// The same for each, up to a screenful.
-void print_errors(const std::vector<std::string>& messages);
+/// `total` is for a list that holds only the first of them.
+void print_errors(const std::vector<std::string>& messages, std::size_t total = 0);
 
 /// The same for `infercheck: note: ...`.
 void print_notes(const std::vector<std::string>& messages);

@@ -3,12 +3,14 @@
 
 #include "core/error.h"
 #include "tool/cli/console.h"
+#include "tool/cli/reports.h"
 #include "tool/cli/shared_options.h"
 #include "tool/protocol/json.h"
+#include "tool/report/destinations.h"
 #include "tool/report/differences.h"
 #include "tool/report/progress.h"
+#include "tool/runner/base_revision.h"
 #include "tool/runner/versions.h"
-#include "tool/system/files.h"
 #include "tool/system/process.h"
 
 namespace infercheck::cli {
@@ -38,6 +40,7 @@ class Diff : public Command {
 
   int run() override {
     const auto start = std::chrono::steady_clock::now();
+    const report::Destinations destinations({json_});
     // An operator may be in only one of the trees, so names are matched after pairing.
     options_.ops = std::exchange(shared_.ops, {});
     if (revision_.empty()) {
@@ -53,10 +56,11 @@ class Diff : public Command {
       diff = runner::diff(before_.get(), after_.get(), options_);
     }
     diff.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    std::vector<std::string> errors = diff.problems;
+    write_reports(destinations, [&](std::size_t) { return protocol::to_json(diff); }, errors);
     print(report::render_diff(diff));
-    if (!json_.empty()) system::write_file(json_, protocol::to_json(diff));
-    print_errors(diff.problems);
-    if (!diff.problems.empty()) return kNotDone;
+    print_errors(errors);
+    if (!errors.empty()) return kNotDone;
     return diff.differences.empty() ? kPassed : kFailed;
   }
 
@@ -72,7 +76,7 @@ class Diff : public Command {
   void open_revision() {
     WorkspaceOptions now = shared_;
     now.search.paths = paths_.empty() ? std::vector<fs::path>{"."} : paths_;
-    const WorkspaceOptions then = runner::at_revision(now, revision_);
+    const WorkspaceOptions then = runner::PastTree(now, revision_).options();
     if (has_operators(then)) before_ = std::make_unique<runner::Workspace>(then);
     if (!before_ || has_operators(now)) after_ = std::make_unique<runner::Workspace>(now);
   }

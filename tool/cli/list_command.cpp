@@ -3,12 +3,12 @@
 #include "core/text/proto.h"
 #include "reference/model.h"
 #include "tool/cli/console.h"
+#include "tool/cli/reports.h"
 #include "tool/cli/shared_options.h"
 #include "tool/protocol/json.h"
 #include "tool/report/layout.h"
 #include "tool/report/progress.h"
 #include "tool/runner/worker_run.h"
-#include "tool/system/files.h"
 #include "tool/system/parallel.h"
 
 namespace infercheck::cli {
@@ -79,6 +79,7 @@ class Listing : public Command {
 };
 
 int Listing::run() {
+  const report::Destinations destinations({json_});
   runner::Workspace workspace(workspace_);
   const std::vector<const tree::Operator*>& operators = workspace.selected();
   const bool in_full = !workspace_.ops.empty();
@@ -98,9 +99,11 @@ int Listing::run() {
     const OperatorSummary& op = run.operators[i];
     text += render(op, describe_model(workspace, *operators[i], op.model), in_full);
   }
+  std::vector<std::string> errors;
+  write_reports(destinations, [&](std::size_t) { return protocol::to_json(run); }, errors);
   print(text + report::counted(operators.size(), "operator") + "\n");
-  if (!json_.empty()) system::write_file(json_, protocol::to_json(run));
-  return kPassed;
+  print_errors(errors);
+  return errors.empty() ? kPassed : kNotDone;
 }
 
 const Registration<Listing> kList(

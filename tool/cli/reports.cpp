@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tool/cli/console.h"
+#include "core/error.h"
 #include "tool/protocol/json.h"
 #include "tool/report/formats.h"
 #include "tool/report/tables.h"
@@ -26,6 +26,14 @@ constexpr std::array kFormats = std::to_array<FileFormat>({
 
 }  // namespace
 
+void write_reports(const report::Destinations& destinations,
+                   const std::function<std::string(std::size_t)>& render,
+                   std::vector<std::string>& errors) try {
+  destinations.write(render);
+} catch (const Error& error) {
+  errors.emplace_back(error.what());
+}
+
 void ReportFiles::declare(CommandLine& line) {
   files_.resize(kFormats.size());
   for (std::size_t index = 0; index < kFormats.size(); ++index)
@@ -37,16 +45,16 @@ void ReportFiles::prepare() {
   if (!destinations_) destinations_.emplace(files_);
 }
 
-void ReportFiles::write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on) const {
+void ReportFiles::write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on,
+                        std::vector<std::string>& errors) {
   report::Report all{run, style, fail_on};
   all.style.colour = false;
-  const auto render = [&](std::size_t index) { return kFormats[index].render(all); };
-  if (destinations_) {
-    destinations_->write(render);
-  } else {
-    report::write_each(files_, render);
-  }
-  if (conformance_) print(report::render_conformance(run));
+  if (!destinations_) destinations_.emplace(files_);
+  write_reports(*destinations_, [&](std::size_t index) { return kFormats[index].render(all); }, errors);
+}
+
+std::string ReportFiles::conformance(const RunResult& run) const {
+  return conformance_ ? report::render_conformance(run) : "";
 }
 
 }  // namespace infercheck::cli

@@ -10,6 +10,10 @@
 
 namespace infercheck::cli {
 
+/// Call it before printing, since the terminal's reader may have gone. Adds to `errors` if a file fails.
+void write_reports(const report::Destinations& destinations,
+                   const std::function<std::string(std::size_t)>& render, std::vector<std::string>& errors);
+
 /// The reports that a command was asked for.
 class ReportFiles {
  public:
@@ -17,9 +21,11 @@ class ReportFiles {
   /// Call it before the work starts and before anything is printed. It refuses an unwritable path, and
   /// keeps standard output for the report that goes there.
   void prepare();
-  /// `fail_on` is the least severity that gates. Throws Error only after writing every file that it can.
-  void write(const RunResult& run, const report::TerminalStyle& style,
-             Severity fail_on = Severity::error) const;
+  /// As write_reports. `fail_on` is the least severity that gates.
+  void write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on,
+             std::vector<std::string>& errors);
+  /// What `--conformance` prints; empty without it.
+  std::string conformance(const RunResult& run) const;
 
  private:
   /// By format.

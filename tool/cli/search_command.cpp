@@ -40,12 +40,8 @@ int GateCommand::conclude(const runner::GatedRun& run) {
   } catch (const Error& error) {
     notes.push_back(std::string("explain and save will not find this run: ") + error.what());
   }
-  try {
-    reports_.write(result, style, fail_on_);
-  } catch (const Error& error) {
-    errors.emplace_back(error.what());
-  }
-  print(report::render_run(result, style));
+  reports_.write(result, style, fail_on_, errors);
+  print(report::render_run(result, style, reports_.conformance(result)));
   print_notes(notes);
   print_errors(errors);
   if (!errors.empty()) return kNotDone;

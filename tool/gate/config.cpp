@@ -16,7 +16,10 @@ bool is_name(std::string_view text) {
 OperatorConfig read_operator(const TomlValue& table) {
   OperatorConfig op{.line = table.line};
   table.table({"family", "allow"});
-  if (const TomlValue* family = table.find("family")) op.family = family->text();
+  if (const TomlValue* family = table.find("family")) {
+    op.family = family->text();
+    op.family_line = family->line;
+  }
   const TomlValue* allow = table.find("allow");
   if (allow == nullptr) return op;
   if (allow->kind != TomlValue::Kind::table)

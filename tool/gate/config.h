@@ -19,6 +19,7 @@ struct Allowance {
 struct OperatorConfig {
   int line = 0;
   std::string family;
+  int family_line = 0;
   std::map<Law, Allowance> allowances;
 };
 

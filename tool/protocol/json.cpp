@@ -1,5 +1,6 @@
 #include "tool/protocol/json.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
@@ -9,6 +10,8 @@ namespace infercheck {
 namespace {
 
 using Json = nlohmann::ordered_json;
+/// An ordered object would copy its members again and again as it is read.
+using Parsed = nlohmann::json;
 
 constexpr int kReportVersion = 1;
 
@@ -95,9 +98,9 @@ template <typename Visit>
 void members(protocol::Job& v, Visit visit) {
   visit(Member{"task", v.task}, Member{"op", v.op}, Member{"library", v.library}, Member{"proto", v.proto},
         Member{"strings", v.strings}, Member{"integers", v.integers}, Member{"chips", v.chips},
-        Member{"family", v.family}, Member{"coverage", v.coverage}, Member{"cases", v.cases},
-        Member{"seeds", v.seeds}, Member{"witnesses", v.witnesses}, Member{"seed", v.seed},
-        Member{"budget", v.budget}, Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds},
+        Member{"family", v.family}, Member{"coverage", v.coverage}, Member{"seeds", v.seeds},
+        Member{"witnesses", v.witnesses}, Member{"seed", v.seed}, Member{"budget", v.budget},
+        Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds},
         Member{"most_seconds", v.most_seconds}, Member{"old_library", v.old_library},
         Member{"old_proto", v.old_proto}, Member{"allowed", v.allowed});
 }
@@ -143,16 +146,32 @@ concept Named = requires(T value) { names_of(value); };
 template <typename T>
 concept Sequence = std::is_same_v<T, std::vector<typename T::value_type>>;
 
+/// A report shows every member. Jobs and events come by the million, and leave out the empty ones.
+enum class Empties { shown, omitted };
+
 template <typename T>
-Json write(const T& value) {
+bool is_empty(const T& value) {
+  if constexpr (requires { value.empty(); }) return value.empty();
+  return false;
+}
+
+/// `object` has the members that come first.
+template <typename T>
+Json write(const T& value, Empties empties, Json::object_t object = {}) {
   if constexpr (Record<T>) {
-    Json object = Json::object();
-    members(const_cast<T&>(value),
-            [&](auto... member) { ((object[member.name] = write(member.value)), ...); });
-    return object;
+    const auto add = [&](auto member) {
+      if (empties == Empties::shown || !is_empty(member.value))
+        object.emplace(member.name, write(member.value, empties));
+    };
+    members(const_cast<T&>(value), [&](auto... member) {
+      // Growing would copy each member so far, with all that it holds.
+      object.reserve(object.size() + sizeof...(member));
+      (add(member), ...);
+    });
+    return Json(std::move(object));
   } else if constexpr (Sequence<T>) {
     Json array = Json::array();
-    for (const auto& item : value) array.push_back(write(item));
+    for (const auto& item : value) array.push_back(write(item, empties));
     return array;
   } else if constexpr (Named<T>) {
     return names_of(value).at(static_cast<std::size_t>(value));
@@ -162,14 +181,16 @@ Json write(const T& value) {
 }
 
 template <typename T>
-void read(const Json& json, T& value) {
+void read(const Parsed& json, T& value) {
   if constexpr (Record<T>) {
     if (!json.is_object()) throw Error(std::string("expected an object, not ") + json.type_name());
-    members(value, [&](auto... member) {
-      ((json.contains(member.name) ? read(json.at(member.name), member.value) : void()), ...);
-    });
+    const auto take = [&](auto member) {
+      if (const auto found = json.find(member.name); found != json.end()) read(*found, member.value);
+    };
+    members(value, [&](auto... member) { (take(member), ...); });
   } else if constexpr (Sequence<T>) {
-    for (const Json& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
+    value.reserve(json.size());
+    for (const Parsed& item : json.get_ref<const Parsed::array_t&>()) read(item, value.emplace_back());
   } else if constexpr (Named<T>) {
     const std::vector<std::string_view> names = names_of(value);
     const auto found = std::find(names.begin(), names.end(), json.get<std::string>());
@@ -186,14 +207,14 @@ std::string dump(const Json& json, int indent = -1) {
 }
 
 template <typename T>
-T parse(std::string_view text, void (*prepare)(Json&) = nullptr) {
+T parse(std::string_view text, void (*prepare)(Parsed&) = nullptr) {
   try {
-    Json json = Json::parse(text);
+    Parsed json = Parsed::parse(text);
     if (prepare != nullptr) prepare(json);
     T value;
     read(json, value);
     return value;
-  } catch (const Json::exception& error) {
+  } catch (const Parsed::exception& error) {
     throw Error(error.what());
   }
 }
@@ -202,28 +223,41 @@ T parse(std::string_view text, void (*prepare)(Json&) = nullptr) {
 
 namespace protocol {
 
-std::string to_json(const Job& job) { return dump(write(job)); }
-std::string to_json(const Event& event) { return dump(write(event)); }
-Job parse_job(std::string_view json) { return parse<Job>(json); }
+// Each case has a line of its own, so that no document of them all is ever built.
+std::string to_json(const Job& job) {
+  std::string text = dump(write(job, Empties::omitted));
+  for (const CaseLine& line : job.cases) text += dump(write(line, Empties::omitted));
+  return text;
+}
+
+Job parse_job(std::string_view json) {
+  const auto next_line = [&] {
+    const std::string_view line = json.substr(0, json.find('\n'));
+    json.remove_prefix(std::min(line.size() + 1, json.size()));
+    return line;
+  };
+  Job job = parse<Job>(next_line());
+  job.cases.reserve(std::count(json.begin(), json.end(), '\n'));
+  while (!json.empty()) job.cases.push_back(parse<CaseLine>(next_line()));
+  return job;
+}
+
+std::string to_json(const Event& event) { return dump(write(event, Empties::omitted)); }
 Event parse_event(std::string_view json) { return parse<Event>(json); }
 
 std::string to_json(const RunResult& run) {
-  Json report{{"version", kReportVersion}};
-  report.update(write(run));
-  return dump(report, 2);
+  return dump(write(run, Empties::shown, {{"version", kReportVersion}}), 2);
 }
 
 std::string to_json(const DiffResult& diff) {
-  Json report{{"version", kReportVersion}, {"command", "diff"}};
-  report.update(write(diff));
-  return dump(report, 2);
+  return dump(write(diff, Empties::shown, {{"version", kReportVersion}, {"command", "diff"}}), 2);
 }
 
 DiffResult parse_diff(std::string_view json) { return parse<DiffResult>(json); }
 
 RunResult parse_run(std::string_view json) {
   require_modest_json(json);
-  return parse<RunResult>(json, [](Json& report) {
+  return parse<RunResult>(json, [](Parsed& report) {
     if (!report.contains("version") || !report.contains("findings"))
       throw Error("not a report written by --json");
     if (report.at("version") != kReportVersion) {
@@ -233,7 +267,7 @@ RunResult parse_run(std::string_view json) {
 }
 
 std::vector<Frame> parse_frames(std::string_view json) {
-  return parse<std::vector<Frame>>(json, [](Json& address) { address = Json(address.at("Symbol")); });
+  return parse<std::vector<Frame>>(json, [](Parsed& address) { address = Parsed(address.at("Symbol")); });
 }
 
 }  // namespace protocol

@@ -9,7 +9,7 @@
 // The readers throw Error.
 namespace infercheck::protocol {
 
-/// One line each.
+/// An event is one line. A job is one, and one more for each of its cases.
 std::string to_json(const Job& job);
 std::string to_json(const Event& event);
 Job parse_job(std::string_view json);

@@ -9,7 +9,7 @@
 namespace infercheck::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
 constexpr std::string_view kPage =
 #include "page.inc"

@@ -132,13 +132,14 @@ std::string render_finding(const RunResult& run, const Finding& finding, const T
   return render_group(run, {&finding}, style);
 }
 
-std::string render_run(const RunResult& run, const TerminalStyle& style) {
+std::string render_run(const RunResult& run, const TerminalStyle& style, std::string_view tables) {
   const bool small = is_small(run);
   const Selection selection = select_findings(run, style.limit, small);
   std::string out;
   const auto add_paragraph = [&](const std::string& text) { out += text.empty() ? "" : text + "\n"; };
   for (const FindingGroup& group : selection.shown) add_paragraph(render_group(run, group, style));
   add_paragraph(render_left_out(selection.left_out, style.program));
+  out += tables;
   add_paragraph(render_coverage(run));
   if (const std::string gaps = render_gaps(run); !gaps.empty())
     add_paragraph("Not fully checked:\n\n" + gaps);

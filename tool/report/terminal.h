@@ -30,6 +30,7 @@ std::string render_finding(const RunResult& run, const Finding& finding, const T
 std::string render_group(const RunResult& run, const FindingGroup& group, const TerminalStyle& style);
 
 /// The findings, weightiest first and capped, then a summary.
-std::string render_run(const RunResult& run, const TerminalStyle& style);
+/// `tables` go between the findings and the summary.
+std::string render_run(const RunResult& run, const TerminalStyle& style, std::string_view tables = {});
 
 }  // namespace infercheck::report

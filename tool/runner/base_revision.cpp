@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tool/system/installation.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::runner {
@@ -14,44 +15,35 @@ class TwoTrees {
       : workspace_(workspace),
         changes_(changes),
         root_(workspace.tree().root),
-        base_(changes.base_root(workspace)) {}
+        base_(workspace.options(), changes.base_commit()) {}
 
   /// Where a file, named from the root, was.
   fs::path before(const std::string& file) const {
-    return in_base(changes_.former_path((root_ / file).lexically_normal()));
+    return base_.locate(changes_.former_path((root_ / file).lexically_normal()));
   }
 
   /// The same options, aimed at the base revision. It has no paths if none of them was there.
   WorkspaceOptions base_options(const std::vector<std::string>& sources) const {
-    WorkspaceOptions options = workspace_.options();
-    options.root = base_;
+    WorkspaceOptions options = base_.options();
     options.ops.clear();
-    std::vector<fs::path>& paths = options.search.paths;
-    for (fs::path& path : paths) path = in_base(fs::canonical(path));
-    for (const std::string& source : sources) paths.push_back(before(source));
-    std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
-    for (fs::path& folder : options.build.include_dirs)
-      folder = in_base(fs::weakly_canonical(fs::absolute(folder)));
+    for (const std::string& source : std::set(sources.begin(), sources.end())) {
+      if (fs::exists(before(source))) options.search.paths.push_back(before(source));
+    }
     return options;
   }
 
   /// The operator in its former file, or else the only one of its name if that has left its file since.
   const tree::Operator* predecessor(const Workspace& base, const OperatorSummary& op) const {
-    const auto namesakes = [&](const Workspace& workspace) {
-      std::vector<const tree::Operator*> found = workspace.selected();
-      std::erase_if(found, [&](const tree::Operator* other) { return other->name != op.op; });
-      return found;
-    };
-    const std::vector<const tree::Operator*> candidates = namesakes(base);
+    const std::vector<const tree::Operator*> candidates = base.named(op.op);
     for (const tree::Operator* candidate : candidates) {
       if (candidate->source == before(op.source)) return candidate;
     }
-    return candidates.size() == 1 && namesakes(workspace_).size() == 1 ? candidates[0] : nullptr;
+    return candidates.size() == 1 && workspace_.named(op.op).size() == 1 ? candidates[0] : nullptr;
   }
 
   bool same_site(const Finding& now, const Finding& then) const {
     const fs::path new_file = (root_ / now.file).lexically_normal();
-    const fs::path old_file = (base_ / then.file).lexically_normal();
+    const fs::path old_file = (base_.root() / then.file).lexically_normal();
     // A line that the change left alone has exactly one counterpart.
     if (const std::optional<int> line = follow_line(new_file, now.line, before(now.file)))
       return old_file == before(now.file) && *line == then.line;
@@ -62,18 +54,10 @@ class TwoTrees {
   }
 
  private:
-  /// A path outside the repository is the same for both.
-  fs::path in_base(const fs::path& path) const {
-    if (path == root_) return base_;
-    if (!tree::is_within(path.native(), top_.native())) return path;
-    return (base_ / path.lexically_relative(root_)).lexically_normal();
-  }
-
   const Workspace& workspace_;
   const ChangeSet& changes_;
   const fs::path root_;
-  const fs::path base_;
-  const fs::path top_ = Repository(root_).top();
+  const PastTree base_;
 };
 
 bool is_open(const Finding& finding) {
@@ -81,6 +65,31 @@ bool is_open(const Finding& finding) {
 }
 
 }  // namespace
+
+PastTree::PastTree(WorkspaceOptions now, const std::string& revision) : now_(std::move(now)) {
+  if (!now_.root.empty()) now_.search.root = now_.root;
+  root_ = tree::find_root(now_.search);
+  const Repository repository(root_);
+  top_ = repository.top();
+  const fs::path& cache_dir = now_.build.cache_dir;
+  past_root_ = repository.export_tree(revision, cache_dir.empty() ? system::default_cache_dir() : cache_dir);
+}
+
+fs::path PastTree::locate(const fs::path& path) const {
+  if (path == root_) return past_root_;
+  if (!tree::is_within(path.native(), top_.native())) return path;
+  return (past_root_ / path.lexically_relative(root_)).lexically_normal();
+}
+
+WorkspaceOptions PastTree::options() const {
+  WorkspaceOptions then = now_;
+  then.root = past_root_;
+  for (std::vector<fs::path>* paths : {&then.search.paths, &then.build.include_dirs}) {
+    for (fs::path& path : *paths) path = locate(fs::weakly_canonical(fs::absolute(path)));
+    std::erase_if(*paths, [](const fs::path& path) { return !fs::exists(path); });
+  }
+  return then;
+}
 
 void mark_old_findings(const Workspace& workspace, const ChangeSet& changes,
                        std::vector<Examination>& examinations, const SearchOptions& options,
@@ -106,7 +115,8 @@ void mark_old_findings(const Workspace& workspace, const ChangeSet& changes,
     requests.push_back({trees.predecessor(base, examination->summary), {}});
     for (const Finding& finding : examination->findings) requests.back().earlier.push_back(&finding);
   }
-  const std::vector<Examination> results = examine(base, requests, read_tree_cases(base), options, engine);
+  const std::vector<Examination> results =
+      examine(base, requests, read_tree_cases(base).by_operator, options, engine);
   const auto same_site = [&](const Finding& now, const Finding& then) { return trees.same_site(now, then); };
   for (std::size_t op = 0; op < results.size(); ++op) {
     for (std::size_t i = 0; i < in_question[op]->findings.size(); ++i) {

@@ -91,10 +91,6 @@ bool ChangeSet::touches(const fs::path& file) const {
   return false;
 }
 
-fs::path ChangeSet::base_root(const Workspace& workspace) const {
-  return Repository(workspace.tree().root).export_tree(base_commit_, workspace.cache_dir());
-}
-
 fs::path ChangeSet::former_path(const fs::path& file) const {
   const auto renamed = former_paths_.find(file);
   return renamed == former_paths_.end() ? file : renamed->second;
@@ -103,7 +99,7 @@ fs::path ChangeSet::former_path(const fs::path& file) const {
 std::optional<gate::Config> ChangeSet::former_config(const Workspace& workspace) const {
   if (!touches(workspace.tree().root / gate::kConfigName)) return workspace.config();
   if (base_commit_.empty()) return std::nullopt;
-  const fs::path root = base_root(workspace);
+  const fs::path root = Repository(workspace.tree().root).export_tree(base_commit_, workspace.cache_dir());
   try {
     return read_config(root);
   } catch (const Error&) {

@@ -29,8 +29,6 @@ class ChangeSet {
 
   /// Empty for a list of files.
   const std::string& base_commit() const { return base_commit_; }
-  /// Exports the base revision, and returns its root.
-  fs::path base_root(const Workspace& workspace) const;
   /// Where a file was on the base revision, as a path in the work tree.
   fs::path former_path(const fs::path& file) const;
 

@@ -47,9 +47,8 @@ Content read_content(const fs::path& file) {
 }
 
 fs::path stem_of(const Workspace& workspace, const tree::Operator& op) {
-  const bool has_namesake = std::ranges::any_of(workspace.tree().operators, [&](const tree::Operator& other) {
-    return other.name == op.name && other.source != op.source &&
-           other.source.parent_path() == op.source.parent_path();
+  const bool has_namesake = std::ranges::any_of(workspace.named(op.name), [&](const tree::Operator* other) {
+    return other->source != op.source && other->source.parent_path() == op.source.parent_path();
   });
   return fs::path(workspace.relative(op.source)).parent_path() /
          (has_namesake ? op.name + "." + op.source.filename().string() : op.name);

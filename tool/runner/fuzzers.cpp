@@ -21,8 +21,7 @@ constexpr std::uint64_t kMostCases = 160'000;
 /// ClusterFuzz keeps a corpus under this name, so it does not depend on what else was selected.
 std::string name_of_fuzzer(const Workspace& workspace, const tree::Operator& op) {
   constexpr std::size_t kDigits = 6;
-  const bool has_namesake =
-      std::ranges::count(workspace.tree().operators, op.name, &tree::Operator::name) > 1;
+  const bool has_namesake = workspace.named(op.name).size() > 1;
   const std::string place = system::digest(workspace.relative(op.source)).substr(0, kDigits);
   return op.name + (has_namesake ? "_" + place : "") + "_fuzzer";
 }

@@ -39,7 +39,7 @@ class GatedSearch {
 
   GatedRun run(const Engine& engine) {
     const std::vector<Request> requests = make_requests(choose_operators());
-    examinations_ = examine(workspace_, requests, stored_, options_, engine);
+    examinations_ = examine(workspace_, requests, std::move(stored_.by_operator), options_, engine);
     if (gating_.thorough) report_unused_allowances(workspace_, examinations_);
     for (std::size_t i = 0; i < requests.size(); ++i) {
       std::erase_if(examinations_[i].findings, [&](const Finding& finding) { return !is_wanted(finding); });
@@ -166,12 +166,13 @@ class GatedSearch {
 
   /// A line is at fault only if its operator is nowhere, rather than left out of this run.
   std::vector<std::string> lines_for_no_operator() const {
-    std::vector<std::string> problems = stored_.for_unknown_operators;
-    if (problems.empty() || workspace_.is_partial()) return {};
-    for (const tree::Operator& op : workspace_.every_operator().value_or(std::vector<tree::Operator>())) {
-      const std::string cause = "unknown operator '" + op.name + "'";
-      std::erase_if(problems,
-                    [&](const std::string& problem) { return problem.find(cause) != std::string::npos; });
+    if (stored_.for_unknown_operators.empty() || workspace_.is_partial()) return {};
+    std::set<std::string> elsewhere;
+    for (const tree::Operator& op : workspace_.every_operator().value_or(std::vector<tree::Operator>()))
+      elsewhere.insert(op.name);
+    std::vector<std::string> problems;
+    for (const auto& [name, problem] : stored_.for_unknown_operators) {
+      if (!elsewhere.contains(name)) problems.push_back(problem);
     }
     return problems;
   }

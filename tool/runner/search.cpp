@@ -83,6 +83,7 @@ Engine checking_engine(std::optional<std::uint64_t> cases) {
       job.budget = cases.value_or(kDefaultBudget);
       job.most_cases = cases.value_or(kDefaultBudget * kLongestExtension);
       runs[i] = run_job(workspace, *assignments[i].op, std::move(job));
+      keep_best_findings(runs[i].events);
       ++done;
     });
     return runs;
@@ -120,18 +121,21 @@ Engine with_more_seeds(const Engine& engine) {
 }
 
 std::vector<Examination> examine(Workspace& workspace, const std::vector<Request>& requests,
-                                 const StoredCases& stored, const SearchOptions& options,
-                                 const Engine& engine) {
+                                 CasesByOperator stored, const SearchOptions& options, const Engine& engine) {
   if (requests.empty()) return {};
+  std::map<const tree::Operator*, int> uses;
+  for (const Request& request : requests) ++uses[request.op];
   std::vector<Assignment> assignments;
   for (const auto& [op, earlier] : requests) {
     protocol::Job job{.seed = options.seed, .coverage = options.coverage};
     workspace.configure(*op, job);
-    if (stored.by_operator.contains(op)) job.cases = stored.by_operator.at(op);
+    job.cases = --uses[op] == 0 ? std::move(stored[op]) : std::vector(stored[op]);
     // A worker passes over an empty witness, which keeps the indices in step.
     for (const Finding* finding : earlier)
       job.witnesses.push_back(
           {finding->law, gate::has_replay(*finding) ? finding->witness : "", finding->twin});
+    // At the end it is not needed, and without it the job may have a cached result.
+    while (!job.witnesses.empty() && job.witnesses.back().witness.empty()) job.witnesses.pop_back();
     assignments.push_back({op, std::move(job)});
   }
   std::vector<Examination> examinations;

@@ -64,7 +64,6 @@ struct Examination {
 
 /// Has an engine search operators. Gives one examination for each request.
 std::vector<Examination> examine(Workspace& workspace, const std::vector<Request>& requests,
-                                 const StoredCases& stored, const SearchOptions& options,
-                                 const Engine& engine);
+                                 CasesByOperator stored, const SearchOptions& options, const Engine& engine);
 
 }  // namespace infercheck::runner

@@ -136,6 +136,26 @@ void find_lines_never_run(const Workspace& workspace, const Frames& frames, cons
 
 bool is_about_several_inputs(const Finding& finding) { return finding.detail.ends_with(kSeveralUnknowns); }
 
+using Place = std::tuple<std::string, int, Law>;
+
+/// A cause is a place and a detail.
+std::map<std::pair<Place, std::string>, const Event*> best_by_cause(const std::vector<Event>& events) {
+  const auto merit = [](const Event& event) {
+    const Finding& finding = event.finding;
+    const auto length = static_cast<std::ptrdiff_t>(finding.witness.size());
+    return std::tuple(finding.severity, finding.trust, -event.oddness, -length,
+                      std::string_view(finding.witness));
+  };
+  std::map<std::pair<Place, std::string>, const Event*> best;
+  for (const Event& event : events) {
+    if (event.kind != Event::Kind::finding) continue;
+    const Finding& finding = event.finding;
+    const Event*& holder = best[{{finding.file, finding.line, finding.law}, finding.detail}];
+    if (holder == nullptr || merit(event) > merit(*holder)) holder = &event;
+  }
+  return best;
+}
+
 }  // namespace
 
 std::string identify(const Finding& finding) {
@@ -158,10 +178,11 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
   const Frames frames = find_user_frames(workspace, plugin, addresses);
   SourceLines lines;
   find_lines_never_run(workspace, frames, events, lines, summary);
+  const std::string source = workspace.relative(op.source);
   for (Event& event : events) {
     if (!event.failed) continue;
     Finding& finding = event.finding;
-    finding.source = workspace.relative(op.source);
+    finding.source = source;
     if (const Frame* site = find_site(frames, event.stack, lines)) {
       place(workspace, *site, lines, finding);
     } else if (finding.law != Law::expectation) {
@@ -172,25 +193,24 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
   }
 }
 
+void keep_best_findings(std::vector<Event>& events) {
+  std::vector<bool> is_best(events.size());
+  for (const auto& [cause, event] : best_by_cause(events)) is_best[event - events.data()] = true;
+  std::vector<Event> kept;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    if (is_best[i] || events[i].kind != Event::Kind::finding) kept.push_back(std::move(events[i]));
+  }
+  kept.shrink_to_fit();
+  events = std::move(kept);
+}
+
 std::vector<Finding> merge_findings(const std::vector<Event>& events) {
-  using Place = std::tuple<std::string, int, Law>;
-  const auto merit = [](const Event& event) {
-    const Finding& finding = event.finding;
-    const auto length = static_cast<std::ptrdiff_t>(finding.witness.size());
-    return std::tuple(finding.severity, finding.trust, -event.oddness, -length,
-                      std::string_view(finding.witness));
-  };
-  std::map<std::pair<Place, std::string>, const Event*> best;
+  const auto best = best_by_cause(events);
   std::map<Place, Severity> explained_by_one_input;
-  for (const Event& event : events) {
-    if (event.kind != Event::Kind::finding) continue;
-    const Finding& finding = event.finding;
-    const Place place{finding.file, finding.line, finding.law};
-    const Event*& holder = best[{place, finding.detail}];
-    if (holder == nullptr || merit(event) > merit(*holder)) holder = &event;
-    if (is_about_several_inputs(finding)) continue;
-    Severity& severity = explained_by_one_input[place];
-    severity = std::max(severity, finding.severity);
+  for (const auto& [cause, event] : best) {
+    if (is_about_several_inputs(event->finding)) continue;
+    Severity& severity = explained_by_one_input[cause.first];
+    severity = std::max(severity, event->finding.severity);
   }
 
   std::vector<Finding> findings;

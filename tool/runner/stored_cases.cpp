@@ -12,69 +12,74 @@ namespace infercheck::runner {
 namespace {
 
 constexpr std::size_t kRowsPerOperator = 40;
+/// Each costs a comparison with every name in the tree.
+constexpr std::size_t kMostSuggestions = 100;
 
 /// The operator that a row names, or with no name the one whose folder holds the table. Empty if there is
 /// none.
 std::string operator_of_row(const Workspace& workspace, const fs::path& table, const CaseLine& row) {
   const std::string_view written = cell_of(row, "op_name");
-  const bool goes_by_folder = written.empty() || !cell_of(row, kRowFault).empty();
-  std::vector<const tree::Operator*> in_folder;
-  for (const tree::Operator& op : workspace.tree().operators) {
-    if (is_same_name(op.name, written)) return op.name;
-    if (goes_by_folder && tree::is_within(table.native(), tree::operator_folder(op.source.native())))
-      in_folder.push_back(&op);
-  }
-  return in_folder.size() == 1 ? in_folder[0]->name : "";
+  std::string name = workspace.name_spelled(written);
+  if (!name.empty() || (!written.empty() && cell_of(row, kRowFault).empty())) return name;
+  const std::vector<const tree::Operator*> owners = workspace.owners_of(table);
+  return owners.size() == 1 ? owners[0]->name : "";
 }
 
 /// A table that cannot be read becomes one row with that fault.
-std::vector<CaseLine> rows_or_fault(const fs::path& table, const std::string& shown, Skipped& skipped) try {
-  return read_case_lines(table, shown, skipped);
+void read_rows_or_fault(const fs::path& table, const std::string& shown, Skipped& skipped,
+                        const OnCaseLine& on_row) try {
+  read_case_lines(table, shown, skipped, on_row);
 } catch (const Error& error) {
-  return {{shown, 1, "", {std::string(kRowFault), error.what()}}};
+  on_row({shown, 1, "", {std::string(kRowFault), error.what()}});
 }
 
 }  // namespace
 
-std::vector<CaseLine> read_case_lines(const fs::path& file, const std::string& shown, Skipped& skipped) {
+void read_case_lines(const fs::path& file, const std::string& shown, Skipped& skipped,
+                     const OnCaseLine& on_line) {
   const std::string text = system::read_text(file);
-  if (!tree::is_table(file.native())) return split_case_file(shown, text);
+  if (!tree::is_table(file.native())) {
+    for_each_case_line(shown, text, on_line);
+    return;
+  }
   CaseTable table = read_case_table(shown, text);
   if (!table.has_header) throw Error(shown + " has no header row with the column input_shapes");
   skipped.disabled_rows += table.disabled_rows;
   skipped.foreign_tables += table.is_foreign ? 1 : 0;
-  return std::move(table.rows);
+  for (CaseLine& row : table.rows) on_line(std::move(row));
 }
 
-void StoredCases::add_line(const Workspace& workspace, const fs::path& near, CaseLine line) {
+void StoredCases::add_line(const Workspace& workspace, const fs::path& near, CaseLine line) try {
   const bool is_row = !line.cells.empty();
   std::size_t column = 1;
-  try {
-    std::string name = is_row ? operator_of_row(workspace, near, line) : "";
-    if (is_row && name.empty()) {
-      if (const std::string_view fault = cell_of(line, kRowFault); !fault.empty())
-        throw TextError(1, std::string(fault));
-      name = cell_of(line, "op_name");
-    } else if (!is_row) {
-      const std::string_view written = parse_operator_name(line.text);
-      column += written.data() - line.text.data();
-      name = written;
-    }
-    for (const tree::Operator* op : workspace.find(name, near)) by_operator[op].push_back(line);
-  } catch (const TextError& error) {
-    malformed.push_back(locate(line, error));
-  } catch (const Error& error) {
-    // A table has many rows for one operator.
-    const bool is_repeat = is_row && !for_unknown_operators.empty() &&
-                           for_unknown_operators.back().starts_with(line.file + ":") &&
-                           for_unknown_operators.back().ends_with(error.what());
-    if (!is_repeat) for_unknown_operators.push_back(locate(line, TextError(column, error.what())));
+  std::string name = is_row ? operator_of_row(workspace, near, line) : "";
+  if (is_row && name.empty()) {
+    if (const std::string_view fault = cell_of(line, kRowFault); !fault.empty())
+      throw TextError(1, std::string(fault));
+    name = cell_of(line, "op_name");
+  } else if (!is_row) {
+    const std::string_view written = parse_operator_name(line.text);
+    column += written.data() - line.text.data();
+    name = written;
   }
+  const std::vector<const tree::Operator*> operators = workspace.find(name, near);
+  for (const tree::Operator* op : operators) by_operator[op].push_back(line);
+  // A table has many rows for one operator.
+  if (!operators.empty() ||
+      (is_row && !for_unknown_operators.empty() && for_unknown_operators.back().name == name &&
+       for_unknown_operators.back().problem.starts_with(line.file + ":")))
+    return;
+  const std::string hint =
+      for_unknown_operators.size() < kMostSuggestions ? suggest(name, workspace.names()) : "";
+  for_unknown_operators.push_back(
+      {name, locate(line, TextError(column, "unknown operator '" + name + "'" + hint))});
+} catch (const TextError& error) {
+  malformed.push_back(locate(line, error));
 }
 
 void StoredCases::add_file(const Workspace& workspace, const fs::path& file, const std::string& shown) {
   const fs::path near = fs::weakly_canonical(fs::absolute(file));
-  for (CaseLine& line : read_case_lines(file, shown, skipped)) add_line(workspace, near, std::move(line));
+  read_case_lines(file, shown, skipped, [&](CaseLine line) { add_line(workspace, near, std::move(line)); });
 }
 
 StoredCases read_tree_cases(const Workspace& workspace) {
@@ -82,13 +87,12 @@ StoredCases read_tree_cases(const Workspace& workspace) {
   for (const fs::path& file : workspace.tree().case_files)
     cases.add_file(workspace, file, workspace.relative(file));
 
-  std::map<const tree::Operator*, std::vector<CaseLine>> rows;
+  CasesByOperator rows;
   for (const fs::path& table : workspace.tree().case_tables) {
-    for (const CaseLine& row : rows_or_fault(table, workspace.relative(table), cases.skipped)) {
-      const std::string name = operator_of_row(workspace, table, row);
-      if (name.empty()) continue;
-      for (const tree::Operator* op : workspace.find(name, table)) rows[op].push_back(row);
-    }
+    read_rows_or_fault(table, workspace.relative(table), cases.skipped, [&](const CaseLine& row) {
+      for (const tree::Operator* op : workspace.find(operator_of_row(workspace, table, row), table))
+        rows[op].push_back(row);
+    });
   }
   for (auto& [op, own] : rows)
     std::ranges::move(sample_rows(std::move(own), kRowsPerOperator),

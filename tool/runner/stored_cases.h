@@ -18,15 +18,23 @@ struct Skipped {
 
 /// The cases of a `.cases` file, or the rows of a `.csv` file. `shown` is how messages should spell it.
 /// Throws Error if it cannot be read.
-std::vector<CaseLine> read_case_lines(const fs::path& file, const std::string& shown, Skipped& skipped);
+void read_case_lines(const fs::path& file, const std::string& shown, Skipped& skipped,
+                     const OnCaseLine& on_line);
+
+using CasesByOperator = std::map<const tree::Operator*, std::vector<CaseLine>>;
+
+struct UnknownName {
+  std::string name;
+  std::string problem;
+};
 
 /// The lines of case files, each with the operators that it is for.
 struct StoredCases {
-  std::map<const tree::Operator*, std::vector<CaseLine>> by_operator;
+  CasesByOperator by_operator;
   /// `FILE:LINE:COLUMN: cause` for each line that names no operator at all, and each that names an unknown
   /// one.
   std::vector<std::string> malformed;
-  std::vector<std::string> for_unknown_operators;
+  std::vector<UnknownName> for_unknown_operators;
   Skipped skipped;
 
   /// Throws Error if it cannot be read.

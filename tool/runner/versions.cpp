@@ -7,10 +7,8 @@
 
 #include "core/error.h"
 #include "core/text/spelling.h"
-#include "tool/runner/git.h"
 #include "tool/runner/stored_cases.h"
 #include "tool/system/files.h"
-#include "tool/system/installation.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 
@@ -195,24 +193,6 @@ std::vector<Counterparts> pair_operators(const Workspace* before, const Workspac
       throw Error("no operator matches '" + glob + "'" + suggest(glob, names));
   }
   return pairs;
-}
-
-WorkspaceOptions at_revision(WorkspaceOptions options, const std::string& revision) {
-  if (!options.root.empty()) options.search.root = options.root;
-  const fs::path root = tree::find_root(options.search);
-  const fs::path& cache_dir = options.build.cache_dir;
-  options.root =
-      Repository(root).export_tree(revision, cache_dir.empty() ? system::default_cache_dir() : cache_dir);
-  const auto move_back = [&](std::vector<fs::path>& paths) {
-    for (fs::path& path : paths) {
-      const fs::path within = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root);
-      if (!within.empty() && *within.begin() != "..") path = options.root / within;
-    }
-    std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
-  };
-  move_back(options.search.paths);
-  move_back(options.build.include_dirs);
-  return options;
 }
 
 DiffResult diff(Workspace* before, Workspace* after, const DiffOptions& options) {

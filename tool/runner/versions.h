@@ -17,9 +17,6 @@ struct Counterparts {
 std::vector<Counterparts> pair_operators(const Workspace* before, const Workspace* after,
                                          const std::vector<std::string>& globs);
 
-/// The same paths in a copy of a git revision, without those that it lacks. Throws Error.
-WorkspaceOptions at_revision(WorkspaceOptions options, const std::string& revision);
-
 struct DiffOptions {
   SearchOptions search;
   std::vector<std::string> ops;

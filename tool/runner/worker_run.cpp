@@ -60,6 +60,21 @@ bool would_repeat(const protocol::Job& job, const WorkerRun& run) {
          std::ranges::none_of(run.events, may_be_the_machines_doing) && !looks_outside(job.library);
 }
 
+Finding load_failure(const Workspace& workspace, const tree::Operator& op, const std::string& cause) {
+  Finding finding = finding_about(workspace, op, Law::checked, "load", cause);
+  const int family_line = workspace.config().of(op.name).family_line;
+  if (family_line != 0 && tree::mentions(cause, gate::kConfigName)) {
+    finding.file = gate::kConfigName;
+    finding.line = family_line;
+  }
+  return finding;
+}
+
+bool is_about_a_stored_case(const Event& event) {
+  return event.kind == Event::Kind::unreadable ||
+         (event.kind == Event::Kind::finding && event.finding.law == Law::expectation);
+}
+
 }  // namespace
 
 Finding finding_about(const Workspace& workspace, const tree::Operator& op, Law law, std::string detail,
@@ -103,16 +118,24 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
                      const std::function<void(const Event&)>& on_event) {
   WorkerRun run = empty_run(workspace, op);
   bool done = false;
+  std::size_t faulty_cases = 0;
   const auto on_line = [&](std::string_view line) {
     Event event = protocol::parse_event(line);
     if (event.kind == Event::Kind::failure) {
-      run.failure = finding_about(workspace, op, Law::checked, "load", event.text);
+      run.failure = load_failure(workspace, op, event.text);
     } else if (event.kind == Event::Kind::summary) {
       event.summary.op = op.name;
       event.summary.source = run.summary.source;
       run.summary = std::move(event.summary);
       run.complete = !event.cut_short;
       done = run.complete || job.most_seconds > 0;
+    } else if (is_about_a_stored_case(event) && ++faulty_cases > kMostFaultyCases) {
+      if (faulty_cases > kMostFaultyCases + 1) return;
+      run.events.push_back(
+          {.kind = Event::Kind::unreadable,
+           .text = run.summary.source + ": over " + std::to_string(kMostFaultyCases) + " stored cases of " +
+                   op.name +
+                   " fail or cannot be read, and the rest are not reported; `replay` counts them all"});
     } else {
       if (on_event) on_event(event);
       run.events.push_back(std::move(event));
@@ -130,6 +153,7 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
   if (transcript && transcript->play(on_line)) return run;
   command.on_line = [&](std::string_view line) {
     on_line(line);
+    if (faulty_cases > kMostFaultyCases) transcript.reset();
     if (transcript) transcript->record(line);
   };
   const system::Completion completion = system::run(command);

@@ -9,6 +9,9 @@
 
 namespace infercheck::runner {
 
+/// How many failing or unreadable stored cases one job reports. More make one problem of the run.
+inline constexpr std::size_t kMostFaultyCases = 20'000;
+
 struct WorkerRun {
   /// A `checked` finding, if the operator did not build or load, or its worker was lost.
   std::optional<Finding> failure;

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
+#include "reference/family_names.h"
 #include "tool/runner/cache_limits.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
@@ -24,12 +25,26 @@ fs::path config_file(const fs::path& root) { return fs::proximate(root) / gate::
   throw Error(config_file(root).lexically_normal().string() + ":" + std::to_string(line) + ": " + cause);
 }
 
+std::vector<const tree::Operator*> look_up(const auto& index, std::string_view key) {
+  std::vector<const tree::Operator*> found;
+  for (auto [entry, last] = index.equal_range(key); entry != last; ++entry) found.push_back(entry->second);
+  return found;
+}
+
 }  // namespace
 
 gate::Config read_config(const fs::path& root) {
   const fs::path file = config_file(root).lexically_normal();
   if (!fs::exists(fs::symlink_status(file))) return {};
-  return gate::parse_config(file, system::read_text(file));
+  gate::Config config = gate::parse_config(file, system::read_text(file));
+  for (const auto& [name, settings] : config.operators) {
+    try {
+      if (settings.family_line != 0) reference::require_family(settings.family);
+    } catch (const Error& error) {
+      refuse_config(root, settings.family_line, error.what());
+    }
+  }
+  return config;
 }
 
 fs::path own_root() { return fs::canonical(system::share_dir() / "ops").parent_path(); }
@@ -61,6 +76,8 @@ void Workspace::select() {
   std::vector<bool> matched(options_.ops.size());
   for (const tree::Operator& op : tree_.operators) {
     by_name_.emplace(op.name, &op);
+    by_squashed_name_.emplace(squash(op.name), &op);
+    by_folder_.emplace(tree::operator_folder(op.source.native()), &op);
     bool wanted = options_.ops.empty();
     for (std::size_t i = 0; i < options_.ops.size(); ++i) {
       if (system::matches_glob(options_.ops[i], op.name)) wanted = matched[i] = true;
@@ -87,8 +104,9 @@ void Workspace::check_config() const {
   if (!operators) return;
   std::vector<std::string> known = names();
   for (const tree::Operator& op : *operators) known.push_back(op.name);
+  std::ranges::sort(known);
   for (const auto& [name, settings] : config_.operators) {
-    if (std::find(known.begin(), known.end(), name) == known.end())
+    if (!std::ranges::binary_search(known, name))
       refuse_config(tree_.root, settings.line, "unknown operator " + cite(name) + suggest(name, known));
   }
 }
@@ -122,19 +140,33 @@ std::vector<std::string> Workspace::names() const {
   return result;
 }
 
-std::vector<const tree::Operator*> Workspace::find(std::string_view name, const fs::path& near) const {
-  const auto [first, last] = by_name_.equal_range(name);
-  if (first == last) throw Error("unknown operator '" + std::string(name) + "'" + suggest(name, names()));
-  if (std::next(first) == last) return {first->second};
-  std::vector<const tree::Operator*> nearest;
-  std::size_t best = 0;
-  for (auto entry = first; entry != last; ++entry) {
-    const std::size_t depth = shared_depth(entry->second->source, near);
-    if (depth > best) nearest.clear();
-    if (depth >= best) nearest.push_back(entry->second);
-    best = std::max(best, depth);
+std::vector<const tree::Operator*> Workspace::named(std::string_view name) const {
+  return look_up(by_name_, name);
+}
+
+std::string Workspace::name_spelled(std::string_view written) const {
+  for (const tree::Operator* op : look_up(by_squashed_name_, squash(written))) {
+    if (is_same_name(op->name, written)) return op->name;
   }
-  return nearest;
+  return {};
+}
+
+std::vector<const tree::Operator*> Workspace::owners_of(const fs::path& file) const {
+  std::vector<const tree::Operator*> owners;
+  for (fs::path folder = file; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    std::ranges::copy(look_up(by_folder_, folder.native()), std::back_inserter(owners));
+  }
+  return owners;
+}
+
+std::vector<const tree::Operator*> Workspace::find(std::string_view name, const fs::path& near) const {
+  std::vector<const tree::Operator*> namesakes = named(name);
+  if (namesakes.size() <= 1) return namesakes;
+  std::size_t best = 0;
+  for (const tree::Operator* op : namesakes) best = std::max(best, shared_depth(op->source, near));
+  std::erase_if(namesakes, [&](const tree::Operator* op) { return shared_depth(op->source, near) < best; });
+  return namesakes;
 }
 
 std::string Workspace::relative(const fs::path& file) const {

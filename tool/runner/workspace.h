@@ -57,8 +57,16 @@ class Workspace {
   /// Whether `--op` or `--exclude` narrowed the selection.
   bool is_partial() const { return partial_; }
 
-  /// The operators of a name that lie nearest to a file. Throws Error, with the nearest name, if there is
+  std::vector<std::string> names() const;
+  /// Every operator of that name, selected or not.
+  std::vector<const tree::Operator*> named(std::string_view name) const;
+  /// The name of the operator that a table spells in another case or with underscores; empty if there is
   /// none.
+  std::string name_spelled(std::string_view written) const;
+  /// The operators whose own folder holds the file.
+  std::vector<const tree::Operator*> owners_of(const fs::path& file) const;
+
+  /// The operators of a name that lie nearest to a file.
   std::vector<const tree::Operator*> find(std::string_view name, const fs::path& near) const;
 
   /// From the root, as reports spell it.
@@ -72,7 +80,8 @@ class Workspace {
   bool may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed);
 
  private:
-  std::vector<std::string> names() const;
+  using Index = std::multimap<std::string, const tree::Operator*, std::less<>>;
+
   void select();
   void check_config() const;
   tree::Builder& builder();
@@ -81,7 +90,9 @@ class Workspace {
   gate::Config config_;
   tree::Tree tree_;
   std::vector<const tree::Operator*> selected_;
-  std::multimap<std::string, const tree::Operator*, std::less<>> by_name_;
+  Index by_name_;
+  Index by_squashed_name_;
+  Index by_folder_;
   bool partial_ = false;
   /// Made on first use, so that a command which builds nothing needs no compiler.
   std::once_flag builder_made_;
