@@ -21,3 +21,5 @@ target_compile_definitions(infercheck_throughput PRIVATE
   "INFERCHECK_PROGRAM=\"$<TARGET_FILE:infercheck>\""
   "INFERCHECK_EMPTY_HARNESS=\"$<TARGET_FILE:infercheck_empty_harness>\"")
 add_dependencies(infercheck_throughput infercheck infercheck_empty_harness)
+
+add_subdirectory(mutants)
