@@ -1,5 +1,8 @@
 #include "properties/generate/fields.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/presets.h"
 
 namespace infercheck::properties {
@@ -16,6 +19,22 @@ void resize_repeating(List<T>& items, std::size_t size, const T& first) {
   if (items.size() != size) items.resize(size, items.empty() ? first : T(items.back()));
 }
 
+/// The nearest value that the dtype holds, so that a case's text says what the function reads. A fraction
+/// such as 0.1 stays as a person wrote it.
+double held_by(DType dtype, double value) {
+  if (dtype == DType::float64 || !std::isfinite(value)) return value;
+  const int digits = dtype == DType::float16 ? 11 : dtype == DType::bfloat16 ? 8 : 24;
+  const int excess = value == 0 ? 0 : std::ilogb(value) + 1 - digits;
+  if (excess <= 0) return value;
+  const double largest = std::ldexp(1 - std::ldexp(1, -digits), dtype == DType::float16 ? 16 : 128);
+  return std::clamp(std::ldexp(std::nearbyint(std::ldexp(value, -excess)), excess), -largest, largest);
+}
+
+std::int64_t whole_part(double value) {
+  constexpr double kLargest = 0x1p62;
+  return std::isnan(value) ? 0 : static_cast<std::int64_t>(std::clamp(value, -kLargest, kLargest));
+}
+
 bool set_tensor_field(const Port& port, Tensor& tensor, const Field& field, std::int64_t value) {
   switch (field.kind) {
     case Kind::dim:
@@ -25,6 +44,9 @@ bool set_tensor_field(const Port& port, Tensor& tensor, const Field& field, std:
     case Kind::value:
       if (!can_hold(tensor.dtype, value)) return false;
       tensor.ints[field.index] = value;
+      return true;
+    case Kind::real_value:
+      tensor.floats[field.index] = static_cast<double>(value);
       return true;
     case Kind::rank:
       if (!within(value, 0, kMaxRank)) return false;
@@ -79,6 +101,7 @@ void settle_constant(Tensor& tensor) {
     for (const std::int64_t value : tensor.ints) tensor.floats.push_back(static_cast<double>(value % 2048));
     tensor.ints.clear();
     resize_repeating(tensor.floats, *count, 1.0);
+    for (double& value : tensor.floats) value = held_by(tensor.dtype, value);
     return;
   }
   tensor.floats.clear();
@@ -115,6 +138,8 @@ void list_fields(const Signature& signature, const Case& c, List<Field>& fields)
     const Shape& shape = tensor.shape;
     for (std::size_t axis = 0; axis < shape.rank(); ++axis) add(Kind::dim, port, instance, axis, shape[axis]);
     for (std::size_t i = 0; i < tensor.ints.size(); ++i) add(Kind::value, port, instance, i, tensor.ints[i]);
+    for (std::size_t i = 0; i < tensor.floats.size(); ++i)
+      add(Kind::real_value, port, instance, i, whole_part(tensor.floats[i]));
     add(Kind::rank, port, instance, 0, shape.rank());
     if (shape.rank() != 1) add(Kind::size, port, instance, 0, shape.element_count().value_or(-1));
     add(Kind::dtype, port, instance, 0, tensor.dtype);
@@ -123,6 +148,8 @@ void list_fields(const Signature& signature, const Case& c, List<Field>& fields)
   for (std::size_t index = 0; index < c.attributes.size(); ++index) {
     const Attribute& value = c.attributes[index];
     for (std::size_t i = 0; i < value.ints.size(); ++i) add(Kind::attribute, index, 0, i, value.ints[i]);
+    for (std::size_t i = 0; i < value.floats.size(); ++i)
+      add(Kind::real_attribute, index, 0, i, whole_part(value.floats[i]));
     if (is_list(signature.attributes[index].type)) {
       add(Kind::length, index, 0, 0, value.ints.size() + value.floats.size() + value.strings.size());
     }
@@ -142,6 +169,9 @@ bool set_field(const Signature& signature, Case& c, const Field& field, std::int
     case Kind::attribute:
       return set_attribute_number(signature.attributes[field.port].type,
                                   c.attributes[field.port].ints[field.index], value);
+    case Kind::real_attribute:
+      c.attributes[field.port].floats[field.index] = held_by(DType::float32, static_cast<double>(value));
+      return true;
     case Kind::length:
       return set_length(signature.attributes[field.port].type, c.attributes[field.port], value);
     case Kind::count:

@@ -11,9 +11,22 @@ namespace infercheck::properties {
 inline constexpr std::size_t kMaxGeneratedValues = 128;
 inline constexpr std::size_t kMaxGeneratedInstances = 64;
 
-/// One integer of a static case that a function can observe.
+/// One integer of a static case that a function can observe. That of a float is its whole part.
 struct Field {
-  enum class Kind { dim, value, attribute, rank, size, length, count, dtype, format, output_count };
+  enum class Kind {
+    dim,
+    value,
+    attribute,
+    real_value,
+    real_attribute,
+    rank,
+    size,
+    length,
+    count,
+    dtype,
+    format,
+    output_count
+  };
 
   Kind kind = Kind::dim;
   /// The input, or the attribute or output.
@@ -22,8 +35,9 @@ struct Field {
   std::uint32_t index = 0;
   std::int64_t value = 0;
 
-  /// Whether setting it leaves the other fields in place.
+  /// Setting a number or a real leaves the other fields in place.
   bool is_number() const { return kind == Kind::dim || kind == Kind::value || kind == Kind::attribute; }
+  bool is_real() const { return kind == Kind::real_value || kind == Kind::real_attribute; }
 };
 
 void list_fields(const Signature& signature, const Case& c, List<Field>& fields);
@@ -31,7 +45,8 @@ void list_fields(const Signature& signature, const Case& c, List<Field>& fields)
 /// False, changing nothing, if the field cannot take the value. Call settle() after a series of changes.
 bool set_field(const Signature& signature, Case& c, const Field& field, std::int64_t value);
 
-/// Makes every data-dependent input a constant with as many values as its shape has elements.
+/// Makes every data-dependent input a constant with as many values as its shape has elements, each of which
+/// its dtype can hold.
 void settle(const Signature& signature, Case& c);
 
 template <typename CaseT, typename Visit>

@@ -3,6 +3,7 @@
 #include <array>
 #include <numeric>
 
+#include "core/text/spelling.h"
 #include "properties/generate/fields.h"
 
 namespace infercheck::properties {
@@ -26,6 +27,26 @@ void clear(Attribute& value) {
   value.strings.clear();
   value.row_sizes.clear();
   value.tensors.clear();
+}
+
+char in_other_case(char c) {
+  const char lower = to_lower(c);
+  return lower >= 'a' && lower <= 'z' && c == lower ? static_cast<char>(c - 'a' + 'A') : lower;
+}
+
+/// A near miss shows a comparison that skips part of a word, or that folds case in one place but not another.
+void misspell(std::string& word, Random& random) {
+  const std::size_t choice = random.below(6);
+  if (choice < 2) {
+    for (char& letter : word) letter = in_other_case(letter);
+  } else if (choice < 4) {
+    char& letter = choice == 2 ? word[0] : random.pick(word);
+    letter = in_other_case(letter);
+  } else if (choice == 4) {
+    word += 'x';
+  } else if (is_name_character(word.back())) {
+    word.pop_back();
+  }
 }
 
 }  // namespace
@@ -114,12 +135,15 @@ double Generator::real() {
   return random_.pick(kReals);
 }
 
-const std::string& Generator::word() {
+std::string Generator::word() {
   static const std::array<std::string, 2> kNonsense{"", "nonsense"};
   const std::vector<std::string>& named = domain_.vocabulary.strings;
   if (named.empty() || random_.one_in(16)) return random_.pick(kNonsense);
   // The nearest words come first, and a shared header can add hundreds.
-  return named[random_.below(random_.one_in(2) ? named.size() : std::min<std::size_t>(named.size(), 12))];
+  std::string text =
+      named[random_.below(random_.one_in(2) ? named.size() : std::min<std::size_t>(named.size(), 12))];
+  if (!text.empty() && random_.one_in(8)) misspell(text, random_);
+  return text;
 }
 
 DType Generator::dtype(DTypeSet allowed) {

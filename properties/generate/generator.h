@@ -38,7 +38,7 @@ class Generator {
   std::int64_t related_number(const Case& c);
   std::size_t length(const Case& c);
   void integers(const Case& c, Role role, std::size_t count, List<std::int64_t>& values);
-  const std::string& word();
+  std::string word();
   DType dtype(DTypeSet allowed);
 
   const Domain& domain_;

@@ -18,6 +18,7 @@ Mutator::Mutator(const Domain& domain, Random& random)
   offer(&Mutator::change_shape, 8);
   offer(&Mutator::change_rank, 4);
   offer(&Mutator::change_all_ranks, 5);
+  offer(&Mutator::raise_to_top_rank, 1);
   offer(&Mutator::swap_dims, 1);
   offer(&Mutator::change_dtypes, 3);
   offer(&Mutator::change_one_dtype, 2);
@@ -134,6 +135,33 @@ void Mutator::change_all_ranks(Case& c) {
     List<std::int64_t>& values = c.attributes[index].ints;
     if (signature_.attributes[index].type != AttributeType::integer_list || values.size() != rank) continue;
     grow ? values.insert(axis, 1) : values.erase(axis);
+  }
+}
+
+/// Adds dims of 1 to every input of about the highest rank, until that is at or next to the limit. An axis
+/// keeps naming its dim, so the first and the last axis reach their limits too.
+void Mutator::raise_to_top_rank(Case& c) {
+  std::size_t rank = 0;
+  for_each_tensor(
+      c, [&](const Tensor& tensor, std::size_t, std::size_t) { rank = std::max(rank, tensor.shape.rank()); });
+  const std::size_t top = kMaxRank - (random_.one_in(4) ? 1 : 0);
+  if (rank == 0 || rank >= top) return;
+  const std::size_t least_rank = rank - (rank > 1 ? random_.below(2) : 0);
+  const auto added = static_cast<std::int64_t>(top - rank);
+  const bool in_front = random_.one_in(2);
+  const auto move_axes = [&](List<std::int64_t>& axes) {
+    for (std::int64_t& axis : axes) {
+      if (in_front && axis >= 0 && axis < static_cast<std::int64_t>(rank)) axis += added;
+      if (!in_front && axis < 0 && axis >= -static_cast<std::int64_t>(rank)) axis -= added;
+    }
+  };
+  for_each_tensor(c, [&](Tensor& tensor, std::size_t port, std::size_t) {
+    if (domain_.input_roles[port] == Role::axis) move_axes(tensor.ints);
+    if (tensor.constant || tensor.shape.rank() < least_rank) return;
+    for (std::int64_t i = 0; i < added; ++i) tensor.shape.insert(in_front ? 0 : tensor.shape.rank(), 1);
+  });
+  for (std::size_t index = 0; index < c.attributes.size(); ++index) {
+    if (domain_.attribute_roles[index] == Role::axis) move_axes(c.attributes[index].ints);
   }
 }
 

@@ -45,6 +45,7 @@ class Mutator {
   void change_shape(Case& c);
   void change_rank(Case& c);
   void change_all_ranks(Case& c);
+  void raise_to_top_rank(Case& c);
   void swap_dims(Case& c);
   void change_dtypes(Case& c);
   void change_one_dtype(Case& c);

@@ -157,6 +157,21 @@ class Simplifier {
     return false;
   }
 
+  /// Makes a float whole, and then smaller.
+  bool lower_reals() {
+    List<Field> fields;
+    list_fields(signature_, twin_, fields);
+    for (const Field& field : fields) {
+      if (!field.is_real() || (field.kind == Field::Kind::real_attribute && is_default(field.port))) continue;
+      List<std::int64_t> numbers = simpler_numbers(field.value, false);
+      numbers.push_back(field.value);
+      for (const std::int64_t number : numbers) {
+        if (offer([&](Case& c) { set_field(signature_, c, field, number); })) return true;
+      }
+    }
+    return false;
+  }
+
  private:
   template <typename Edit>
   bool offer(Edit edit) {
@@ -214,9 +229,10 @@ class Simplifier {
 };
 
 using Step = bool (Simplifier::*)();
-constexpr std::array<Step, 6> kSteps{&Simplifier::drop_context,     &Simplifier::drop_inputs,
+constexpr std::array<Step, 7> kSteps{&Simplifier::drop_context,     &Simplifier::drop_inputs,
                                      &Simplifier::reset_attributes, &Simplifier::drop_axes,
-                                     &Simplifier::plain_types,      &Simplifier::lower_numbers};
+                                     &Simplifier::plain_types,      &Simplifier::lower_numbers,
+                                     &Simplifier::lower_reals};
 
 }  // namespace
 

@@ -60,7 +60,7 @@ bool Mutator::steer_field(Case& c, std::int64_t from, std::int64_t to) {
 bool Mutator::steer_derived(Case& c, std::int64_t from, std::int64_t to) {
   const Field chosen = random_.pick(fields_);
   const bool is_length = chosen.kind == Field::Kind::rank || chosen.kind == Field::Kind::length;
-  if (!chosen.is_number() && !is_length) return false;
+  if (!chosen.is_number() && !chosen.is_real() && !is_length) return false;
 
   __int128 moved = static_cast<__int128>(chosen.value) + (to - from);
   if (to == 0 && chosen.kind == Field::Kind::dim) {
