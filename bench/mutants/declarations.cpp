@@ -48,7 +48,8 @@ bool reaches(std::string_view code, std::string_view headers, const std::string&
     const std::string_view text = pending.back();
     pending.pop_back();
     for (const Declaration& next : declarations) {
-      if (find_identifier(text, next.name) == std::string_view::npos || !reached.insert(&next).second) continue;
+      if (find_identifier(text, next.name) == std::string_view::npos || !reached.insert(&next).second)
+        continue;
       if (next.name == name) return true;
       pending.push_back(headers.substr(next.begin, next.end - next.begin));
     }

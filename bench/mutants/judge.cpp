@@ -90,9 +90,9 @@ Grade Judge::check(const Files& files, Models models, const fs::path& scratch) c
   fs::remove_all(scratch);
   for (const auto& [file, text] : files) system::write_cache_file(scratch / file, text);
   const fs::path report = scratch / "report.json";
-  const system::Completion done = system::run({.arguments = {options_.program, "check", scratch, "--root", scratch,
-                                                             "--cache-dir", options_.cache / "builds", "--json",
-                                                             report, "-j", "1"}});
+  const system::Completion done =
+      system::run({.arguments = {options_.program, "check", scratch, "--root", scratch, "--cache-dir",
+                                 options_.cache / "builds", "--json", report, "-j", "1"}});
   if (done.status > 1) throw Error(fmt::format("check failed on {}: {}", scratch.string(), done.errors));
   const Grade grade = grade_of(protocol::parse_run(system::read_bytes(report)), models);
   fs::remove_all(scratch);
@@ -116,8 +116,8 @@ Grade Judge::stored_check(const Files& files, Models models, Reuse reuse) const 
 void Judge::require_clean(const Mutant& mutant, Models models, Reuse reuse) const {
   for (const std::string& folder : folders_using(mutant)) {
     if (stored_check(copy_of(folder, models), models, reuse) != Grade::survived) {
-      throw Error(fmt::format("{} has a finding {} models before any mutation", (options_.ops / folder).string(),
-                              models == Models::on ? "with" : "without"));
+      throw Error(fmt::format("{} has a finding {} models before any mutation",
+                              (options_.ops / folder).string(), models == Models::on ? "with" : "without"));
     }
   }
 }

@@ -15,7 +15,8 @@ void show_progress(const Result& result) {
 
 int run(int argc, char** argv) {
   const fs::path source = INFERCHECK_SOURCE_DIR;
-  JudgeOptions places{source / "ops", INFERCHECK_PROGRAM, INFERCHECK_WORKER, INFERCHECK_BINARY_DIR "/mutants"};
+  JudgeOptions places{source / "ops", INFERCHECK_PROGRAM, INFERCHECK_WORKER,
+                      INFERCHECK_BINARY_DIR "/mutants"};
   ScoreOptions options;
   bool lists = false;
   CLI::App app("Mutates the functions in ops/ and reports the share that `infercheck check` kills.");
@@ -26,7 +27,8 @@ int run(int argc, char** argv) {
   app.add_option("-j,--jobs", options.jobs, "Mutants at once (default: one for each processor)");
   app.add_option("--cache-dir", places.cache, "Where builds and results are kept")->capture_default_str();
   app.add_flag("--quick", options.quick, "Only the share with any finding, with models");
-  app.add_flag("--survivors", options.only_survivors, "After a change to infercheck, rerun only the survivors");
+  app.add_flag("--survivors", options.only_survivors,
+               "After a change to infercheck, rerun only the survivors");
   app.add_flag("--list", lists, "Print every mutant in the seed's order, and check none");
   CLI11_PARSE(app, argc, argv);
 
@@ -37,7 +39,8 @@ int run(int argc, char** argv) {
     for (const Mutant& mutant : mutants) fmt::print("{}\n", mutant.key);
     return 0;
   }
-  const std::set<std::string> equivalents = read_equivalents(source / "bench/mutants/equivalent.toml", mutants);
+  const std::set<std::string> equivalents =
+      read_equivalents(source / "bench/mutants/equivalent.toml", mutants);
   const std::vector<Result> results = grade_sample(judge, equivalents, options, show_progress);
   fmt::print("{}", render(results, options.quick));
   return meets_target(results) ? 0 : 1;

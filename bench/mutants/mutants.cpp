@@ -125,7 +125,8 @@ class Finder {
         blank(arguments.at(first_idle).data() - code_.data(), close);
       }
     }
-    for (std::size_t at = 0; (at = code_.find("Unrolled<", at)) != kNowhere;) blank(at, code_.find('>', at) + 1);
+    for (std::size_t at = 0; (at = code_.find("Unrolled<", at)) != kNowhere;)
+      blank(at, code_.find('>', at) + 1);
   }
 
   void swap_tokens(std::size_t at) {
@@ -133,8 +134,9 @@ class Finder {
     const auto same = [](char expected, char actual) { return expected == (actual == '\n' ? ' ' : actual); };
     const std::string_view rest = std::string_view(code_).substr(at);
     for (const auto& [kind, from, to] : kSwaps) {
-      const bool matches = is_name_character(from[0]) ? starts_word(at) && word_at(at) == from
-                                                      : std::ranges::equal(from, rest.substr(0, from.size()), same);
+      const bool matches = is_name_character(from[0])
+                               ? starts_word(at) && word_at(at) == from
+                               : std::ranges::equal(from, rest.substr(0, from.size()), same);
       if (!matches || rest.starts_with("!=")) continue;
       const std::size_t margin = from[0] == ' ' ? 1 : 0;
       add(kind, at + margin, from.size() - 2 * margin, std::string(trim_code(to)));
@@ -187,9 +189,11 @@ class Finder {
   void add(Kind kind, std::size_t offset, std::size_t length, const std::string& replacement) {
     const std::size_t end = offset + length;
     const auto shown = [&](std::size_t from, std::size_t to) { return shown_.substr(from, to - from); };
-    const std::string edit = fmt::format("{}«{}→{}»{}", shown(code_.rfind('\n', offset) + 1, offset),
-                                         shown(offset, end), replacement, shown(end, logical_line_end(code_, end)));
-    std::string key = fmt::format("{} {}: {}", tree::name_of(file_), declaration_->name, on_one_line(trim_code(edit)));
+    const std::string edit =
+        fmt::format("{}«{}→{}»{}", shown(code_.rfind('\n', offset) + 1, offset), shown(offset, end),
+                    replacement, shown(end, logical_line_end(code_, end)));
+    std::string key =
+        fmt::format("{} {}: {}", tree::name_of(file_), declaration_->name, on_one_line(trim_code(edit)));
     if (const int count = ++seen_[key]; count > 1) key += fmt::format(" #{}", count);
     mutants_.push_back({kind, file_, declaration_->name, offset, length, replacement, std::move(key)});
   }
@@ -215,8 +219,9 @@ std::string mutate(std::string source, const Mutant& mutant) {
 }
 
 void shuffle(std::vector<Mutant>& mutants, std::uint64_t seed) {
-  std::ranges::sort(mutants, {},
-                    [&](const Mutant& mutant) { return system::digest(fmt::format("{} {}", seed, mutant.key)); });
+  std::ranges::sort(mutants, {}, [&](const Mutant& mutant) {
+    return system::digest(fmt::format("{} {}", seed, mutant.key));
+  });
 }
 
 }  // namespace infercheck::mutation

@@ -9,8 +9,8 @@
 namespace infercheck::mutation {
 
 enum class Kind { relational, arithmetic, logical, constant, check, statement };
-inline constexpr std::array<std::string_view, 6> kKindNames{"relational", "arithmetic",    "logical",
-                                                            "constant",   "dropped check", "dropped statement"};
+inline constexpr std::array<std::string_view, 6> kKindNames{
+    "relational", "arithmetic", "logical", "constant", "dropped check", "dropped statement"};
 
 /// One small edit of a source.
 struct Mutant {

@@ -45,7 +45,9 @@ std::string row(std::string_view name, const Tally& tally, std::size_t columns) 
   return text + "\n";
 }
 
-bool is_mislabelled(const Result& result) { return result.equivalent && result.with_models != Grade::survived; }
+bool is_mislabelled(const Result& result) {
+  return result.equivalent && result.with_models != Grade::survived;
+}
 
 void grade(const Judge& judge, const ScoreOptions& options, Result& result) {
   const auto grade_with = [&](Models models, Reuse reuse) {
@@ -107,8 +109,9 @@ std::string render(const std::vector<Result>& results, bool quick) {
       text += "survived: " + result.mutant.key + "\n";
   }
   const Tally all = tally_of(results);
-  text += fmt::format("\n{} mutants compile, and {} of them are listed as equivalent. Of the others, killed:\n\n",
-                      results.size(), results.size() - all.mutants);
+  text +=
+      fmt::format("\n{} mutants compile, and {} of them are listed as equivalent. Of the others, killed:\n\n",
+                  results.size(), results.size() - all.mutants);
   text += quick ? fmt::format("{:>42}\n{:>26}{:>16}\n", "with models", "mutants", "any finding")
                 : fmt::format("{0:>42}{0:>16}{1:>16}{1:>16}\n{2:>26}{3:>16}{4:>16}{3:>16}{4:>16}\n",
                               "with models", "without", "mutants", "any finding", "an error");

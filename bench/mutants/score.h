@@ -31,9 +31,11 @@ struct Result {
 /// The keys in a file of equivalent mutants. Throws Error at one that is none of `mutants`, or has no reason.
 std::set<std::string> read_equivalents(const fs::path& file, const std::vector<Mutant>& mutants);
 
-/// Grades mutants in the seed's order until `count` of them have compiled. `on_result` is called by any thread.
+/// Grades mutants in the seed's order until `count` of them have compiled. `on_result` is called by any
+/// thread.
 std::vector<Result> grade_sample(const Judge& judge, const std::set<std::string>& equivalents,
-                                 const ScoreOptions& options, const std::function<void(const Result&)>& on_result);
+                                 const ScoreOptions& options,
+                                 const std::function<void(const Result&)>& on_result);
 
 /// The survivors, and the shares killed.
 std::string render(const std::vector<Result>& results, bool quick);

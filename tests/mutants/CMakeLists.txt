@@ -1,0 +1,1 @@
+infercheck_unit_test(mutants infercheck_mutation)
