@@ -207,8 +207,6 @@ void complete(const Domain& domain, const Case& variant, Random& random, Case& t
       const std::size_t from_end = shape.rank() - axis;
       const std::int64_t aligned = from_end <= peer.rank() ? peer[peer.rank() - from_end] : kUnknownDim;
       shape[axis] = style == 0 && aligned >= 0 ? aligned : style <= 1 ? common : generator.dim(twin);
-      // Settling an empty constant would change the dims that the variant shows.
-      if (wants_values && shape[axis] == 0 && shape.rank() > 1) shape[axis] = 1;
       if (!tensor.ranges.empty() && !tensor.ranges[axis].contains(shape[axis]))
         shape[axis] = tensor.ranges[axis].min;
     }
