@@ -117,9 +117,9 @@ bool has_too_many_values(const Shape& shape) {
   // The other dims of an empty shape count too, as a function may take one of them for the length.
   std::int64_t count = 1;
   for (const std::int64_t dim : shape) {
-    if (!within(dim, 0, kMaxGeneratedValues) ||
-        !within(count *= std::max<std::int64_t>(dim, 1), 0, kMaxGeneratedValues))
-      return true;
+    if (!within(dim, 0, kMaxGeneratedValues)) return true;
+    count *= std::max<std::int64_t>(dim, 1);
+    if (!within(count, 0, kMaxGeneratedValues)) return true;
   }
   return false;
 }
