@@ -12,7 +12,7 @@ namespace {
 
 /// The name that a line in the first column declares; empty if it declares none.
 std::string_view declared_name(std::string_view line) {
-  if (line.empty() || !(is_name_character(line[0]) || line[0] == '[')) return {};
+  if (line.empty() || (!is_name_character(line[0]) && line[0] != '[')) return {};
   if (line.starts_with("namespace") || line.starts_with("template")) return {};
   return tree::last_word(line.substr(0, std::min(line.find_first_of("(={"), line.find(" : "))));
 }
