@@ -33,6 +33,7 @@ void run_libfuzzer(Harness& harness, std::uint64_t seed, const AfterExecution& a
                                  "-max_len=" + std::to_string(Harness::kMaxInput),
                                  "-len_control=0",
                                  "-entropic=0",
+                                 "-purge_allocator_interval=-1",
                                  "-verbosity=0",
                                  "-use_cmp=0",
                                  "-use_memmem=0",

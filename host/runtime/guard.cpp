@@ -6,6 +6,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <csignal>
@@ -126,13 +127,19 @@ void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
   sigaction(signal, &action, nullptr);
 }
 
+const std::uint8_t* shadow_of(std::uintptr_t address) {
+  static const auto mapping = [] {
+    std::pair<std::size_t, std::size_t> scale_and_offset;
+    __asan_get_shadow_mapping(&scale_and_offset.first, &scale_and_offset.second);
+    return scale_and_offset;
+  }();
+  return reinterpret_cast<const std::uint8_t*>((address >> mapping.first) +
+                                               mapping.second);  // NOLINT(*-int-to-ptr)
+}
+
 /// Reads AddressSanitizer's shadow byte, whose values its reports list.
 const char* kind_of_bad_access(std::uintptr_t address) {
-  std::size_t scale = 0;
-  std::size_t offset = 0;
-  __asan_get_shadow_mapping(&scale, &offset);
-  const auto* shadow =
-      reinterpret_cast<const std::uint8_t*>((address >> scale) + offset);  // NOLINT(*-int-to-ptr)
+  const std::uint8_t* shadow = shadow_of(address);
   switch (shadow[0] < 0x80 ? shadow[1] : shadow[0]) {
     case 0xfa:
       return "heap-buffer-overflow";
@@ -152,6 +159,13 @@ const char* kind_of_bad_access(std::uintptr_t address) {
 }
 
 void check_region(const void* begin, std::size_t size) {
+  // Nearly every copy is small and lies wholly in usable memory, which its few shadow bytes show at once.
+  constexpr std::size_t kSmall = 512;
+  const auto first = reinterpret_cast<std::uintptr_t>(begin);
+  const auto is_usable = [](std::uint8_t shadow) { return shadow == 0; };
+  if (size == 0 ||
+      (size <= kSmall && std::all_of(shadow_of(first), shadow_of(first + size - 1) + 1, is_usable)))
+    return;
   if (size > kMaxBytesAbandoned) abandon_call("invalid-address");
   const void* bad = __asan_region_is_poisoned(begin, size);
   if (bad != nullptr) abandon_call(kind_of_bad_access(reinterpret_cast<std::uintptr_t>(bad)));

@@ -8,24 +8,16 @@ class OwnModel : public Sandbox {
   OwnModel() { write("halve/op_host/halve.cpp", operator_source("Halve", kUnaryPorts, "y = x;")); }
 
   void write_model(const std::string& result) const {
-    write(
-        "halve/halve_model.cpp",
-        R"cpp(#include "reference/family.h"
-              using namespace infercheck::reference;
-              static void halve(Call& call) {
-                const Operand& x = call.input("x");
-                call.require("C1", x.rank() == 1);
-  call.output("y",)cpp" +
-            result +
-            R"cpp(                                                        , x.dtype());
-                                                                          }
-                                                                          const Family kHalve{
-                                                                              .operators = {"Halve(x) -> y"},
-                                                                              .constraints = {semantic(
-                                                                                  "C1", "x is a vector")},
-                                                                              .rule = halve,
-                                                                              .examples = {"(x=float16[8])"}};
-            )cpp");
+    write("halve/halve_model.cpp", R"(#include "reference/family.h"
+using namespace infercheck::reference;
+static void halve(Call& call) {
+  const Operand& x = call.input("x");
+  call.require("C1", x.rank() == 1);
+  call.output("y", )" + result + R"model(, x.dtype());
+}
+const Family kHalve{.operators = {"Halve(x) -> y"}, .constraints = {semantic("C1", "x is a vector")},
+                    .rule = halve, .examples = {"(x=float16[8])"}};
+)model");
   }
 };
 
