@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/presets.h"
+#include "core/random.h"
 #include "core/text/print.h"
 #include "properties/generate/fields.h"
 #include "properties/laws/laws.h"
@@ -117,6 +118,23 @@ bool is_described(Trial& trial, std::size_t index) {
   return !has_absent && copies_an_input(trial, index);
 }
 
+/// An optional output may be unused, and a function that has looked at an output's dtype may mean to keep it.
+void check_dtype_is_set(Trial& trial, std::size_t index) {
+  const std::size_t port = trial.answer.outputs[index].port;
+  const Port& declared = trial.signature.outputs[port];
+  if (declared.presence == Presence::optional || trial.answer.notes.read_output_preset ||
+      !is_written(trial.answer, index) || trial.trust() == Trust::implausible ||
+      !has_legal_dtypes(trial.signature, *trial.twin)) {
+    return;
+  }
+  trial.report({Law::dtype, mix(port, 1), kNoSite, Severity::warning}, [&] {
+    return Account{
+        declared.name + " is never set",
+        fmt::format("the dtype function succeeds without setting {}", trial.output_name(trial.answer, index)),
+        "a dtype for every output"};
+  });
+}
+
 }  // namespace
 
 void check_dtype(Trial& trial) {
@@ -126,6 +144,7 @@ void check_dtype(Trial& trial) {
   for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
     const Output& output = answer.outputs[index];
     const Port& port = signature.outputs[output.port];
+    if (!output.dtype) check_dtype_is_set(trial, index);
     if (!output.dtype || (signature.dtype_rows.empty() && port.dtypes.contains(*output.dtype))) continue;
     if (answer.notes.read_output_preset && output.dtype == preset_dtype(signature, c, output.port)) continue;
     const DTypeSet allowed =

@@ -13,6 +13,17 @@ void copy_shape(Call& call, const Roles& roles) {
   write_results(call, roles, x, kComplex.contains(x.dtype()) ? std::nullopt : std::optional(x.dtype()));
 }
 
+/// The magnitude of a complex number has the dtype of its parts.
+void take_magnitude(Call& call, const Roles& roles) {
+  const Operand& x = call.input(roles.main[0]);
+  require_plain(call, "C1", x);
+  DType dtype = x.dtype();
+  if (dtype == DType::complex32) dtype = DType::float16;
+  if (dtype == DType::complex64) dtype = DType::float32;
+  if (dtype == DType::complex128) dtype = DType::float64;
+  write_results(call, roles, x, dtype);
+}
+
 void copy_matrices(Call& call, const Roles& roles) {
   require_plain(call, "C1", call.input(roles.main[0]), 2);
   copy_shape(call, roles);
@@ -22,7 +33,6 @@ const Family kSameShape{
     .name = "same-shape",
     // clang-format off
     .operators = {
-        "Abs(x) -> y",
         "Acos(x) -> y",
         "Acosh(x) -> y",
         "AdaCast(x, pixel: int = 65535) -> y: untyped",
@@ -117,6 +127,14 @@ const Family kSameShape{
     .identities = {"unknown-rank($0)"},
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[5], $scalar=float32[1])",
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
+};
+
+const Family kMagnitude{
+    .operators = {"Abs(x) -> y"},
+    .constraints = kSameShape.constraints,
+    .rule_by_role = take_magnitude,
+    .identities = kSameShape.identities,
+    .examples = kSameShape.examples,
 };
 
 const Family kPredicate{

@@ -178,7 +178,7 @@ TEST(Families, SayWhyANewcomerCannotJoin) {
   EXPECT_THAT(answer_in("brodcast", "Mine(a, b) -> c", ""),
               testing::AllOf(testing::HasSubstr("'brodcast'"), testing::HasSubstr("broadcast")));
   EXPECT_EQ(answer_in("same-shape", "Mine(a, b, c) -> d", ""),
-            "Mine does not fit the family 'same-shape': against Abs(x) -> y, the model lacks the operator's "
+            "Mine does not fit the family 'same-shape': against Acos(x) -> y, the model lacks the operator's "
             "input 'b'");
 }
 

@@ -59,7 +59,9 @@ Literals find_literals(std::string_view source) {
 
 std::vector<std::string> documented_words(std::string_view source, std::string_view op) {
   const std::string code = blank_comments_and_literals(source);
-  std::size_t begin = 0;
+  // What comes before the first directive is a licence, which quotes words of its own.
+  const std::size_t first_code = code.find_first_not_of(" \t\r\n");
+  std::size_t begin = first_code != kNowhere && code[first_code] == '#' ? first_code : 0;
   std::size_t end = 0;
   while ((end = find_identifier(code, "REG_OP", end)) != kNowhere) {
     next_word(code, end);
