@@ -1,4 +1,5 @@
 #include <chrono>
+#include <map>
 #include <set>
 
 #include "core/codec.h"
@@ -49,10 +50,11 @@ class Search {
         deadline_(Clock::now() +
                   std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(job_.seconds))) {
     for (std::size_t index = 0; index < job_.cases.size(); ++index) {
-      if (std::optional<StoredCase> stored = loaded.read_case(index)) stored_.push_back(std::move(*stored));
-    }
-    for (const StoredCase& stored : stored_) {
-      if (vouches(stored)) loaded.learn_words(stored.parsed.call);
+      std::optional<StoredCase> stored = loaded.read_case(index);
+      if (!stored) continue;
+      if (vouches(*stored)) loaded.learn_words(stored->parsed.call);
+      stored_.push_back(index);
+      if (!job_.cases[index].cells.empty()) rows_.emplace(index, std::move(*stored));
     }
   }
 
@@ -101,9 +103,12 @@ class Search {
     while (progress_.next_start < stored_.size() + job_.seeds.size() && !host::guard_is_worn_out()) {
       const std::size_t index = progress_.next_start++;
       if (index < stored_.size()) {
-        const StoredCase& stored = stored_[index];
-        if (const auto evidence = run_against_expectation(loaded_, stored, outcome)) report(*evidence);
-        explorer.start_from(stored.parsed.call, stored.twin, vouches(stored));
+        const auto row = rows_.find(stored_[index]);
+        const std::optional<StoredCase> stored =
+            row == rows_.end() ? loaded_.read_case(stored_[index]) : row->second;
+        if (!stored) continue;
+        if (const auto evidence = run_against_expectation(loaded_, *stored, outcome)) report(*evidence);
+        explorer.start_from(stored->parsed.call, stored->twin, vouches(*stored));
       } else if (const std::optional<Case> seed = loaded_.try_to_read(job_.seeds[index - stored_.size()])) {
         explorer.start_from(*seed, std::nullopt, false);
       }
@@ -226,7 +231,10 @@ class Search {
   const protocol::Job& job_;
   const properties::Target& target_;
   const Clock::time_point deadline_;
-  std::vector<StoredCase> stored_;
+  /// The readable cases of the job. Each is parsed again when it is run, as a million would fill the memory.
+  std::vector<std::size_t> stored_;
+  /// Those from tables, which are few, and whose reading runs the function.
+  std::map<std::size_t, StoredCase> rows_;
   Progress& progress_ = make_shared_with_children<Progress>();
 };
 
