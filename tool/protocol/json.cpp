@@ -157,6 +157,7 @@ bool is_empty(const T& value) {
 
 /// `object` has the members that come first.
 template <typename T>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a record fills it
 Json write(const T& value, Empties empties, Json::object_t object = {}) {
   if constexpr (Record<T>) {
     const auto add = [&](auto member) {
