@@ -190,8 +190,10 @@ bool set_field(const Signature& signature, Case& c, const Field& field, std::int
 
 void settle(const Signature& signature, Case& c) {
   for (std::size_t port = 0; port < c.inputs.size(); ++port) {
-    if (!signature.inputs[port].data_dependent) continue;
-    for (Tensor& tensor : c.inputs[port]) settle_constant(tensor);
+    for (Tensor& tensor : c.inputs[port]) {
+      // A model's example or a stored case may give values that the function has not asked for.
+      if (signature.inputs[port].data_dependent || tensor.constant) settle_constant(tensor);
+    }
   }
 }
 

@@ -45,7 +45,7 @@ void list_fields(const Signature& signature, const Case& c, List<Field>& fields)
 /// False, changing nothing, if the field cannot take the value. Call settle() after a series of changes.
 bool set_field(const Signature& signature, Case& c, const Field& field, std::int64_t value);
 
-/// Makes every data-dependent input a constant with as many values as its shape has elements, each of which
+/// Makes every data-dependent input a constant, and gives each constant one value for each element, which
 /// its dtype can hold.
 void settle(const Signature& signature, Case& c);
 

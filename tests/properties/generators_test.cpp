@@ -58,6 +58,19 @@ TEST(Generators, EveryCaseIsStaticAndSurvivesTextAndBytes) {
   });
 }
 
+TEST(Generators, KeepAConstantWholeThatTheFunctionCannotSee) {
+  const Domain domain(parse_proto("REG_OP(Op).INPUT(x, TensorType({DT_INT64})).OUTPUT(y, "
+                                  "TensorType({DT_INT64})).OP_END_FACTORY_REG(Op)"),
+                      nullptr);
+  Random random(3);
+  Mutator mutator(domain, random);
+  for (int i = 0; i < 200; ++i) {
+    Case c = parse_case("Op(x=int64[3]{1,2,3})", domain.signature).call;
+    mutator.mutate(c);
+    EXPECT_TRUE(parse_case(to_text(domain.signature, c), domain.signature).call == c);
+  }
+}
+
 TEST(Generators, ReachTheEdges) {
   std::set<std::size_t> ranks;
   std::set<std::int64_t> dims;
