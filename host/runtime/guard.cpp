@@ -133,8 +133,8 @@ const std::uint8_t* shadow_of(std::uintptr_t address) {
     __asan_get_shadow_mapping(&scale_and_offset.first, &scale_and_offset.second);
     return scale_and_offset;
   }();
-  return reinterpret_cast<const std::uint8_t*>((address >> mapping.first) +
-                                               mapping.second);  // NOLINT(*-int-to-ptr)
+  const std::uintptr_t shadow = (address >> mapping.first) + mapping.second;
+  return reinterpret_cast<const std::uint8_t*>(shadow);  // NOLINT(*-int-to-ptr)
 }
 
 /// Reads AddressSanitizer's shadow byte, whose values its reports list.

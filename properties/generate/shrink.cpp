@@ -74,7 +74,12 @@ class Simplifier {
            any_tensor([&](const Tensor&, std::size_t port, std::size_t instance) {
              const bool needed =
                  signature_.inputs[port].presence != Presence::optional && twin_.inputs[port].size() == 1;
-             return !needed && offer([&](Case&) { erase_instance(candidate_, port, instance); });
+             const auto erase = [&](Case&) { erase_instance(candidate_, port, instance); };
+             const auto erase_and_recount = [&](Case& c) {
+               erase(c);
+               recount(c, twin_.inputs[port].size());
+             };
+             return !needed && (offer(erase) || (twin_.inputs[port].size() > 1 && offer(erase_and_recount)));
            });
   }
 
@@ -196,6 +201,15 @@ class Simplifier {
       return any_index(twin_.inputs[port].size(),
                        [&](std::size_t i) { return attempt(twin_.inputs[port][i], port, i); });
     });
+  }
+
+  /// Lowers the attributes that may be counting the instances of a list that has just lost one.
+  void recount(Case& c, std::size_t old_count) const {
+    for (std::size_t index = 0; index < c.attributes.size(); ++index) {
+      if (signature_.attributes[index].type != AttributeType::integer) continue;
+      std::int64_t& value = c.attributes[index].ints[0];
+      if (value == static_cast<std::int64_t>(old_count)) --value;
+    }
   }
 
   bool is_default(std::size_t index) const {

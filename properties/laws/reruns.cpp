@@ -125,6 +125,8 @@ void check_deterministic(Trial& trial) {
   });
   trial.probe(trial.scratch, true);
   const Outcome& again = trial.probe(*trial.twin, true);
+  // A long loop is cut short once it has been seen to hang on another case.
+  if (again.status == Status::crashed && again.reason == "hang") return;
   if (same_answer(again, trial.answer)) {
     check_log_level(trial);
     return;

@@ -122,7 +122,9 @@ void check_in_bounds(Trial& trial, const Case& c, const Outcome& outcome) {
   // What the twin does too is reported once, for the twin; and an empty twin only hides a fault from `sound`.
   if (other == nullptr || (is_variant && (trial.trust() == Trust::implausible || trial.oddness() >= kRare)))
     return;
-  if (is_variant && trial.answer.notes.overread != kNoSite && !outcome.notes.read_past_rank) return;
+  const Notes& whole = trial.answer.notes;
+  if (is_variant && whole.overread != kNoSite && (whole.read_past_rank || !outcome.notes.read_past_rank))
+    return;
   const Site site = outcome.notes.overread != kNoSite ? outcome.notes.overread : outcome.notes.raw_data_read;
   // Accepting too low a rank is lenience, but reading past a buffer is a fault on any ordinary case.
   const bool is_memory_fault = !is_variant && !outcome.notes.read_past_rank && outcome.accepted() &&

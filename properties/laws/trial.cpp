@@ -136,8 +136,8 @@ const reference::Verdict& Trial::consult(const Case& c) {
 
 const Outcome* Trial::rerun_with_filler(const Case& c, const Outcome& outcome, bool dtypes) {
   if (!may_have_overread(outcome.notes)) return nullptr;
-  // One value might be an axis out of range either way, or happen to equal a dim.
-  for (const std::int64_t filler : {1, 7}) {
+  // One value might be an axis out of range either way, happen to equal a dim, or be lost in a division.
+  for (const std::int64_t filler : {1, 7, 1024}) {
     run(c, dtypes, filler, refilled_);
     const bool same =
         dtypes || !outcome.accepted() ? same_answer(refilled_, outcome) : same_shapes(refilled_, outcome);

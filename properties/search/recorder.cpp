@@ -77,7 +77,7 @@ Evidence to_evidence(const Target& target, const Violation& violation) {
     evidence.finding.actual = "crash: " + account.detail;
   } else {
     Outcome outcome;
-    target.subject.run(*account.witness, {.call = {.message = true}}, outcome);
+    target.subject.run(*account.witness, {.call = {.message = true}, .probes = {.patient = true}}, outcome);
     evidence.finding.actual = to_text(outcome);
   }
   return evidence;
@@ -108,13 +108,12 @@ void Recorder::record(const Trial& trial) {
 }
 
 const Violation* Recorder::find_again(const Sample& sample, const Violation& seen,
-                                      const JudgeOptions& options) {
+                                      const JudgeOptions& options, bool at_same_site) {
   if (host::guard_is_worn_out() && !options.explain) return nullptr;
   judge_sample(retrial_, sample, options);
   for (const Violation& violation : retrial_.violations) {
-    // Recording stacks renames sites.
     if (violation.law == seen.law && violation.key == seen.key &&
-        (options.explain || violation.site == seen.site))
+        (!at_same_site || violation.site == seen.site))
       return &violation;
   }
   return nullptr;
@@ -123,7 +122,8 @@ const Violation* Recorder::find_again(const Sample& sample, const Violation& see
 std::optional<Evidence> Recorder::explain(const Sample& sample, const Violation& seen, JudgeOptions options) {
   options.explain = true;
   host::forget_stacks();
-  const Violation* violation = find_again(sample, seen, options);
+  // Recording stacks renames sites.
+  const Violation* violation = find_again(sample, seen, options, false);
   // Explaining formats log messages, which can itself crash.
   if (violation == nullptr && !retrial_.violations.empty() && retrial_.violations[0].law == Law::no_crash) {
     violation = retrial_.violations.begin();
@@ -132,7 +132,13 @@ std::optional<Evidence> Recorder::explain(const Sample& sample, const Violation&
   return to_evidence(target_, *violation);
 }
 
-void Recorder::investigate(Sample sample, const Violation& seen, const JudgeOptions& options) {
+void Recorder::investigate(Sample sample, Violation seen, const JudgeOptions& options) {
+  // Logging runs other edges and so renames the site, which would keep shrinking from switching it off.
+  if (std::exchange(sample.twin.debug_log, false)) {
+    const Violation* quiet = find_again(sample, seen, options, false);
+    if (quiet != nullptr) seen = *quiet;
+    sample.twin.debug_log = quiet == nullptr;
+  }
   shrink_hiding(sample, [&](const Sample& candidate) {
     const Violation* again = find_again(candidate, seen, options);
     return again != nullptr && again->weight() >= seen.weight();

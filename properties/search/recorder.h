@@ -50,8 +50,9 @@ class Recorder {
     bool is_static = false;
   };
 
-  void investigate(Sample sample, const Violation& seen, const JudgeOptions& options);
-  const Violation* find_again(const Sample& sample, const Violation& seen, const JudgeOptions& options);
+  void investigate(Sample sample, Violation seen, const JudgeOptions& options);
+  const Violation* find_again(const Sample& sample, const Violation& seen, const JudgeOptions& options,
+                              bool at_same_site = true);
   std::optional<Evidence> explain(const Sample& sample, const Violation& seen, JudgeOptions options);
 
   const Target& target_;

@@ -26,6 +26,7 @@ class Versions : public Sandbox {
 
   static std::vector<std::string> told(const DiffResult& result) {
     std::vector<std::string> lines;
+    lines.reserve(result.differences.size());
     for (const Difference& it : result.differences)
       lines.push_back(std::string(name_of(it.kind)) + ": " + (it.witness.empty() ? it.op : it.witness));
     return lines;

@@ -122,6 +122,17 @@ TEST(Shrinking, FindsTheSmallestSampleThatStillFails) {
   EXPECT_LT(sample.twin.inputs[1][0].shape[0], 200);
 }
 
+TEST(Shrinking, LowersACountTogetherWithItsList) {
+  const Signature signature = reference::make_model("ConcatD")->signature();
+  Sample sample{
+      parse_case("ConcatD(x=(int8[1], int8[1], int8[1], int8[1]), concat_dim=0, N=4)", signature).call, {}};
+  shrink(signature, sample, 1'000, [](const Sample& candidate) {
+    const std::size_t count = candidate.twin.inputs[0].size();
+    return count >= 2 && candidate.twin.attributes[1].ints[0] == static_cast<std::int64_t>(count);
+  });
+  EXPECT_EQ(sample.twin.inputs[0].size(), 2U);
+}
+
 TEST(RapidCheckGenerators, GiveWhatTheyPromise) {
   LinkedOperator concat("Concat", {INFERCHECK_SOURCE_DIR "/ops/concat/concat_proto.h"});
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
