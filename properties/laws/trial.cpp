@@ -15,6 +15,15 @@ bool may_have_overread(const Notes& notes) {
   return notes.overread != kNoSite || notes.raw_data_read != kNoSite;
 }
 
+/// A size of 0 slips through most checks, for example as if it broadcast, so such a twin is seldom valid.
+bool has_empty_data(const Case& c) {
+  bool found = false;
+  for_each_tensor(c, [&](const Tensor& tensor, std::size_t, std::size_t) {
+    found |= !tensor.constant && tensor.shape.is_empty();
+  });
+  return found;
+}
+
 bool has_negative_number(const Case& c) {
   const auto any_negative = [](const List<std::int64_t>& values) {
     return std::any_of(values.begin(), values.end(), [](std::int64_t value) { return value < 0; });
@@ -184,9 +193,8 @@ Trust Trial::trust_in_variant() {
     return Trust::implausible;
   // With every rank in sight, a read past one shows that the function expects other ranks than the twin has.
   const bool hides_rank = any([](const Veil& veil) { return veil.kind == Veil::Kind::rank; });
-  return trust() == Trust::plausible && !hides_rank && variant_answer.notes.read_past_rank
-             ? Trust::implausible
-             : trust();
+  const bool is_suspect = has_empty_data(*twin) || (!hides_rank && variant_answer.notes.read_past_rank);
+  return trust() == Trust::plausible && is_suspect ? Trust::implausible : trust();
 }
 
 Violation& Trial::add(const Charge& charge) {

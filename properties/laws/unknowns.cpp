@@ -93,15 +93,6 @@ bool assumes_an_unchecked_rank(Trial& trial, std::size_t index) {
          with_hidden_ranks_at(*trial.twin, 7, 2).accepted();
 }
 
-/// Elements from none are more often a size of 0 that was never checked than a real call.
-bool fills_an_empty_input(const Trial& trial, std::size_t index) {
-  bool has_empty_data = false;
-  for_each_tensor(*trial.twin, [&](const Tensor& tensor, std::size_t, std::size_t) {
-    has_empty_data |= !tensor.constant && tensor.shape.is_empty();
-  });
-  return has_empty_data && !trial.answer.outputs[index].shape.is_empty();
-}
-
 /// The specification tolerates an answer that is right only where the device limits hold.
 bool breaks_only_device_limits(const Trial& trial) {
   return trial.verdict.validity == reference::Validity::valid && trial.verdict.broken != 0 &&
@@ -129,8 +120,7 @@ bool check_sound(Trial& trial, std::size_t index) {
   if (!tolerated && trial.trust() != Trust::trusted && fills_from_unchecked_input(trial, index, *axis))
     return true;
   Severity severity = tolerated ? Severity::note : Severity::error;
-  if (trial.trust() == Trust::plausible &&
-      (fills_an_empty_input(trial, index) || (*axis == kMaxRank && assumes_an_unchecked_rank(trial, index))))
+  if (trial.trust() == Trust::plausible && *axis == kMaxRank && assumes_an_unchecked_rank(trial, index))
     severity = Severity::warning;
 
   trial.report({Law::sound, whole.port, site_of(trial.variant_answer, index, *axis), severity}, [&] {

@@ -180,7 +180,9 @@ void Recorder::promote_universal_faults(std::uint64_t accepted_cases) {
         accepted_cases > 0 && accepted_breaking_[static_cast<std::size_t>(finding.law)] == accepted_cases;
     // The law may be broken in several ways, some of them rare.
     const bool is_usual = sightings_[key].count * 2 >= accepted_cases;
-    if (!is_starred || !is_universal || !is_usual || !cause.is_static || finding.severity == Severity::error)
+    const bool is_refusal = finding.actual.starts_with("reject");
+    if (!is_starred || is_refusal || !is_universal || !is_usual || !cause.is_static ||
+        finding.severity == Severity::error)
       continue;
     finding.severity = Severity::error;
     finding.message += ", as on every accepted case";
