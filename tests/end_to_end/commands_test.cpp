@@ -72,6 +72,19 @@ TEST_F(Commands, CoverageListsTheLinesThatNeverRan) {
   EXPECT_EQ(lines[0].text, "y.SetScalar();");
 }
 
+TEST_F(Commands, AModelOnlyWarnsADeeperNamesakeUnlessItIsNamed) {
+  const std::string no_broadcast = operator_source("Add", kBinaryPorts, "y = x;");
+  write("add/add.cpp", no_broadcast);
+  write("drafts/add/add.cpp", no_broadcast);
+  const auto verdicts = [&](const std::string& path, int status) {
+    return verdicts_of(report_of({"check", path, "--law", "reference", "--cases", "500"}, status));
+  };
+  EXPECT_THAT(verdicts("add", 1), ElementsAre("reference error"));
+  EXPECT_THAT(verdicts("drafts", 0), ElementsAre("reference warning"));
+  write("infercheck.toml", "[operators.Add]\nfamily = \"broadcast\"\n");
+  EXPECT_THAT(verdicts("drafts", 1), ElementsAre("reference error"));
+}
+
 TEST_F(Commands, WarningsGateOnlyWhenAsked) {
   write("same/same.cpp",
         operator_source("Same", kBinaryPorts,

@@ -134,6 +134,20 @@ void find_lines_never_run(const Workspace& workspace, const Frames& frames, cons
   }
 }
 
+/// A second operator of one name is often a narrower one, such as an Add that does not broadcast. Our model
+/// was then chosen by the name alone, and disagreeing with it proves no fault.
+void doubt_model_of_namesake(const Workspace& workspace, const tree::Operator& op, Finding& finding) {
+  const bool is_identity = finding.law >= Law::commutative && finding.law <= Law::unknown_rank;
+  if (finding.severity != Severity::error || (finding.law != Law::reference && !is_identity)) return;
+  protocol::Job settings;
+  workspace.configure(op, settings);
+  if (!op.model.empty() || !settings.family.empty()) return;
+  if (const tree::Operator* principal = workspace.principal_namesake(op)) {
+    finding.severity = Severity::warning;
+    finding.message += " (if it means the same as " + workspace.relative(principal->source) + ")";
+  }
+}
+
 bool is_about_several_inputs(const Finding& finding) { return finding.detail.ends_with(kSeveralUnknowns); }
 
 using Place = std::tuple<std::string, int, Law>;
@@ -189,6 +203,7 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
       finding.file = finding.source;
       finding.line = op.line;
     }
+    doubt_model_of_namesake(workspace, op, finding);
     finding.id = identify(finding);
   }
 }

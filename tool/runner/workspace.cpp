@@ -133,6 +133,17 @@ std::optional<std::vector<tree::Operator>> Workspace::every_operator(std::vector
   }
 }
 
+const tree::Operator* Workspace::principal_namesake(const tree::Operator& op) const {
+  std::call_once(whole_tree_read_, [&] { whole_tree_ = every_operator().value_or(tree_.operators); });
+  const auto depth = [](const tree::Operator& of) {
+    return std::distance(of.source.begin(), of.source.end());
+  };
+  const auto found = std::find_if(whole_tree_.begin(), whole_tree_.end(), [&](const tree::Operator& other) {
+    return other.name == op.name && depth(other) < depth(op);
+  });
+  return found == whole_tree_.end() ? nullptr : &*found;
+}
+
 std::vector<std::string> Workspace::names() const {
   std::vector<std::string> result;
   result.reserve(by_name_.size());

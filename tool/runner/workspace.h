@@ -53,6 +53,10 @@ class Workspace {
   /// of the tree cannot be read.
   std::optional<std::vector<tree::Operator>> every_operator(std::vector<fs::path> files = {}) const;
 
+  /// Another operator of the same name that lies nearer to the root, whatever the paths: the one that the
+  /// name most likely means. Null if there is none. Threads may call this at once.
+  const tree::Operator* principal_namesake(const tree::Operator& op) const;
+
   const std::vector<const tree::Operator*>& selected() const { return selected_; }
   /// Whether `--op` or `--exclude` narrowed the selection.
   bool is_partial() const { return partial_; }
@@ -88,6 +92,8 @@ class Workspace {
 
   WorkspaceOptions options_;
   gate::Config config_;
+  mutable std::once_flag whole_tree_read_;
+  mutable std::vector<tree::Operator> whole_tree_;
   tree::Tree tree_;
   std::vector<const tree::Operator*> selected_;
   Index by_name_;
