@@ -9,7 +9,7 @@ build=$root/build
 build_packages=(
   clang-19 libclang-rt-19-dev lld-19 llvm-19 cmake ninja-build git g++ pkgconf zip
   libglib2.0-dev libxxhash-dev libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libpugixml-dev
-  libcsv-dev libkainjow-mustache-dev librapidcheck-dev libgtest-dev libgmock-dev libbenchmark-dev
+  libcsv-dev librapidcheck-dev libgtest-dev libgmock-dev libbenchmark-dev
 )
 
 fail() {

@@ -1,25 +1,14 @@
 #pragma once
 
-#include <cstdint>
+#include "infercheck/system_log.h"
 
 // The system log, on which some trees build their own macros.
-#ifndef DLOG_DEBUG
-#define DLOG_DEBUG 0
-#define DLOG_INFO 1
-#define DLOG_WARN 2
-#define DLOG_ERROR 3
-#endif
 #define DLOG_NULL 4
 #define DLOG_EVENT 0x10
 #define RUN_LOG_MASK 0x01000000
 
 /// Modules.
 enum { GE = 45, OP = 63 };
-
-extern "C" {
-int32_t CheckLogLevel(int32_t module, int32_t level);
-void DlogRecord(int32_t module, int32_t level, const char* format, ...);
-}
 
 #define Dlog(module, level, ...)                                                   \
   do {                                                                             \

@@ -5,6 +5,7 @@
 #include "core/text/print.h"
 #include "properties/generate/fields.h"
 #include "properties/laws/laws.h"
+#include "properties/laws/oddness.h"
 
 namespace infercheck::properties {
 namespace {
@@ -51,8 +52,8 @@ void report_contradiction(Trial& trial, std::size_t index, bool of_dtype, Site s
   const Output& actual = trial.answer.outputs[index];
   const Output& expected = trial.verdict.outputs[index];
   // The model vouches for the answer to any case that it calls valid, even beyond a device limit.
-  const bool huge = !std::all_of(expected.shape.begin(), expected.shape.end(),
-                                 [](std::int64_t dim) { return dim <= 1LL << 40; });
+  const bool huge = std::any_of(expected.shape.begin(), expected.shape.end(),
+                                [](std::int64_t dim) { return static_cast<double>(dim) > kHuge; });
   const Charge charge{Law::reference, 1 + actual.port * 2 + (of_dtype ? 1 : 0), site,
                       huge ? Severity::warning : Severity::error, trial.is_plainly_valid()};
   trial.report(charge, [&] {

@@ -12,6 +12,9 @@ inline constexpr int kImplausible = 1000;
 /// From here up, a case has something that is legal but rare, such as an empty input or a rank above 8.
 inline constexpr int kRare = 10;
 
+/// No real tensor is this large, so a fault that needs more is never an error.
+inline constexpr double kHuge = 0x1p40;
+
 /// How unlike a real call a static case looks. Below kImplausible it only ranks witnesses.
 int oddness(const Domain& domain, const Case& c);
 

@@ -21,7 +21,6 @@ std::string detail_of(const Trial& trial, const std::string& subject) {
 }
 
 Severity severity_of_crash(const Trial& trial, const Case& c, std::string_view kind) {
-  constexpr double kHuge = 0x1p40;
   constexpr double kLongLoop = 0x1p16;
   const bool is_overflow =
       kind == "signed-overflow" || kind == "int32-overflow" || kind == "float-cast-overflow";
@@ -118,13 +117,15 @@ bool check_well_formed(Trial& trial, const Outcome& outcome, std::size_t index) 
 
 void check_in_bounds(Trial& trial, const Case& c, const Outcome& outcome) {
   const bool is_variant = trial.hiding != nullptr;
+  if (is_variant) {
+    // What the twin does too is reported once, for the twin.
+    const Notes& whole = trial.answer.notes;
+    if (whole.overread != kNoSite && (whole.read_past_rank || !outcome.notes.read_past_rank)) return;
+    // An empty twin only hides a fault from `sound`.
+    if (trial.oddness() >= kRare || trial.trust() == Trust::implausible) return;
+  }
   const Outcome* other = trial.rerun_with_filler(c, outcome, !is_variant);
-  // What the twin does too is reported once, for the twin; and an empty twin only hides a fault from `sound`.
-  if (other == nullptr || (is_variant && (trial.trust() == Trust::implausible || trial.oddness() >= kRare)))
-    return;
-  const Notes& whole = trial.answer.notes;
-  if (is_variant && whole.overread != kNoSite && (whole.read_past_rank || !outcome.notes.read_past_rank))
-    return;
+  if (other == nullptr) return;
   const Site site = outcome.notes.overread != kNoSite ? outcome.notes.overread : outcome.notes.raw_data_read;
   // Accepting too low a rank is lenience, but reading past a buffer is a fault on any ordinary case.
   const bool is_memory_fault = !is_variant && !outcome.notes.read_past_rank && outcome.accepted() &&

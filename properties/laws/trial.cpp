@@ -8,9 +8,6 @@
 namespace infercheck::properties {
 namespace {
 
-/// No real tensor is this large, so a fault that needs more is never an error.
-constexpr double kHuge = 0x1p40;
-
 bool may_have_overread(const Notes& notes) {
   return notes.overread != kNoSite || notes.raw_data_read != kNoSite;
 }
@@ -133,8 +130,8 @@ void Trial::run_variant(const Hiding& how) {
   run(variant, !answer.accepted(), 0, variant_answer);
 }
 
-const Outcome& Trial::probe(const Case& c, bool dtypes, std::int64_t filler) {
-  run(c, dtypes, filler, probed_);
+const Outcome& Trial::probe(const Case& c, bool dtypes) {
+  run(c, dtypes, 0, probed_);
   return probed_;
 }
 
@@ -143,16 +140,16 @@ const reference::Verdict& Trial::consult(const Case& c) {
   return consulted_;
 }
 
-const Outcome* Trial::rerun_with_filler(const Case& c, const Outcome& outcome, bool dtypes) {
-  if (!may_have_overread(outcome.notes)) return nullptr;
+bool Trial::differs_with_filler(const Case& c, const Outcome& outcome, bool dtypes, Outcome& rerun) {
+  if (!may_have_overread(outcome.notes)) return false;
   // One value might be an axis out of range either way, happen to equal a dim, or be lost in a division.
   for (const std::int64_t filler : {1, 7, 1024}) {
-    run(c, dtypes, filler, refilled_);
+    run(c, dtypes, filler, rerun);
     const bool same =
-        dtypes || !outcome.accepted() ? same_answer(refilled_, outcome) : same_shapes(refilled_, outcome);
-    if (!same) return &refilled_;
+        dtypes || !outcome.accepted() ? same_answer(rerun, outcome) : same_shapes(rerun, outcome);
+    if (!same) return true;
   }
-  return nullptr;
+  return false;
 }
 
 int Trial::oddness() {
@@ -174,11 +171,7 @@ Trust Trial::find_trust() {
   }
   // Reading an attribute at the wrong width is the function's own fault, and says nothing about the case.
   if (!answer.notes.read_past_rank && answer.notes.raw_data_read == kNoSite) return Trust::plausible;
-  // A law may be holding the result of its own rerun.
-  std::swap(refilled_, trust_check_);
-  const bool overread = rerun_with_filler(*twin, answer, false) != nullptr;
-  std::swap(refilled_, trust_check_);
-  return overread ? Trust::implausible : Trust::plausible;
+  return differs_with_filler(*twin, answer, false, trust_check_) ? Trust::implausible : Trust::plausible;
 }
 
 Trust Trial::trust() {

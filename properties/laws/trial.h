@@ -82,12 +82,14 @@ class Trial {
   bool wants(Law law) const { return options.thorough && options.only.value_or(law) == law; }
 
   /// Runs another case. The answer lasts until the next such run.
-  const Outcome& probe(const Case& c, bool dtypes = false, std::int64_t filler = 0);
+  const Outcome& probe(const Case& c, bool dtypes = false);
   /// The model's verdict on another case, which lasts until the next.
   const reference::Verdict& consult(const Case& c);
 
-  /// A rerun of the case that differs only in bytes that it should not read, if its answer differs too.
-  const Outcome* rerun_with_filler(const Case& c, const Outcome& outcome, bool dtypes);
+  /// A probe of the case that differs only in bytes that it should not read, if its answer differs too.
+  const Outcome* rerun_with_filler(const Case& c, const Outcome& outcome, bool dtypes) {
+    return differs_with_filler(c, outcome, dtypes, probed_) ? &probed_ : nullptr;
+  }
 
   /// Valid by the model, with no device limit broken.
   bool is_plainly_valid() const { return is_plainly_valid(verdict); }
@@ -130,6 +132,7 @@ class Trial {
 
  private:
   void run(const Case& c, bool dtypes, std::int64_t filler, Outcome& outcome);
+  bool differs_with_filler(const Case& c, const Outcome& outcome, bool dtypes, Outcome& rerun);
   void evaluate(const Case& c, reference::Verdict& result);
   Violation& add(const Charge& charge);
   Account finish(Account account) const;
@@ -138,7 +141,7 @@ class Trial {
 
   host::Subject& subject_;
   Outcome probed_;
-  Outcome refilled_;
+  /// Trust is worked out while a law may still hold its probe.
   Outcome trust_check_;
   reference::Verdict consulted_;
   Case on_chip_;

@@ -22,12 +22,11 @@ bool fits(const Hiding& hiding, const Case& twin) {
 
 /// Any regrouping of a formula moves the point at which it overflows, and no tensor is that large.
 bool overflows_on_absurd_sizes(const Case& twin, const std::array<Outcome, 2>& answers) {
-  constexpr double kLargest = std::int64_t{1} << 40;
   const auto overflows = [](const Outcome& answer) {
     return answer.status == Status::crashed && answer.reason.ends_with("-overflow") &&
            !answer.reason.ends_with("buffer-overflow") && answer.reason != "stack-overflow";
   };
-  return std::ranges::any_of(answers, overflows) && magnitude(twin) > kLargest;
+  return std::ranges::any_of(answers, overflows) && magnitude(twin) > kHuge;
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "../system/scratch_folder.h"
+#include "tool/runner/causes.h"
 #include "tool/runner/search.h"
-#include "tool/runner/sites.h"
 
 namespace infercheck::runner {
 namespace {

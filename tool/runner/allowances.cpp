@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tool/runner/sites.h"
+#include "tool/runner/causes.h"
 
 namespace infercheck::runner {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/error.h"
-#include "tool/runner/sites.h"
+#include "tool/runner/causes.h"
 #include "tool/system/process.h"
 
 namespace infercheck::runner {

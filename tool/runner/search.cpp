@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/random.h"
-#include "tool/runner/sites.h"
+#include "tool/runner/causes.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 

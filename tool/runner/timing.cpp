@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tool/runner/causes.h"
 #include "tool/runner/sites.h"
 #include "tool/runner/stored_cases.h"
 #include "tool/runner/versions.h"

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/text/cpp_source.h"
 #include "tool/protocol/json.h"
+#include "tool/runner/causes.h"
 #include "tool/runner/sites.h"
 #include "tool/runner/transcript.h"
 #include "tool/system/installation.h"

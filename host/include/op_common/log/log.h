@@ -9,25 +9,15 @@
 #include "exe_graph/runtime/shape.h"
 #include "graph/error_codes.h"
 #include "graph/types.h"
+#include "infercheck/system_log.h"
 #include "op_common/log/invalid.h"
 #include "op_common/op_host/util/opbase_export.h"
 
-#ifndef DLOG_DEBUG
-#define DLOG_DEBUG 0
-#define DLOG_INFO 1
-#define DLOG_WARN 2
-#define DLOG_ERROR 3
-#endif
 #ifndef OP_SUBMOD_NAME
 #define OP_SUBMOD_NAME "OPS_BASE"
 #endif
 
 constexpr int32_t OP_MODULE_ID = 63;
-
-extern "C" {
-int32_t CheckLogLevel(int32_t module, int32_t level);
-void DlogRecord(int32_t module, int32_t level, const char* format, ...);
-}
 
 namespace Ops::Base {
 
