@@ -94,6 +94,12 @@ Signature narrow_signature(const Signature& declared, const Signature& actual) {
   return bound;
 }
 
+bool is_kernel_hint(const AttributeSpec& spec) {
+  // The use of the L2 cache, the scaling of fixed-point sums, and the choice of precision.
+  return spec.name == "enable_uncache" || spec.name == "fixed_shift_value" ||
+         spec.name == "_op_impl_mode_enum";
+}
+
 bool has_listed_dtypes(const Case& c, const Signature& bound) {
   const std::vector<DTypeRow>& rows = bound.dtype_rows;
   return rows.empty() ||

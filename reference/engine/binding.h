@@ -16,6 +16,9 @@ std::string find_misfit(Signature declared, const Signature& actual);
 /// The operator's signature, less the cases that the model does not allow.
 Signature narrow_signature(const Signature& declared, const Signature& actual);
 
+/// Whether CANN uses an attribute only to tune a kernel. It means that on every operator that has it.
+bool is_kernel_hint(const AttributeSpec& spec);
+
 /// Whether the inputs' dtypes are a combination that the operator's OpDef lists, if it lists any.
 bool has_listed_dtypes(const Case& c, const Signature& bound);
 

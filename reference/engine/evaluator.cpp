@@ -5,12 +5,11 @@
 
 #include "core/error.h"
 #include "core/presets.h"
+#include "reference/engine/binding.h"
 #include "reference/engine/declaration.h"
 
 namespace infercheck::reference {
 namespace {
-
-constexpr std::size_t kMaskBits = 64;
 
 template <typename Named>
 std::vector<std::uint64_t> keys_of(const std::vector<Named>& items) {
@@ -136,7 +135,8 @@ bool Evaluator::is_modelled(const Case& c) const {
     if (preset.format) return false;
   }
   for (std::size_t index = call_.attribute_keys_.size(); index < c.attributes.size(); ++index) {
-    if (c.attributes[index] != signature_.attributes[index].default_value) return false;
+    const AttributeSpec& spec = signature_.attributes[index];
+    if (c.attributes[index] != spec.default_value && !is_kernel_hint(spec)) return false;
   }
   return true;
 }

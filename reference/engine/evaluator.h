@@ -9,6 +9,9 @@
 
 namespace infercheck::reference {
 
+/// A verdict's masks have a bit for each constraint and each output.
+inline constexpr std::size_t kMaskBits = 64;
+
 /// Runs a family's rule down every path of a case, and joins the answers.
 class Evaluator {
  public:

@@ -1,5 +1,6 @@
 #include "reference/engine/rule_model.h"
 
+#include "core/error.h"
 #include "reference/engine/binding.h"
 #include "reference/engine/evaluator.h"
 
@@ -37,7 +38,7 @@ class RuleModel final : public Model {
         evaluator_(family, evaluated_signature(family, declared.signature, signature_), signature_,
                    declared.roles),
         constraints_(evaluator_.constraints()) {
-    if (by_role_) find_idle_attributes(declared);
+    find_idle_attributes(declared);
     // A REG_OP often declares more dtypes than any kernel has.
     if (by_role_ && !signature_.dtype_rows.empty()) {
       listed_dtypes_ = add_limit("T1", "The dtypes are a combination that the OpDef lists");
@@ -55,11 +56,10 @@ class RuleModel final : public Model {
 
   void evaluate(const Case& c, Verdict& verdict) override {
     evaluator_.evaluate(c, verdict);
-    if (!by_role_) return;
     const auto is_miscounted = [&](const OutputPreset& preset) {
       return preset.count && *preset.count != c.inputs[first_operand_].size();
     };
-    if (std::any_of(c.outputs.begin(), c.outputs.end(), is_miscounted)) {
+    if (by_role_ && std::any_of(c.outputs.begin(), c.outputs.end(), is_miscounted)) {
       verdict.validity = Validity::unspecified;
       verdict.met = verdict.broken = 0;
       verdict.outputs.clear();
@@ -67,20 +67,28 @@ class RuleModel final : public Model {
     if (verdict.validity == Validity::unspecified) return;
     const auto is_usual = [&](const IdleAttribute& idle) { return c.attributes[idle.index] == idle.usual; };
     (std::all_of(idle_.begin(), idle_.end(), is_usual) ? verdict.met : verdict.broken) |= usual_attributes_;
-    (has_listed_dtypes(c, signature_) ? verdict.met : verdict.broken) |= listed_dtypes_;
+    if (listed_dtypes_ != 0)
+      (has_listed_dtypes(c, signature_) ? verdict.met : verdict.broken) |= listed_dtypes_;
   }
 
  private:
   /// Gives its bit in a verdict.
   std::uint64_t add_limit(std::string label, std::string statement) {
+    if (constraints_.size() == kMaskBits)
+      throw Error("the model of " + signature_.op + " has more than 64 constraints, counting " + label);
     constraints_.push_back({std::move(label), false, std::move(statement)});
     return mask_bit(constraints_.size() - 1);
+  }
+
+  bool is_idle(const Declaration& declared, std::size_t index) const {
+    if (by_role_) return static_cast<int>(index) != declared.roles.key;
+    return index >= declared.signature.attributes.size() && is_kernel_hint(signature_.attributes[index]);
   }
 
   void find_idle_attributes(const Declaration& declared) {
     std::string names;
     for (std::size_t index = 0; index < signature_.attributes.size(); ++index) {
-      if (static_cast<int>(index) == declared.roles.key) continue;
+      if (!is_idle(declared, index)) continue;
       idle_.push_back({index, usual_value(declared.signature, signature_, index)});
       names += (names.empty() ? "" : ", ") + signature_.attributes[index].name;
     }
@@ -89,7 +97,8 @@ class RuleModel final : public Model {
   }
 
   bool give_usual_attributes(Case& example) const {
-    if (by_role_) example.attributes.resize(signature_.attributes.size());
+    if (!by_role_) return true;
+    example.attributes.resize(signature_.attributes.size());
     for (const IdleAttribute& idle : idle_) {
       if (!idle.usual) return false;
       example.attributes[idle.index] = *idle.usual;

@@ -189,6 +189,15 @@ TEST(Attach, LeavesTheOperatorsOwnExtrasUnspecified) {
   EXPECT_EQ(answer(*model, "Add(x1=fp16[2], x2=fp16[2], bias=fp16[2])"), "unspecified");
 }
 
+TEST(Attach, StillJudgesTheAnswerWhenAKernelHintIsSet) {
+  const auto model = attach("GLU(x, dim: int = -1, enable_uncache: int = 0, mode: int = 0) -> y").model;
+  EXPECT_EQ(answer(*model, to_text(model->signature(), model->examples()[0])).find("beyond"),
+            std::string::npos);
+  EXPECT_EQ(answer(*model, "GLU(x=fp16[2,4])"), "float16[2,2]");
+  EXPECT_EQ(answer(*model, "GLU(x=fp16[2,4], enable_uncache=1)"), "float16[2,2] beyond A1");
+  EXPECT_EQ(answer(*model, "GLU(x=fp16[2,4], enable_uncache=1, mode=1)"), "unspecified");
+}
+
 TEST(Attach, DropsTheLimitsOfChipsThatTheOperatorIsNotBuiltFor) {
   Signature signature = make_model("MhcPost")->signature();
   signature.chips = {"Ascend950"};
