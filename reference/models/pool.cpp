@@ -4,57 +4,19 @@
 namespace infercheck::reference {
 namespace {
 
-constexpr Forms kPerAxis{.per_axis = true};
-constexpr Forms kPerSpatialAxis{.per_spatial_axis = true};
-constexpr Forms kAnyForm{.one_for_all = true, .per_spatial_axis = true, .per_axis = true};
-
-/// One operator's attributes, read in the forms that it allows.
-struct Pool {
-  std::optional<Dims> kernel, strides, dilations, pads;
-  std::string_view mode = "CALCULATED";
-  bool ceil = false;
-};
-
 struct Pooled {
   Window window;
   Dims sizes;
 };
 
-/// The layout that `data_format` names, once x is known to fit it.
-std::optional<Layout> named_layout(Call& call, std::string_view first, std::string_view last) {
+std::optional<Pooled> slide(Call& call, Layout layout, const Pool& pool) {
   const Operand& x = call.input("x");
-  const std::string_view name = call.text("data_format");
-  if (!call.require("C1", is_one_of(name, {first, last}))) return std::nullopt;
-  const Layout layout(name);
-  // Nothing says which of two layouts prevails, nor what PyTorch's images without a batch become.
-  if (!agrees(x, layout) || x.rank() == layout.rank() - 1) {
-    call.unspecified();
-    return std::nullopt;
-  }
-  return call.require("C1", x.rank() == layout.rank()) ? std::optional(layout) : std::nullopt;
-}
-
-std::optional<Pooled> slide(Call& call, Layout layout, Pool pool) {
-  const Operand& x = call.input("x");
-  const bool padded = pool.mode == "CALCULATED";
-  call.require("C2", pool.kernel && pool.strides && pool.dilations);
-  call.require("C3", padded ? pool.pads.has_value() : is_one_of(pool.mode, {"SAME", "VALID"}));
-  call.require("C6", pool.pads.has_value(), padded || !pool.ceil);
-  if (!padded) pool.pads = Dims::repeat(0, 2 * layout.spatial_rank());
-  if (!pool.kernel || !pool.strides || !pool.dilations || !pool.pads) return std::nullopt;
-
-  const Window window{*pool.kernel, *pool.strides, *pool.dilations, *pool.pads};
-  const Rounding rounding = padded && pool.ceil ? Rounding::up : Rounding::down;
-  const Dims sizes = window.counts(layout.spatial(x), pool.mode == "SAME" ? Rounding::same : rounding);
+  const std::optional<Window> window = read_window(call, layout, pool);
+  if (!window) return std::nullopt;
+  const Dims sizes = window->counts(layout.spatial(x), pool.rounding());
   call.require("C4", sizes.all_within(0, kMaxSize));
   call.require("C5", x.all_positive(), sizes.all_positive());
-  call.require("C6",
-               (window.kernel + window.strides + window.dilations + window.pads).all_within(0, INT32_MAX));
-  return Pooled{window, sizes};
-}
-
-Dims with_spatial(Dims x, Layout layout, Dims sizes) {
-  return layout.image(layout.batch(x), layout.channels(x), sizes);
+  return Pooled{*window, sizes};
 }
 
 void output_pooled(Call& call, Layout layout, Dims sizes) {
@@ -62,26 +24,8 @@ void output_pooled(Call& call, Layout layout, Dims sizes) {
   call.output("y", with_spatial(x, layout, sizes), x.dtype());
 }
 
-/// Whether no window can lie wholly in the padding.
-bool exceeds_pads(const Window& window) {
-  for (std::int64_t side = 0; side < window.pads.size(); ++side) {
-    if (window.pads[side] >= window.kernel[side / 2]) return false;
-  }
-  return true;
-}
-
 void require_small_window(Call& call, const Window& window) {
   call.require("C7", window.kernel.product() <= 255, window.strides.all_within(1, 63), exceeds_pads(window));
-}
-
-/// Whether rounding up would start a window past the input, were it not dropped.
-Condition drops_a_window(const Window& window, Dims sizes) {
-  Condition drops = false;
-  for (std::int64_t axis = 0; axis < sizes.size(); ++axis) {
-    const Dim last = ceil_div(window.travel(sizes[axis], axis), window.strides[axis]) * window.strides[axis];
-    drops = either(drops, last >= sizes[axis] + window.pads[2 * axis]);
-  }
-  return drops;
 }
 
 enum class Reduction { max, average };
@@ -94,7 +38,7 @@ Condition is_documented(Reduction reduction, const Pool& pool, const Window& win
 
 void pool2d(Call& call, Reduction reduction) {
   const Operand& x = call.input("x");
-  const std::optional<Layout> layout = named_layout(call, "NCHW", "NHWC");
+  const std::optional<Layout> layout = named_layout(call, x, 2);
   if (!layout) return;
   const Pool pool{.kernel = per_spatial_axis(call.integers("ksize"), *layout, kPerAxis),
                   .strides = per_spatial_axis(call.integers("strides"), *layout, kPerAxis),
@@ -127,7 +71,7 @@ void max_pool2d(Call& call) {
 }
 
 void max_pool3d(Call& call) {
-  const std::optional<Layout> layout = named_layout(call, "NCDHW", "NDHWC");
+  const std::optional<Layout> layout = named_layout(call, call.input("x"), 3);
   const std::int64_t ceil_mode = call.integer("ceil_mode");
   if (!layout) return;
   if (ceil_mode != 0 && ceil_mode != 1) return call.unspecified();
@@ -151,7 +95,7 @@ void max_pool3d(Call& call) {
 }
 
 void avg_pool3d(Call& call) {
-  const std::optional<Layout> layout = named_layout(call, "NCDHW", "NDHWC");
+  const std::optional<Layout> layout = named_layout(call, call.input("x"), 3);
   if (!layout) return;
   const std::optional<Pooled> pooled =
       slide(call, *layout,
@@ -178,15 +122,12 @@ void max_pool_with_argmax(Call& call, std::optional<Layout> layout) {
              .pads = per_side(call.integers("pads"), layout->spatial_rank(), kPerSpatialAxis),
              .ceil = call.integer("ceil_mode") != 0});
   if (!pooled) return;
-  for (std::int64_t axis = 0; axis < layout->spatial_rank(); ++axis) {
-    call.require("C7", pooled->window.padding(axis) <= pooled->window.kernel[axis]);
-  }
+  call.require("C7", pads_at_most_half(pooled->window));
   output_pooled(call, *layout, pooled->sizes);
   call.output("argmax", with_spatial(call.input("x"), *layout, pooled->sizes), index);
 }
 
 void image_to_columns(Call& call) {
-  constexpr Forms kOneOrTwo{.one_for_all = true, .per_spatial_axis = true};
   const Operand& x = call.input("x");
   const std::optional<Layout> layout = Layout::of(x.format(), 2);
   if (!layout || !layout->is_for_images() || x.rank() == 3) return call.unspecified();
@@ -194,8 +135,8 @@ void image_to_columns(Call& call) {
   const std::optional<Pooled> pooled =
       slide(call, *layout,
             {.kernel = per_spatial_axis(call.integers("ksizes"), *layout, kPerSpatialAxis),
-             .strides = per_spatial_axis(call.integers("strides"), *layout, kOneOrTwo),
-             .dilations = per_spatial_axis(call.integers("dilations"), *layout, kOneOrTwo),
+             .strides = per_spatial_axis(call.integers("strides"), *layout, kOneOrEach),
+             .dilations = per_spatial_axis(call.integers("dilations"), *layout, kOneOrEach),
              .pads = per_side(call.integers("pads"), 2, kAnyForm),
              .mode = call.text("padding_mode")});
   if (!pooled) return;
@@ -206,10 +147,6 @@ void image_to_columns(Call& call) {
 constexpr Clause kLayout = semantic("C1", "data_format has the channels first or last, and x has its rank");
 constexpr Clause kFits = semantic("C4", "No output size is negative");
 constexpr Clause kNotEmpty = device("C5", "Neither x nor y is empty");
-constexpr Clause kAttributes =
-    device("C6",
-           "The window's numbers fit in int32, attributes that the mode ignores are well formed, and "
-           "only CALCULATED rounds up");
 constexpr Clause kSmallWindow =
     device("C7", "The kernel has at most 255 elements and exceeds each pad, and strides are at most 63");
 constexpr Clause kOwnFormat = device("C8", "x's format is not ND");
@@ -225,7 +162,7 @@ const Family kMaxPoolV3{
             semantic("C3", "padding_mode is SAME, VALID, or CALCULATED with 4 pads, none negative"),
             kFits,
             kNotEmpty,
-            kAttributes,
+            kPoolAttributes,
             kSmallWindow,
             kOwnFormat,
         },
@@ -265,7 +202,7 @@ const Family kMaxPool3D{
             semantic("C3", "padding is SAME, VALID, or CALCULATED with 6 pads, none negative"),
             kFits,
             kNotEmpty,
-            kAttributes,
+            kPoolAttributes,
             kSmallWindow,
             device("C8", "x's format is not ND, and dilation has 5 entries, with 1 for N and C"),
         },
@@ -292,7 +229,7 @@ const Family kAvgPool3D{
             semantic("C3", "There are 1, 3 or 6 pads, none negative"),
             kFits,
             kNotEmpty,
-            kAttributes,
+            kPoolAttributes,
             kSmallWindow,
             kOwnFormat,
         },
@@ -317,11 +254,11 @@ const Family kMaxPoolWithArgmax{
             semantic("C3", "There is a pad for each spatial axis, none negative"),
             kFits,
             kNotEmpty,
-            kAttributes,
+            kPoolAttributes,
             device("C7", "No pad exceeds half the kernel"),
             semantic("C8", "dtype is 3 (int32) or 9 (int64)"),
         },
-    .rule = [](Call& call) { max_pool_with_argmax(call, named_layout(call, "NCHW", "NHWC")); },
+    .rule = [](Call& call) { max_pool_with_argmax(call, named_layout(call, call.input("x"), 2)); },
     .examples =
         {
             "(x=float16[2,3,8,9]@NCHW, ksize=[3,2], strides=[2,1], pads=[1,0])",
@@ -335,7 +272,7 @@ const Family kMaxPool3DWithArgmax{
                   "pads: [int], dilation: [int] = [1,1,1], ceil_mode: bool = false, "
                   "data_format: string = \"NCDHW\", dtype: int = 3) -> y, argmax"},
     .constraints = kMaxPoolWithArgmax.constraints,
-    .rule = [](Call& call) { max_pool_with_argmax(call, named_layout(call, "NCDHW", "NDHWC")); },
+    .rule = [](Call& call) { max_pool_with_argmax(call, named_layout(call, call.input("x"), 3)); },
     .examples =
         {
             "(x=float16[2,3,7,8,9]@NCDHW, ksize=[1,3,2], strides=[3,2,1], pads=[0,1,0])",
@@ -354,7 +291,7 @@ const Family kIm2col{
             semantic("C3", "padding_mode is SAME, VALID, or CALCULATED with 1, 2 or 4 pads, none negative"),
             kFits,
             kNotEmpty,
-            kAttributes,
+            kPoolAttributes,
         },
     .rule = image_to_columns,
     .examples =

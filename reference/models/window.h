@@ -1,6 +1,6 @@
 #pragma once
 
-// The layouts and the window arithmetic that convolutions and pools share.
+// The layouts and the window arithmetic that convolutions, pools and their gradients share.
 
 #include <algorithm>
 #include <cstdint>
@@ -65,6 +65,11 @@ struct Forms {
   bool per_axis = false;
 };
 
+inline constexpr Forms kPerAxis{.per_axis = true};
+inline constexpr Forms kPerSpatialAxis{.per_spatial_axis = true};
+inline constexpr Forms kOneOrEach{.one_for_all = true, .per_spatial_axis = true};
+inline constexpr Forms kAnyForm{.one_for_all = true, .per_spatial_axis = true, .per_axis = true};
+
 /// One positive value for each spatial axis, or nothing if the list is in none of the forms.
 inline std::optional<Dims> per_spatial_axis(Dims list, Layout layout, Forms forms) {
   if (!list.all_positive()) return std::nullopt;
@@ -123,5 +128,78 @@ struct Window {
     return result;
   }
 };
+
+inline Dims with_spatial(Dims x, Layout layout, Dims sizes) {
+  return layout.image(layout.batch(x), layout.channels(x), sizes);
+}
+
+/// Whether no window can lie wholly in the padding.
+inline bool exceeds_pads(const Window& window) {
+  for (std::int64_t side = 0; side < window.pads.size(); ++side) {
+    if (window.pads[side] >= window.kernel[side / 2]) return false;
+  }
+  return true;
+}
+
+inline bool pads_at_most_half(const Window& window) {
+  for (std::int64_t side = 0; side < window.pads.size(); ++side) {
+    if (2 * window.pads[side] > window.kernel[side / 2]) return false;
+  }
+  return true;
+}
+
+/// Whether rounding up would start a window past the input, were it not dropped.
+inline Condition drops_a_window(const Window& window, Dims sizes) {
+  Condition drops = false;
+  for (std::int64_t axis = 0; axis < sizes.size(); ++axis) {
+    const Dim last = ceil_div(window.travel(sizes[axis], axis), window.strides[axis]) * window.strides[axis];
+    drops = either(drops, last >= sizes[axis] + window.pads[2 * axis]);
+  }
+  return drops;
+}
+
+/// The layout that a pool's `data_format` names, once x is known to fit it. States C1.
+inline std::optional<Layout> named_layout(Call& call, const Operand& x, std::int64_t spatial_rank) {
+  const std::string_view name = call.text("data_format");
+  const bool known =
+      spatial_rank == 2 ? is_one_of(name, {"NCHW", "NHWC"}) : is_one_of(name, {"NCDHW", "NDHWC"});
+  if (!call.require("C1", known)) return std::nullopt;
+  const Layout layout(name);
+  // Nothing says which of two layouts prevails, nor what PyTorch's images without a batch become.
+  if (!agrees(x, layout) || x.rank() == layout.rank() - 1) {
+    call.unspecified();
+    return std::nullopt;
+  }
+  return call.require("C1", x.rank() == layout.rank()) ? std::optional(layout) : std::nullopt;
+}
+
+/// One pool's attributes, read in the forms that it allows.
+struct Pool {
+  std::optional<Dims> kernel, strides, dilations, pads;
+  std::string_view mode = "CALCULATED";
+  bool ceil = false;
+
+  Rounding rounding() const {
+    if (mode == "SAME") return Rounding::same;
+    return mode == "CALCULATED" && ceil ? Rounding::up : Rounding::down;
+  }
+};
+
+inline constexpr Clause kPoolAttributes =
+    device("C6",
+           "The window's numbers fit in int32, attributes that the mode ignores are well formed, and "
+           "only CALCULATED rounds up");
+
+/// States C2 (the kernel and its steps), C3 (the padding) and C6.
+inline std::optional<Window> read_window(Call& call, Layout layout, Pool pool) {
+  const bool padded = pool.mode == "CALCULATED";
+  call.require("C2", pool.kernel && pool.strides && pool.dilations);
+  call.require("C3", padded ? pool.pads.has_value() : is_one_of(pool.mode, {"SAME", "VALID"}));
+  call.require("C6", pool.pads.has_value(), padded || !pool.ceil);
+  if (!padded) pool.pads = Dims::repeat(0, 2 * layout.spatial_rank());
+  if (!pool.kernel || !pool.strides || !pool.dilations || !pool.pads) return std::nullopt;
+  call.require("C6", (*pool.kernel + *pool.strides + *pool.dilations + *pool.pads).all_within(0, INT32_MAX));
+  return Window{*pool.kernel, *pool.strides, *pool.dilations, *pool.pads};
+}
 
 }  // namespace infercheck::reference

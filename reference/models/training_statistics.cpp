@@ -1,0 +1,66 @@
+// The first stage of training a normalisation: the sum of x and of its squares, for each channel.
+#include "reference/family.h"
+
+namespace infercheck::reference {
+namespace {
+
+void output_sums(Call& call, Dims shape) {
+  call.output("sum", shape, DType::float32);
+  call.output("square_sum", shape, DType::float32);
+}
+
+void instance_sums(Call& call) {
+  const Operand& x = call.input("x");
+  const Format format = x.format();
+  // No layout with the channels last is documented.
+  if (format != Format::nd && format != Format::nchw && format != Format::ncdhw) return call.unspecified();
+  if (!call.require("C1", x.rank() >= 2)) return;
+  call.require("C2", format == Format::nd ? x.rank() <= 8 : x.rank() == (format == Format::nchw ? 4 : 5));
+  call.require("C3", x.all_positive());
+  output_sums(call, x.before(2) + Dims::repeat(1, x.size() - 2));
+}
+
+/// `first` and `last` are the two formats of `rank` dims, by where they have the channels.
+std::optional<Dim> batch_sums(Call& call, Format first, Format last, std::int64_t rank) {
+  const Operand& x = call.input("x");
+  // No other format says where the channels are.
+  if (x.format() != first && x.format() != last) call.unspecified();
+  if (!call.require("C1", x.rank().within(x.format() == first ? 2 : rank, rank))) return std::nullopt;
+  call.require("C2", x.rank() == rank);
+  const Dim channels = x[x.format() == first ? 1 : -1];
+  output_sums(call, {channels});
+  return channels;
+}
+
+void batch_sums3d(Call& call) {
+  const std::optional<Dim> channels = batch_sums(call, Format::ncdhw, Format::ndhwc, 5);
+  if (channels) call.require("C3", either(*channels == 0, call.input("x").all_positive()));
+}
+
+const Family kInstanceSums{
+    .operators = {"INTrainingReduceV2(x: {float16 float32}) -> sum, square_sum"},
+    .constraints = {semantic("C1", "x is [N,C,...]"),
+                    device("C2", "x has the rank of its format, or as ND at most 8 dims"),
+                    device("C3", "x is not empty")},
+    .rule = instance_sums,
+    .examples = {"(x=float16[2,3,4,5]@NCHW)", "(x=float32[2,3,4,5,6]@NCDHW)", "(x=float32[2,3,4])",
+                 "(x=float16[2,3])"},
+};
+
+const Family kBatchSums{
+    .operators = {"BNTrainingReduce(x: {float16 float32 bfloat16}) -> sum, square_sum"},
+    .constraints = {semantic("C1", "x has 4 dims as NHWC, or 2 to 4 as NCHW"), device("C2", "x has 4 dims")},
+    .rule = [](Call& call) { batch_sums(call, Format::nchw, Format::nhwc, 4); },
+    .examples = {"(x=float16[2,3,4,5]@NCHW)", "(x=float32[2,4,5,3]@NHWC)"},
+};
+
+const Family kBatchSums3D{
+    .operators = {"BN3DTrainingReduce(x: {float16 float32 bfloat16}) -> sum, square_sum"},
+    .constraints = {semantic("C1", "x has 5 dims as NDHWC, or 2 to 5 as NCDHW"), device("C2", "x has 5 dims"),
+                    device("C3", "x is empty only if it has no channels")},
+    .rule = batch_sums3d,
+    .examples = {"(x=float16[2,3,4,5,6]@NCDHW)", "(x=float32[2,4,5,6,3]@NDHWC)"},
+};
+
+}  // namespace
+}  // namespace infercheck::reference
