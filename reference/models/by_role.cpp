@@ -15,14 +15,14 @@ std::optional<DType> common_dtype(Call& call, Name label, const Roles& roles) {
   return call.require(label, same) ? std::optional(dtype) : std::nullopt;
 }
 
-void expect_scalars(Call& call, Name label, const Roles& roles) {
+void expect_scalars(Call& call, Name label, const Roles& roles, std::int64_t usual_rank) {
   bool all_scalars = true;
   for_each_operand(call, roles.main, [&](const Operand& x) { all_scalars &= (x.rank() == 0).certain(); });
   for_each_operand(call, roles.scalars, [&](const Operand& scalar) {
     // Side inputs count as [1], and whether that makes [1] of operands of [] is not documented.
     if (all_scalars) call.unspecified();
     if (certainly_differ(scalar, {}) && certainly_differ(scalar, {1})) call.unspecified();
-    call.require(label, scalar.format() == Format::nd, scalar.rank() == 1);
+    call.require(label, scalar.format() == Format::nd, scalar.rank() == usual_rank);
   });
 }
 

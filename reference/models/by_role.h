@@ -9,6 +9,7 @@ constexpr Clause one_dtype(std::string_view label) { return device(label, "The o
 constexpr Clause plain_tensors(std::string_view label) {
   return device(label, "Each operand has format ND and 1 to 8 dims, and is not empty");
 }
+constexpr Clause one_shape(std::string_view label) { return semantic(label, "The operands have one shape"); }
 constexpr Clause single_elements(std::string_view label) {
   return semantic(label, "Each scalar input holds one element");
 }
@@ -21,14 +22,22 @@ void for_each_operand(Call& call, const std::vector<int>& ports, Visit visit) {
   }
 }
 
+/// A rule, for a member whose first operand has a lower limit on its rank than the family's, labelled L1.
+template <auto kRule, std::int64_t kHighestRank>
+void up_to_rank(Call& call, const Roles& roles) {
+  call.require("L1", call.input(roles.main[0]).rank() <= kHighestRank);
+  kRule(call, roles);
+}
+
 /// The documentation promises no more than ND tensors of up to 8 dims that hold data.
 void require_plain(Call& call, Name label, const Operand& operand, std::int64_t least_rank = 1);
 
 /// The dtype of the typed inputs, once they are required to have one.
 std::optional<DType> common_dtype(Call& call, Name label, const Roles& roles);
 
-/// Leaves a case unspecified if a side input has any shape but [] or [1]. The usual one is [1].
-void expect_scalars(Call& call, Name label, const Roles& roles);
+/// Leaves a case unspecified if a side input has any shape but [] or [1]. A function may refuse the one that
+/// is not of the usual rank.
+void expect_scalars(Call& call, Name label, const Roles& roles, std::int64_t usual_rank = 1);
 
 /// For members whose documentation calls every side input a scalar. It comes before `expect_scalars`, which
 /// then leaves only shapes such as [1,1] unspecified.

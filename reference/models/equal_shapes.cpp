@@ -5,8 +5,8 @@ namespace infercheck::reference::by_role {
 namespace {
 
 /// Gives the operands' dtype.
-std::optional<DType> require_usual(Call& call, const Roles& roles) {
-  expect_scalars(call, "C3", roles);
+std::optional<DType> require_usual(Call& call, const Roles& roles, std::int64_t scalar_rank = 1) {
+  expect_scalars(call, "C3", roles, scalar_rank);
   for_each_operand(call, roles.main, [&](const Operand& operand) { require_plain(call, "C3", operand); });
   return common_dtype(call, "C2", roles);
 }
@@ -17,19 +17,35 @@ void finish(Call& call, const Roles& roles, Dims shape) {
 
 void must_be_equal(Call& call, const Roles& roles) { finish(call, roles, require_equal(call, "C1", roles)); }
 
+/// Without validation the target takes the value's shape, but the attribute is also called reserved.
+void assign(Call& call, const Roles& roles) {
+  if (call.integer(roles.key) == 0) return call.unspecified();
+  must_be_equal(call, roles);
+}
+
+void add_in_place(Call& call, const Roles& roles) {
+  const Operand& target = call.input(roles.main[0]);
+  const bool limited = target.dtype() == DType::int64 && target.rank().known();
+  call.require("L1", limited ? target.all_within(1, 1) : Condition(true));
+  must_be_equal(call, roles);
+}
+
+template <std::int64_t kScalarRank>
 void optimize(Call& call, const Roles& roles) {
   require_single_elements(call, "C4", roles);
-  must_be_equal(call, roles);
+  const Dims shape = require_equal(call, "C1", roles);
+  write_results(call, roles, shape, require_usual(call, roles, kScalarRank));
 }
 
 void if_equal(Call& call, const Roles& roles) { finish(call, roles, expect_equal(call, roles)); }
 
+template <auto kRule>
 void sum_list(Call& call, const Roles& roles) {
   constexpr std::int64_t kLongest = 32;
   const std::int64_t count = std::ssize(call.inputs(0));
   if (count == 0) return call.unspecified();
-  call.require("C1", call.integer(roles.key) == count, count <= kLongest);
-  if_equal(call, roles);
+  call.require("C4", call.integer(roles.key) == count, count <= kLongest);
+  kRule(call, roles);
 }
 
 /// Whether a reduced loss is [] or [1] differs even between one operator's documents, so it is left open.
@@ -41,7 +57,7 @@ void reduce_loss(Call& call, const Roles& roles) {
   require_usual(call, roles);
 }
 
-constexpr Clause kOneShape = semantic("C1", "The operands have one shape");
+constexpr Clause kCounted = device("C4", "N is the number of operands, and at most 32");
 
 /// The documentation rules out broadcasting.
 const Family kEqualShapes{
@@ -50,10 +66,9 @@ const Family kEqualShapes{
     .operators = {
         "AcoshGrad(y, dy) -> z",
         "AsinhGrad(y, dy) -> z",
-        "Assign(ref, value, validate_shape: bool = true, use_locking: bool = false) -> ref",
-        "AssignAdd(ref, value, use_locking: bool = false) -> ref",
         "ConfusionSoftmaxGrad(grad, x) -> y",
         "EluGrad(grads, activations) -> y",
+        "EluGradV2(grads, activations, alpha: float = 1.0, scale: float = 1.0, input_scale: float = 1.0, is_result: bool = false) -> y",
         "FusedBiasLeakyRelu(x, bias, negative_slope: float = 0.2, scale: float = 1.414213562373) -> y",
         "HardSwishGradV2(gradOutput, self) -> out",
         "HardtanhGrad(result, grad, min_val: float = -1.0, max_val: float = 1.0) -> y",
@@ -61,20 +76,42 @@ const Family kEqualShapes{
         "RsqrtGrad(y, dy) -> z",
         "SeluGrad(gradients, outputs) -> y",
         "SigmoidCrossEntropyWithLogits(predict, target) -> loss",
-        "SmoothL1Loss(predict, label, sigma: float = 1.0) -> loss",
+        "SiluGrad(dy, x) -> dx",
+        "SmoothL1Loss(predict, label, sigma: float = 1.0) -> loss: untyped",
         "SmoothL1LossGrad(predict, label, dout, sigma: float = 1.0) -> gradient",
+        "SoftShrinkGrad(input_grad, input_x, lambd: float = 0.5) -> output_y",
         "SoftsignGrad(gradients, features) -> output",
         "SwishGrad(grad, x, y, scale: float = 1.0) -> grad_x",
         "ActsULQInputGrad(y_grad, clamp_min_mask: untyped, clamp_max_mask: untyped) -> x_grad",
         "MaskedScale(x, mask: untyped, value: float = 1.0) -> y",
-        "FusedMulAddN(x1, x2, x3: scalar) -> y",
         "FusedMulAddNL2loss(x1, x2, x3: scalar) -> y1, y2: open",
     },
     // clang-format on
-    .constraints = {kOneShape, one_dtype("C2"), plain_tensors("C3")},
+    .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3")},
     .rule_by_role = must_be_equal,
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[5], $scalar=float32[1])",
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
+};
+
+const Family kAssign{
+    .name = "equal-shapes",
+    // clang-format off
+    .operators = {
+        "Assign(ref, value, validate_shape: key bool = true, use_locking: bool = false) -> ref",
+    },
+    // clang-format on
+    .constraints = kEqualShapes.constraints,
+    .rule_by_role = assign,
+    .examples = kEqualShapes.examples,
+};
+
+const Family kAssignAdd{
+    .name = "equal-shapes",
+    .operators = {"AssignAdd(ref, value, use_locking: bool = false) -> ref"},
+    .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3"),
+                    device("L1", "An int64 operand holds one element")},
+    .rule_by_role = add_in_place,
+    .examples = kEqualShapes.examples,
 };
 
 const Family kOptimizer{
@@ -90,9 +127,7 @@ const Family kOptimizer{
         "ApplyAdamD(var, m, v, beta1_power: scalar, beta2_power: scalar, lr: scalar, beta1: scalar, beta2: scalar, epsilon: scalar, grad, use_locking: bool = false, use_nesterov: bool = false) -> var, m, v",
         R"(ApplyAdamV2(var, m, v, lr: scalar, beta1: scalar, beta2: scalar, epsilon: scalar, grad, max_grad_norm: scalar optional, global_grad_norm: scalar, weight_decay: scalar, step_size: scalar optional, adam_mode: string = "adam") -> var, m, v)",
         "ApplyAdamWV2(var, m, v, grad, step: scalar, max_grad_norm: optional, lr: float = 0.1, beta1: float = 0.1, beta2: float = 0.1, weight_decay: float = 0.1, eps: float = 0.1, amsgrad: bool = false, maximize: bool = false) -> ()",
-        "ApplyCenteredRMSProp(var, mg, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad, use_locking: bool = false) -> var",
         "ApplyFtrl(var, accum, linear, grad, lr: scalar, l1: scalar, l2: scalar, lr_power: scalar, use_locking: bool = false) -> var",
-        "ApplyFtrlV2(var, accum, linear, grad, lr: scalar, l1: scalar, l2: scalar, l2_shrinkage: scalar, lr_power: scalar, use_locking: bool = false) -> var",
         "ApplyFusedEmaAdam(grad, var, m, v, s, step: scalar, lr: float = 0.001, ema_decay: float = 0.9999, beta1: float = 0.9, beta2: float = 0.999, eps: float = 1e-08, mode: int = 1, bias_correction: bool = true, weight_decay: float = 0.0) -> var, m, v, s",
         "ApplyKerasMomentum(var, accum, lr: scalar, grad, momentum: scalar, use_locking: bool = false, use_nesterov: bool = false) -> var",
         "ApplyMomentum(var, accum, lr: scalar, grad, momentum: scalar, use_nesterov: bool = false, use_locking: bool = false) -> var",
@@ -101,23 +136,39 @@ const Family kOptimizer{
         "ApplyRMSProp(var, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad, use_locking: bool = false) -> var",
         "FusedMulApplyKerasMomentum(var, accum, lr: scalar, x1, momentum: scalar, x2: scalar, use_locking: bool = false, use_nesterov: bool = false) -> var, accum",
         "FusedMulApplyMomentum(var, accum, lr: scalar, x1, momentum: scalar, x2: scalar, use_nesterov: bool = false, use_locking: bool = false) -> var, accum",
-        "FusedMulApplyMomentumExtern(var: untyped, accum, lr: scalar, x1, momentum: scalar, x2: scalar, var_copy: untyped, use_nesterov: bool = false, use_locking: bool = false) -> var: untyped, var_copy: untyped, accum: untyped",
+        "FusedMulApplyMomentumExtern(var: untyped, accum, lr: scalar, x1, momentum: scalar, x2: scalar, var_copy: untyped, use_nesterov: bool = false, use_locking: bool = false) -> var: untyped, var_copy: untyped, accum",
         "InplaceApplyAdadelta(var, accum, accum_update, lr: scalar, rho: scalar, epsilon: scalar, grad, use_locking: bool = false) -> var, accum, accum_update",
         "InplaceApplyAdagradDA(var, gradient_accumulator, gradient_squared_accumulator, grad, lr: scalar, l1: scalar, l2: scalar, global_step: scalar, use_locking: bool = false) -> var, gradient_accumulator, gradient_squared_accumulator",
         "InplaceApplyAdagradV2(var, accum, lr: scalar, grad, epsilon: float = 1.0, update_slots: bool = true, use_locking: bool = false) -> var, accum",
-        "InplaceApplyCenteredRMSProp(var, mg, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad, use_locking: bool = false) -> var, mg, ms, mom",
         "InplaceApplyKerasMomentum(var, accum, lr: scalar, grad, momentum: scalar, use_locking: bool = false, use_nesterov: bool = false) -> var, accum",
         "InplaceApplyMomentum(var, accum, lr: scalar, grad, momentum: scalar, use_nesterov: bool = false, use_locking: bool = false) -> var, accum",
         "InplaceApplyPowerSign(var, m, lr: scalar, logbase: scalar, sign_decay: scalar, beta: scalar, grad, use_locking: bool = false) -> var, m",
         "InplaceApplyProximalAdagrad(var, accum, lr: scalar, l1: scalar, l2: scalar, grad, use_locking: bool = false) -> var, accum",
-        "LarsV2Update(w, g, w_square_sum: scalar, g_square_sum: scalar, weight_decay: scalar, learning_rate: scalar, hyperpara: float = 0.001, epsilon: float = 1e-05, use_clip: bool = false) -> g_new",
         "SGD(parameters, gradient, learning_rate: scalar, accum, momentum: scalar, stat, dampening: float = 0.0, weight_decay: float = 0.0, nesterov: bool = false) -> parameters",
+        "FusedMulAddN(x1, x2, x3: scalar) -> y",
     },
     // clang-format on
-    .constraints = {kOneShape, one_dtype("C2"), plain_tensors("C3"), single_elements("C4")},
-    .rule_by_role = optimize,
+    .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3"), single_elements("C4")},
+    .rule_by_role = optimize<1>,
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[5], $scalar=float32[1])",
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
+};
+
+/// The documentation asks for scalars of no dims.
+const Family kOptimizerOfTrueScalars{
+    .name = "optimizer",
+    // clang-format off
+    .operators = {
+        "ApplyCenteredRMSProp(var, mg, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad, use_locking: bool = false) -> var",
+        "ApplyFtrlV2(var, accum, linear, grad, lr: scalar, l1: scalar, l2: scalar, l2_shrinkage: scalar, lr_power: scalar, use_locking: bool = false) -> var",
+        "InplaceApplyCenteredRMSProp(var, mg, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad, use_locking: bool = false) -> var, mg, ms, mom",
+        "LarsV2Update(w, g, w_square_sum: scalar, g_square_sum: scalar, weight_decay: scalar, learning_rate: scalar, hyperpara: float = 0.001, epsilon: float = 1e-05, use_clip: bool = false) -> g_new",
+    },
+    // clang-format on
+    .constraints = kOptimizer.constraints,
+    .rule_by_role = optimize<0>,
+    .examples = {"($main=float16[2,3], $scalar=float16[])", "($main=float32[5], $scalar=float32[])",
+                 "($main=float32[2,1,4,3], $scalar=float32[])"},
 };
 
 /// The documentation is silent on broadcasting, or contradicts itself.
@@ -129,7 +180,6 @@ const Family kGradient{
         "AsinGrad(y, dy) -> z",
         "AssignSub(var, value, use_locking: bool = false) -> var",
         "AtanGrad(y, dy) -> z",
-        "EluGradV2(grads, activations, alpha: float = 1.0, scale: float = 1.0, input_scale: float = 1.0, is_result: bool = false) -> y",
         "FastGeluGrad(dy, x) -> z",
         "GeluGrad(dy, x, y) -> z",
         R"(GeluGradV2(dy, x, approximate: string = "none") -> z)",
@@ -141,32 +191,24 @@ const Family kGradient{
         "MishGrad(grad, x, tanhx: optional) -> x_grad",
         "Relu6Grad(gradients, features) -> backprops",
         "SigmoidGrad(y, dy, complex_conj: bool = false) -> z",
-        "SiluGrad(dy, x) -> dx",
-        "SoftShrinkGrad(input_grad, input_x, lambd: float = 0.5) -> output_y",
         "SoftplusV2Grad(input_gradients, input_features, beta: float = 1.0, threshold: float = 20.0) -> output_backprops",
         "SqrtGrad(y, dy) -> z",
         "TanhGrad(y, dy, complex_conj: bool = false) -> z: untyped",
         "ThresholdGradV2D(gradients, features, threshold: float = 1.0) -> backprops",
-        "Polar(abs, angle) -> y: untyped",
-        R"(BinaryCrossEntropyGrad(x, y, grad_output, weight: optional, reduction: string = "mean") -> output: untyped)",
-        R"(KlDivLossGrad(grad, input, target, reduction: string = "mean", log_target: bool = false) -> y)",
-        R"(KlDivTargetLossGrad(grad, input, target, reduction: string = "mean", log_target: bool = false) -> y: untyped)",
+        "Polar(abs, angle) -> y: {complex64}",
         R"(L1LossGrad(grads, predict, label, reduction: string = "mean") -> y)",
         R"(MseLossGrad(predict, label, dout, reduction: string = "mean") -> y)",
         R"(MseLossGradV2(predict, label, dout, reduction: string = "mean") -> y: untyped)",
-        "SigmoidCrossEntropyWithLogitsGrad(predict, target, dout) -> gradient",
         R"(SmoothL1LossGradV2(predict, label, dout, sigma: float = 1.0, reduction: string = "mean") -> gradient)",
-        "AdamApplyOne(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, add2_y) -> output0: untyped, output1: untyped, output2: untyped",
-        "AdamApplyOneWithDecay(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, mul4_x, add2_y) -> output0: untyped, output1: untyped, output2: untyped",
+        "AdamApplyOne(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, add2_y) -> output0, output1, output2",
         "IsClose(x1, x2, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = false) -> y: {bool}",
         "Zeta(x, q) -> z",
         "RightShift(x, y) -> z",
+        "LogAddExp(x1, x2, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> y: untyped",
+        "Addcdiv(input_data, x1, x2, value: scalar) -> y",
+        "Addcmul(input_data, x1, x2, value: scalar) -> y",
         "Select(condition: untyped, x1, x2) -> y",
         "AdamApplyOneWithDecayAssign(input0, input1, input2, input3, input4: scalar, mul0_x: scalar, mul1_x: scalar, mul2_x: scalar, mul3_x: scalar, mul4_x: scalar, add2_y: scalar) -> input1: untyped, input2: untyped, input3: untyped",
-        "LambApplyOptimizerAssign(grad, inputv, inputm, input3, mul0_x: scalar, mul1_x: scalar, mul2_x: scalar, mul3_x: scalar, add2_y: scalar, steps: scalar, do_use_weight: scalar, weight_decay_rate: scalar) -> output0: untyped, inputv: untyped, inputm: untyped",
-        "LambApplyWeightAssign(input0: scalar, input1: scalar, input2: scalar, input3, input_param) -> input_param: untyped",
-        "LambUpdateWithLr(input_greater1: scalar, input_greater_realdiv: scalar, input_realdiv: scalar, input_mul0: scalar, input_mul1, input_sub, greater_y: scalar, select_e: scalar, minimum_y: scalar) -> y: untyped",
-        "LambUpdateWithLrV2(x1: scalar, x2: scalar, x3: scalar, x4, x5, greater_y: scalar, select_e: scalar) -> y: untyped",
         "LambNextMV(input_mul3, input_mul2, input_realdiv1: scalar, input_mul1, input_mul0, input_realdiv0: scalar, input_mul4, mul0_x: scalar, mul1_sub: scalar, mul2_x: scalar, mul3_sub1: scalar, mul4_x: scalar, add2_y: scalar) -> y1: untyped, y2: untyped, y3: untyped, y4: untyped",
         "LambNextMVWithDecay(input_mul3, input_mul2, input_realdiv1: scalar, input_mul1, input_mul0, input_realdiv0: scalar, input_mul4, mul0_x: scalar, mul1_sub: scalar, mul2_x: scalar, mul3_sub1: scalar, mul4_x: scalar, add2_y: scalar) -> y1: untyped, y2: untyped, y3: untyped, y4: untyped",
     },
@@ -181,22 +223,29 @@ const Family kListSum{
     // clang-format off
     .operators = {
         "AddN(x: dynamic, N: key int) -> y",
-        "AccumulateNV2(x: dynamic, N: key int) -> y",
         "Eltwise(x: dynamic, N: key int, mode: int = 1, coeff: [float] = []) -> y",
     },
     // clang-format on
-    .constraints = {device("C1", "N is the number of operands, and at most 32"), one_dtype("C2"),
-                    plain_tensors("C3")},
-    .rule_by_role = sum_list,
+    .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3"), kCounted},
+    .rule_by_role = sum_list<must_be_equal>,
     .examples = {"($0=(float16[2,3], float16[2,3]), $key=2)",
                  "($0=(float32[4], float32[4], float32[4]), $key=3)"},
+};
+
+/// Its documents disagree on broadcasting.
+const Family kAccumulate{
+    .name = "list-sum",
+    .operators = {"AccumulateNV2(x: dynamic, N: key int) -> y"},
+    .constraints = {one_dtype("C2"), plain_tensors("C3"), kCounted},
+    .rule_by_role = sum_list<if_equal>,
+    .examples = kListSum.examples,
 };
 
 const Family kLoss{
     .name = "loss",
     // clang-format off
     .operators = {
-        R"(MseLoss(predict, label, reduction: key string = "mean") -> y: untyped)",
+        R"(MseLoss(predict, label, reduction: key string = "mean") -> y)",
         R"(BinaryCrossEntropy(x, y, weight: optional, reduction: key string = "mean") -> output: untyped)",
         R"(KLDivV2(x, target, reduction: key string = "mean", log_target: bool = false) -> y)",
         R"(LpLoss(predict, label, p: int = 1, reduction: key string = "mean") -> y)",
@@ -210,6 +259,19 @@ const Family kLoss{
     .rule_by_role = reduce_loss,
     .examples = {R"x(($main=float16[2,3], $key="none"))x", R"x(($main=float32[4], $key="mean"))x",
                  R"x(($main=float32[4,2], $key="sum"))x"},
+};
+
+/// One of its documents reduces the gradient as if it were a loss.
+const Family kLossGradient{
+    .name = "loss",
+    // clang-format off
+    .operators = {
+        R"(BinaryCrossEntropyGrad(x, y, grad_output, weight: optional, reduction: key string = "mean") -> output: untyped)",
+    },
+    // clang-format on
+    .constraints = {one_dtype("C2"), plain_tensors("C3"), device("L1", "x has at most 2 dims")},
+    .rule_by_role = up_to_rank<reduce_loss, 2>,
+    .examples = kLoss.examples,
 };
 
 }  // namespace

@@ -6,8 +6,8 @@ namespace {
 
 /// Gives the main inputs' shape to the outputs.
 void keep_shape(Call& call, const Roles& roles) {
-  const Dims shape = expect_equal(call, roles);
-  expect_scalars(call, "C3", roles);
+  const Dims shape =
+      roles.main.size() == 1 ? Dims(call.input(roles.main[0])) : require_equal(call, "C6", roles);
   for_each_operand(call, roles.main, [&](const Operand& operand) { require_plain(call, "C3", operand); });
   const DType dtype = call.input(roles.main[0]).dtype();
   write_results(call, roles, shape, roles.typed.size() == 1 ? dtype : common_dtype(call, "C2", roles));
@@ -54,14 +54,24 @@ void update_rows(Call& call, const Roles& roles) {
 }
 
 void update_listed_rows(Call& call, const Roles& roles) {
-  if ((call.input(roles.indices).rank() != 1).certain()) return call.unspecified();
-  call.require("C4", call.input(roles.main[0]).rank() >= 2);
-  update_rows(call, roles);
+  if (call.require("C7", call.input(roles.indices).rank() == 1)) update_rows(call, roles);
 }
 
+template <auto kRule>
+void count_rows_in_int32(Call& call, const Roles& roles) {
+  for (const int port : {roles.main[0], roles.indices}) {
+    const Operand& operand = call.input(port);
+    if (operand.rank().known().value_or(0) > 0) call.require("L1", operand[0] <= INT32_MAX);
+  }
+  kRule(call, roles);
+}
+
+template <std::int64_t kScalarRank>
 void optimize_listed_rows(Call& call, const Roles& roles) {
   require_single_elements(call, "C5", roles);
+  call.require("C4", call.input(roles.main[0]).rank() >= 2);
   update_listed_rows(call, roles);
+  expect_scalars(call, "C3", roles, kScalarRank);
 }
 
 void update_slices(Call& call, const Roles& roles) {
@@ -79,8 +89,10 @@ void drop_out(Call& call, const Roles& roles) {
   const Operand& x = call.input(roles.main[0]);
   const Operand& mask = call.input(roles.indices);
   const Dim bytes = x.rank().known() ? ceil_div(x.product(), kBlock) * (kBlock / 8) : Dim::unknown();
-  if (mask.dtype() != DType::uint8 || certainly_differ(mask, {bytes})) return call.unspecified();
+  if (mask.dtype() != DType::uint8) return call.unspecified();
+  call.require("C1", !certainly_differ(mask, {bytes}));
   call.require("C3", mask.format() == Format::nd);
+  expect_scalars(call, "C3", roles);
   keep_shape(call, roles);
 }
 
@@ -88,6 +100,8 @@ constexpr Clause kAxis = semantic("C1", "The axis is one of the input's");
 constexpr Clause kRows =
     semantic("C1", "The updates have the indices' dims, then the target's after its first");
 constexpr Clause kHasRows = device("C4", "The target has at least 2 dims");
+constexpr Clause kVector = semantic("C7", "The indices are a vector");
+constexpr Clause kFewRows = device("L1", "The first dims of the target and the indices fit in int32");
 
 const Family kAlongAxis{
     .name = "along-axis",
@@ -97,7 +111,6 @@ const Family kAlongAxis{
         "SoftmaxV2(x, axes: key [int] = [-1], half_to_float: bool = false) -> y: untyped",
         "Cummin(x, axis: key int = -1) -> y: untyped, argmin: untyped",
         "Sort(x, axis: key int = -1, descending: bool = false, stable: bool = false, y2_dtype: dtype = int32) -> y1, y2: untyped",
-        "SortWithIndex(x, index: untyped, axis: key int = -1, descending: bool = false, stable: bool = false) -> y, sorted_index: untyped",
     },
     // clang-format on
     .constraints = {kAxis, plain_tensors("C3")},
@@ -105,10 +118,22 @@ const Family kAlongAxis{
     .examples = {"($main=float16[2,3])", "($main=float32[4,1,5])"},
 };
 
+const Family kSortWithIndex{
+    .name = "along-axis",
+    // clang-format off
+    .operators = {
+        "SortWithIndex(x, index: untyped, axis: key int = -1, descending: bool = false, stable: bool = false) -> y, sorted_index: untyped",
+    },
+    // clang-format on
+    .constraints = {kAxis, plain_tensors("C3"), one_shape("C6")},
+    .rule_by_role = along_attribute,
+    .examples = kAlongAxis.examples,
+};
+
 const Family kGradientAlongAxis{
     .name = "along-axis-gradient",
     .operators = {"LogSoftmaxGrad(grad, x, axis: key [int] = [-1]) -> y"},
-    .constraints = {kAxis, one_dtype("C2"), plain_tensors("C3")},
+    .constraints = {kAxis, one_dtype("C2"), plain_tensors("C3"), one_shape("C6")},
     .rule_by_role = along_attribute,
     .examples = {"($main=float16[2,3])", "($main=float32[4,1,5])"},
 };
@@ -118,7 +143,6 @@ const Family kScan{
     // clang-format off
     .operators = {
         "Cumsum(x, axis: indices const, exclusive: bool = false, reverse: bool = false) -> y",
-        "CumulativeLogsumexp(x, axis: indices const, exclusive: bool = false, reverse: bool = false) -> y",
         "ReverseV2(x, axis: indices const) -> y",
     },
     // clang-format on
@@ -126,6 +150,19 @@ const Family kScan{
     .rule_by_role = along_input,
     .identities = {"unknown-rank($0)"},
     .examples = {"($main=float16[2,3], $indices=int32[1]{1})", "($main=float32[4], $indices=int64[1]{-1})"},
+};
+
+const Family kShallowScan{
+    .name = "scan",
+    // clang-format off
+    .operators = {
+        "CumulativeLogsumexp(x, axis: indices const, exclusive: bool = false, reverse: bool = false) -> y",
+    },
+    // clang-format on
+    .constraints = {kAxis, plain_tensors("C3"), device("L1", "x has at most 6 dims")},
+    .rule_by_role = up_to_rank<along_input, 6>,
+    .identities = kScan.identities,
+    .examples = kScan.examples,
 };
 
 const Family kScatter{
@@ -140,8 +177,8 @@ const Family kScatter{
         "ScatterUpdate(var, indices: indices, updates: updates, use_locking: bool = false) -> var",
     },
     // clang-format on
-    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3")},
-    .rule_by_role = update_rows,
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kFewRows},
+    .rule_by_role = count_rows_in_int32<update_rows>,
     .examples = {"($main=float16[5,3], $indices=int32[2], $updates=float16[2,3])",
                  "($main=float32[5], $indices=int32[2,4], $updates=float32[2,4])"},
 };
@@ -155,8 +192,8 @@ const Family kSparseUpdate{
         "InplaceUpdate(x, indices: indices, v: updates) -> y",
     },
     // clang-format on
-    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kHasRows},
-    .rule_by_role = update_listed_rows,
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kVector, kFewRows},
+    .rule_by_role = count_rows_in_int32<update_listed_rows>,
     .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3])"},
 };
 
@@ -166,15 +203,28 @@ const Family kSparseOptimizer{
     .operators = {
         "SparseApplyAdadelta(var, accum, accum_update, lr: scalar, rho: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, accum, accum_update",
         "SparseApplyAdagradV2(var, accum, lr: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false, update_slots: bool = true) -> var, accum",
-        "SparseApplyFtrl(var, accum, linear, grad: updates, indices: indices, lr: scalar, l1: scalar, l2: scalar, lr_power: scalar, use_locking: bool = false) -> var, accum, linear",
         "SparseApplyFtrlV2(var, accum, linear, grad: updates, indices: indices, lr: scalar, l1: scalar, l2: scalar, l2_shrinkage: scalar, lr_power: scalar, use_locking: bool = false) -> var, accum, linear",
         "SparseApplyProximalAdagrad(var, accum, lr: scalar, l1: scalar, l2: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, accum",
         "SparseApplyRMSProp(var, ms, mom, lr: scalar, rho: scalar, momentum: scalar, epsilon: scalar, grad: updates, indices: indices, use_locking: bool = false) -> var, ms, mom",
     },
     // clang-format on
-    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kHasRows, single_elements("C5")},
-    .rule_by_role = optimize_listed_rows,
+    .constraints = {kRows, one_dtype("C2"), plain_tensors("C3"), kHasRows, single_elements("C5"),
+                    one_shape("C6"), kVector},
+    .rule_by_role = optimize_listed_rows<1>,
     .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3], $scalar=float32[1])"},
+};
+
+/// The documentation asks for scalars of no dims.
+const Family kSparseOptimizerOfTrueScalars{
+    .name = "sparse-update",
+    // clang-format off
+    .operators = {
+        "SparseApplyFtrl(var, accum, linear, grad: updates, indices: indices, lr: scalar, l1: scalar, l2: scalar, lr_power: scalar, use_locking: bool = false) -> var, accum, linear",
+    },
+    // clang-format on
+    .constraints = kSparseOptimizer.constraints,
+    .rule_by_role = optimize_listed_rows<0>,
+    .examples = {"($main=float32[5,3], $indices=int32[2], $updates=float32[2,3], $scalar=float32[])"},
 };
 
 const Family kScatterSlices{
@@ -208,7 +258,8 @@ const Family kDropOut{
         "DropOutV3Grad(grad_y, mask: indices, scale: scalar) -> grad_x: untyped",
     },
     // clang-format on
-    .constraints = {plain_tensors("C3")},
+    .constraints = {semantic("C1", "The mask is a vector of 16 bytes for each 128 elements, rounded up"),
+                    plain_tensors("C3")},
     .rule_by_role = drop_out,
     .examples = {"($main=float16[2,3], $indices=uint8[16], $scalar=float16[1])",
                  "($main=float32[130], $indices=uint8[32], $scalar=float32[1])"},

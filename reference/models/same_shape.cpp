@@ -4,24 +4,33 @@
 namespace infercheck::reference::by_role {
 namespace {
 
-void copy_shape(Call& call, const Roles& roles) {
+constexpr DTypeSet kComplexDTypes{DType::complex32, DType::complex64, DType::complex128};
+
+void copy_shape_as(Call& call, const Roles& roles, std::optional<DType> dtype) {
   const Operand& x = call.input(roles.main[0]);
   require_plain(call, "C1", x);
   expect_scalars(call, "C1", roles);
-  // Of a complex tensor, some give a real one.
-  constexpr DTypeSet kComplex{DType::complex32, DType::complex64, DType::complex128};
-  write_results(call, roles, x, kComplex.contains(x.dtype()) ? std::nullopt : std::optional(x.dtype()));
+  write_results(call, roles, x, dtype);
+}
+
+void copy_shape(Call& call, const Roles& roles) {
+  copy_shape_as(call, roles, call.input(roles.main[0]).dtype());
+}
+
+template <const DTypeSet& kDisputed>
+void copy_undisputed_dtype(Call& call, const Roles& roles) {
+  const DType dtype = call.input(roles.main[0]).dtype();
+  copy_shape_as(call, roles, kDisputed.contains(dtype) ? std::nullopt : std::optional(dtype));
 }
 
 /// The magnitude of a complex number has the dtype of its parts.
 void take_magnitude(Call& call, const Roles& roles) {
-  const Operand& x = call.input(roles.main[0]);
-  require_plain(call, "C1", x);
-  DType dtype = x.dtype();
-  if (dtype == DType::complex32) dtype = DType::float16;
-  if (dtype == DType::complex64) dtype = DType::float32;
-  if (dtype == DType::complex128) dtype = DType::float64;
-  write_results(call, roles, x, dtype);
+  const DType whole = call.input(roles.main[0]).dtype();
+  std::optional<DType> part;
+  if (whole == DType::complex32) part = DType::float16;
+  if (whole == DType::complex64) part = DType::float32;
+  if (whole == DType::complex128) part = DType::float64;
+  copy_shape_as(call, roles, part);
 }
 
 void copy_matrices(Call& call, const Roles& roles) {
@@ -33,15 +42,13 @@ const Family kSameShape{
     .name = "same-shape",
     // clang-format off
     .operators = {
-        "Acos(x) -> y",
         "Acosh(x) -> y",
-        "AdaCast(x, pixel: int = 65535) -> y: untyped",
         "Adds(x, value: float = 1.0) -> y",
         "AdjacentDifference(x, y_dtype: int = 3) -> y: untyped",
         "AngleV2(x) -> y: untyped",
         "Asin(x) -> y",
         "Asinh(x) -> y",
-        "Atan(x) -> y",
+        "Atan(x) -> y: untyped",
         "Atanh(x) -> y",
         "BesselI0e(x) -> y",
         "BesselI1e(x) -> y",
@@ -49,7 +56,6 @@ const Family kSameShape{
         "Ceil(x) -> y",
         "Celu(x, alpha1: float = 1.0, alpha2: float = 1.0, alpha3: float = 1.0) -> y",
         "CeluV2(x, alpha: float = 1.0) -> y",
-        "ComplexAbs(x, Tout: dtype = float32) -> y: untyped",
         "Conj(input) -> output: untyped",
         "Cos(x) -> y",
         "Cosh(x) -> y: untyped",
@@ -76,8 +82,6 @@ const Family kSameShape{
         "Identity(x) -> y",
         "Invert(x) -> y",
         "LeakyRelu(x, negative_slope: float = 0.0) -> y",
-        "Log(x, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> y: untyped",
-        "Log1p(x) -> y",
         "LogSigmoid(x) -> y",
         "Logit(x, eps: float = -1.0) -> y",
         "Mish(x) -> y",
@@ -93,32 +97,27 @@ const Family kSameShape{
         "Relu6D(x, scale: float = 1.0) -> y",
         "Rint(x) -> y",
         "Round(x, decimals: int = 0) -> y",
-        "Rsqrt(x) -> y",
         "Selu(x) -> y",
         "Shrink(input_x, lambd: float = 0.5, bias: float = 0.0) -> output_y",
         "Sigmoid(x) -> y",
         "Sign(x) -> y",
-        "Sin(x) -> y",
         "Sinc(x) -> y",
-        "Sinh(x) -> y",
         "Softplus(x) -> y",
         "SoftplusV2(x, beta: float = 1.0, threshold: float = 20.0) -> y",
         "Softshrink(x, lambd: float = 0.5) -> y: untyped",
         "Softsign(x) -> y",
         "Spence(x) -> y",
-        "Sqrt(x) -> y",
         "Square(x) -> y",
         "SquaredRelu(x) -> y",
         "Swish(x, scale: float = 1.0) -> y",
         "Tan(x) -> y: untyped",
-        "Tanh(x) -> y",
         "TensorMove(x) -> y",
         "TensorRedirect(x) -> output_x",
         "Threshold(x, threshold: float = 0.0) -> y",
         "Trunc(input_x) -> output_y",
         "ZerosLike(x) -> y",
         "ActsULQ(x, clamp_min: scalar, clamp_max: scalar, fixed_min: bool = false, num_bits: int = 8) -> y, clamp_min_mask: untyped, clamp_max_mask: untyped, x_clamped_loss: untyped",
-        R"(Dequantize(x, min_range: scalar, max_range: scalar, mode: string = "MIN_COMBINED") -> y: untyped)",
+        R"(Dequantize(x, min_range: scalar, max_range: scalar, mode: string = "MIN_COMBINED") -> y: {float32})",
         "ThresholdV2(x, threshold: scalar, value: scalar optional) -> y",
     },
     // clang-format on
@@ -129,10 +128,50 @@ const Family kSameShape{
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
 };
 
-const Family kMagnitude{
+/// Of an integer tensor, some of their documents give a floating-point one.
+const Family kRealValued{
+    .name = "same-shape",
+    // clang-format off
+    .operators = {
+        "Acos(x) -> y",
+        "Log(x, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> y",
+        "Log1p(x) -> y",
+        "Rsqrt(x) -> y",
+        "Sin(x) -> y",
+        "Sinh(x) -> y",
+        "Sqrt(x) -> y",
+        "Tanh(x) -> y",
+    },
+    // clang-format on
+    .constraints = kSameShape.constraints,
+    .rule_by_role = copy_undisputed_dtype<kIntegerDTypes>,
+    .identities = kSameShape.identities,
+    .examples = kSameShape.examples,
+};
+
+/// Of a complex tensor, one document gives a real one and another a complex one.
+const Family kAbsolute{
     .operators = {"Abs(x) -> y"},
     .constraints = kSameShape.constraints,
+    .rule_by_role = copy_undisputed_dtype<kComplexDTypes>,
+    .identities = kSameShape.identities,
+    .examples = kSameShape.examples,
+};
+
+const Family kMagnitude{
+    .name = "same-shape",
+    .operators = {"ComplexAbs(x, Tout: dtype = float32) -> y"},
+    .constraints = kSameShape.constraints,
     .rule_by_role = take_magnitude,
+    .identities = kSameShape.identities,
+    .examples = kSameShape.examples,
+};
+
+const Family kImageCast{
+    .name = "same-shape",
+    .operators = {"AdaCast(x, pixel: int = 65535) -> y: {float16}"},
+    .constraints = {plain_tensors("C1"), device("L1", "x has at most 4 dims")},
+    .rule_by_role = up_to_rank<copy_shape, 4>,
     .identities = kSameShape.identities,
     .examples = kSameShape.examples,
 };

@@ -23,17 +23,40 @@ void map_lists(Call& call, const Roles& roles) {
 }
 
 void map_with_scalar(Call& call, const Roles& roles) {
+  require_single_elements(call, "C4", roles);
   expect_scalars(call, "C3", roles);
   map_lists(call, roles);
 }
 
 void map_with_scalar_list(Call& call, const Roles& roles) {
   const Operand& scalars = call.input(roles.scalars[0]);
-  if (certainly_differ(scalars, {std::ssize(call.inputs(roles.main[0]))})) return call.unspecified();
+  const std::int64_t count = std::ssize(call.inputs(roles.main[0]));
+  if (count == 0) return call.unspecified();
+  call.require("C4", !scalars.rank().known() || (scalars.product() == count).possible());
+  if (certainly_differ(scalars, {count})) return call.unspecified();
   call.require("C3", scalars.format() == Format::nd);
   map_lists(call, roles);
 }
 
+void require_matching(Call& call, std::span<const Operand> a, std::span<const Operand> b) {
+  if (!call.require("C1", a.size() == b.size())) return;
+  for (std::size_t index = 0; index < a.size(); ++index) {
+    if (a[index].rank().known() && b[index].rank().known()) call.require("C1", a[index] == b[index]);
+  }
+}
+
+/// Compares every pair of lists, since an unknown rank in the first would hide a conflict between others.
+template <auto kRule>
+void match_lists(Call& call, const Roles& roles) {
+  for (const int a : roles.main) {
+    for (const int b : roles.main) {
+      if (a < b) require_matching(call, call.inputs(a), call.inputs(b));
+    }
+  }
+  kRule(call, roles);
+}
+
+constexpr Clause kMatching = semantic("C1", "The lists have one length, and one shape in each place");
 constexpr Clause kPlain =
     device("C3", "No list has over 50 tensors; each has format ND and 1 to 8 dims, and is not empty");
 
@@ -68,15 +91,7 @@ const Family kList{
         "ForeachTan(x: dynamic) -> y: dynamic",
         "ForeachTanh(x: dynamic) -> y: dynamic",
         "ForeachZeroInplace(x: dynamic) -> ()",
-        "ForeachBinaryOp(x1: dynamic, x2: dynamic, op_code: int = 0) -> y: untyped dynamic",
-        "ForeachDivList(x1: dynamic, x2: dynamic) -> y: dynamic",
-        "ForeachDivListInplace(x1: dynamic, x2: dynamic) -> ()",
-        "ForeachLerpList(x1: dynamic, x2: dynamic, weight: dynamic) -> y: dynamic",
-        "ForeachMaximumList(x1: dynamic, x2: dynamic) -> y: dynamic",
         "ForeachMinimumList(x1: dynamic, x2: dynamic) -> y: dynamic",
-        "ForeachMulList(x1: dynamic, x2: dynamic) -> y: dynamic",
-        "ForeachMulListInplace(x1: dynamic, x2: dynamic) -> ()",
-        "ForeachPowList(x1: dynamic, x2: dynamic) -> y: dynamic",
         "IdentityN(x: dynamic) -> y: dynamic",
     },
     // clang-format on
@@ -90,10 +105,6 @@ const Family kListScalar{
     // clang-format off
     .operators = {
         "ForeachAddScalar(x: dynamic, scalar: scalar) -> y: dynamic",
-        "ForeachAddList(x1: dynamic, x2: dynamic, alpha: scalar) -> y: dynamic",
-        "ForeachAddListInplace(x1: dynamic, x2: dynamic, alpha: scalar) -> ()",
-        "ForeachAddcdivScalar(x1: dynamic, x2: dynamic, x3: dynamic, scalar: scalar) -> y: dynamic",
-        "ForeachAddcmulScalar(x1: dynamic, x2: dynamic, x3: dynamic, scalar: scalar) -> y: dynamic",
         "ForeachDivScalar(x: dynamic, scalar: scalar) -> y: dynamic",
         "ForeachLerpScalar(x1: dynamic, x2: dynamic, weight: scalar) -> y: dynamic",
         "ForeachMaximumScalar(x: dynamic, scalar: scalar) -> y: dynamic",
@@ -102,15 +113,13 @@ const Family kListScalar{
         "ForeachMulScalarInplace(x: dynamic, scalar: scalar) -> ()",
         "ForeachPowScalar(x: dynamic, scalar: scalar) -> y: dynamic",
         "ForeachRoundOffNumber(x: dynamic, roundMode: scalar) -> y: dynamic",
-        "ForeachSubList(x1: dynamic, x2: dynamic, alpha: scalar) -> y: dynamic",
-        "ForeachSubListInplace(x1: dynamic, x2: dynamic, alpha: scalar) -> ()",
         "ForeachSubScalar(x: dynamic, scalar: scalar) -> y: dynamic",
         "ForeachSubScalarInplace(x: dynamic, scalar: scalar) -> ()",
         "ForeachPowScalarAndTensor(scalar: scalar, x: dynamic) -> y: dynamic",
         "ForeachNonFiniteCheckAndUnscale(scaled_grads: dynamic, found_inf: scalar, inv_scale: scalar) -> ()",
     },
     // clang-format on
-    .constraints = {one_dtype("C2"), kPlain},
+    .constraints = {one_dtype("C2"), kPlain, single_elements("C4")},
     .rule_by_role = map_with_scalar,
     .examples = {"($main=(float16[2,3], float16[4]), $scalar=float16[1])",
                  "($main=(float32[5]), $scalar=float32[1])"},
@@ -134,10 +143,46 @@ const Family kListScalars{
         "ForeachSubScalarList(x: dynamic, scalars: scalar) -> y: dynamic",
     },
     // clang-format on
-    .constraints = {one_dtype("C2"), kPlain},
+    .constraints = {one_dtype("C2"), kPlain, semantic("C4", "There is one scalar for each tensor")},
     .rule_by_role = map_with_scalar_list,
     .examples = {"($main=(float16[2,3], float16[4]), $scalar=float16[2])",
                  "($main=(float32[5]), $scalar=float32[1])"},
+};
+
+const Family kEqualLists{
+    .name = "equal-lists",
+    // clang-format off
+    .operators = {
+        "ForeachDivList(x1: dynamic, x2: dynamic) -> y: dynamic",
+        "ForeachBinaryOp(x1: dynamic, x2: dynamic, op_code: int = 0) -> y: dynamic",
+        "ForeachDivListInplace(x1: dynamic, x2: dynamic) -> ()",
+        "ForeachLerpList(x1: dynamic, x2: dynamic, weight: dynamic) -> y: dynamic",
+        "ForeachMaximumList(x1: dynamic, x2: dynamic) -> y: dynamic",
+        "ForeachMulList(x1: dynamic, x2: dynamic) -> y: dynamic",
+        "ForeachMulListInplace(x1: dynamic, x2: dynamic) -> ()",
+        "ForeachPowList(x1: dynamic, x2: dynamic) -> y: dynamic",
+    },
+    // clang-format on
+    .constraints = {kMatching, one_dtype("C2"), kPlain},
+    .rule_by_role = match_lists<map_lists>,
+    .examples = kList.examples,
+};
+
+const Family kEqualListsScalar{
+    .name = "equal-lists",
+    // clang-format off
+    .operators = {
+        "ForeachAddList(x1: dynamic, x2: dynamic, alpha: scalar) -> y: dynamic",
+        "ForeachAddListInplace(x1: dynamic, x2: dynamic, alpha: scalar) -> ()",
+        "ForeachAddcdivScalar(x1: dynamic, x2: dynamic, x3: dynamic, scalar: scalar) -> y: dynamic",
+        "ForeachAddcmulScalar(x1: dynamic, x2: dynamic, x3: dynamic, scalar: scalar) -> y: dynamic",
+        "ForeachSubList(x1: dynamic, x2: dynamic, alpha: scalar) -> y: dynamic",
+        "ForeachSubListInplace(x1: dynamic, x2: dynamic, alpha: scalar) -> ()",
+    },
+    // clang-format on
+    .constraints = {kMatching, one_dtype("C2"), kPlain, single_elements("C4")},
+    .rule_by_role = match_lists<map_with_scalar>,
+    .examples = kListScalar.examples,
 };
 
 }  // namespace

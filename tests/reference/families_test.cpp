@@ -85,10 +85,10 @@ TEST(Families, RuleAsDocumented) {
            {"Abs(x=fp16[-2])", "float16[-2]"},
            {"Abs(x=fp16[2,0])", "float16[2,0] beyond C1"},
            {"Abs(x=fp16[1,1,1,1,1,1,1,1,1])", "float16[1,1,1,1,1,1,1,1,1] beyond C1"},
-           {"Abs(x=complex64[2])", "float32[2]"},
-           {"Acos(x=complex64[2])", "[2]"},
+           {"Abs(x=complex64[2])", "[2]"},
+           {"Acos(x=complex64[2])", "complex64[2]"},
            {"Addcmul(input_data=fp16[], x1=fp16[], x2=fp16[], value=fp16[1])", "unspecified"},
-           {"InplaceAdd(x=fp16[4], indices=int32[2], v=fp16[2])", "float16[4] beyond C4"},
+           {"InplaceAdd(x=fp16[4], indices=int32[2], v=fp16[2])", "float16[4]"},
            {"Elu(x=fp16[2], alpha=-3.0)", "float16[2] beyond A1"},
            {"Cast(x=fp16[2])", "[2]"},
            {"IsNan(x=fp16[2])", "bool[2]"},
@@ -99,7 +99,7 @@ TEST(Families, RuleAsDocumented) {
            {"EluGrad(grads=fp16[2], activations=fp32[2])", "[2] beyond C2"},
            {"TanhGrad(y=fp16[1], dy=fp16[2])", "unspecified"},
            {"ApplyAdagradD(var=fp16[4], accum=fp16[4], lr=fp16[1], grad=fp16[4])", "float16[4], float16[4]"},
-           {"AddN(x=(fp16[2], fp16[2]), N=3)", "float16[2] beyond C1"},
+           {"AddN(x=(fp16[2], fp16[2]), N=3)", "float16[2] beyond C4"},
            {R"(KLDivV2(x=fp16[2], target=fp16[2], reduction="none"))", "float16[2]"},
            {R"(KLDivV2(x=fp16[2], target=fp16[2], reduction="sum"))", "()"},
            {"Sub(x1=fp16[4,1], x2=fp16[3])", "float16[4,3]"},
@@ -109,15 +109,15 @@ TEST(Families, RuleAsDocumented) {
            {"ForeachAbs(x=(fp16[2], fp16[-1,3]))", "float16[2], float16[-1,3]"},
            {"ForeachAbs(x=(fp16[2]), out.y=1)", "float16[2]"},
            {"ForeachAbs(x=(fp16[2]), out.y=2)", "unspecified"},
-           {"ForeachMulList(x1=(fp16[2]), x2=(fp16[2], fp16[2]))", "unspecified"},
+           {"ForeachMulList(x1=(fp16[2]), x2=(fp16[2], fp16[2]))", "reject C1"},
            {"ForeachAddScalarList(x=(fp16[3], fp16[4]), scalars=fp32[2])", "float16[3], float16[4]"},
-           {"ForeachAddScalarList(x=(fp16[3], fp16[4]), scalars=fp32[1])", "unspecified"},
+           {"ForeachAddScalarList(x=(fp16[3], fp16[4]), scalars=fp32[1])", "reject C4"},
            {"Sort(x=fp16[2,3], axis=-2)", "float16[2,3], [2,3]"},
            {"Sort(x=fp16[2,3], axis=2)", "reject C1"},
            {"Cumsum(x=fp16[2], axis=int32[1]{-2})", "reject C1"},
            {"ScatterAdd(var=fp16[5,-1], indices=int32[2], updates=fp16[2,3])", "float16[5,3]"},
            {"ScatterNdAdd(var=fp16[5,3], indices=int32[4,3], updates=fp16[4])", "reject C1"},
-           {"DropOutDoMaskV3D(x=fp16[129], mask=uint8[16])", "unspecified"},
+           {"DropOutDoMaskV3D(x=fp16[129], mask=uint8[16])", "reject C1"},
        }) {
     EXPECT_EQ(answer(call), expected) << call;
   }
@@ -143,7 +143,7 @@ TEST(Families, RequireOneElementOfDocumentedScalars) {
   }
   EXPECT_EQ(dense("[]"), "float16[4] beyond C3");
   EXPECT_EQ(dense("[1,1]"), "unspecified");
-  EXPECT_EQ(answer("FusedMulAddN(x1=fp16[4], x2=fp16[4], x3=fp16[3])"), "unspecified");
+  EXPECT_EQ(answer("FusedMulAddNL2loss(x1=fp16[4], x2=fp16[4], x3=fp16[3])"), "unspecified");
 }
 
 TEST(Families, TolerateRefusingDTypesThatTheOpDefOmits) {
@@ -178,9 +178,10 @@ TEST(Families, TakeNewcomersByPosition) {
 TEST(Families, SayWhyANewcomerCannotJoin) {
   EXPECT_THAT(answer_in("brodcast", "Mine(a, b) -> c", ""),
               testing::AllOf(testing::HasSubstr("'brodcast'"), testing::HasSubstr("broadcast")));
-  EXPECT_EQ(answer_in("same-shape", "Mine(a, b, c) -> d", ""),
-            "Mine does not fit the family 'same-shape': against Acos(x) -> y, the model lacks the operator's "
-            "input 'b'");
+  EXPECT_EQ(
+      answer_in("same-shape", "Mine(a, b, c) -> d", ""),
+      "Mine does not fit the family 'same-shape': against Acosh(x) -> y, the model lacks the operator's "
+      "input 'b'");
 }
 
 }  // namespace
