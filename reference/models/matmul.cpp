@@ -1,17 +1,8 @@
 // Matrix products with optional transposes and a bias.
-#include "reference/family.h"
+#include "matmul.h"
 
 namespace infercheck::reference {
 namespace {
-
-/// Whether `bias` broadcasts to `y` without enlarging it.
-Condition stretches_to(Dims bias, Dims y) {
-  Condition fits = true;
-  for (std::int64_t back = 1; back <= bias.size(); ++back) {
-    fits = both(fits, either(bias[-back] == y[-back], bias[-back] == 1));
-  }
-  return fits;
-}
 
 /// Whether `bias` is [N], [1,N] or [B...,1,N].
 Condition is_row_of(Dims bias, Dims y) {
@@ -32,11 +23,7 @@ void multiply(Call& call, Dim max_rank, Dim max_device_rank) {
   call.require("C5", x1.dtype() == x2.dtype(), !call.input("offset_w").present(),
                max(x1.rank(), x2.rank()) <= max_device_rank, Dim(call.integer("offset_x")).within(-128, 127));
 
-  const bool transpose_x1 = call.integer(0) != 0;
-  const bool transpose_x2 = call.integer(1) != 0;
-  call.require("C2", x1[transpose_x1 ? -2 : -1] == x2[transpose_x2 ? -1 : -2]);
-  const Dims batch = call.broadcast("C2", x1.before(-2), x2.before(-2));
-  const Dims y = batch + Dims{x1[transpose_x1 ? -1 : -2], x2[transpose_x2 ? -2 : -1]};
+  const Dims y = matrix_product(call, "C2", {x1, call.integer(0) != 0}, {x2, call.integer(1) != 0});
 
   if (bias.present() && call.require("C3", bias.rank() <= y.rank())) {
     call.require("C3", stretches_to(bias, y));
@@ -44,8 +31,6 @@ void multiply(Call& call, Dim max_rank, Dim max_device_rank) {
   }
   call.output("y", y, x1.dtype() == x2.dtype() ? std::optional(x1.dtype()) : std::nullopt);
 }
-
-constexpr Clause kBias = semantic("C3", "bias broadcasts to y without enlarging it");
 
 const Family kMatMul{
     .operators = {"MatMulV3(x1: {float16 bfloat16 float32}, x2: {float16 bfloat16 float32}, "
@@ -78,8 +63,7 @@ const Family kBatchMatMul{
     .constraints =
         {
             semantic("C1", "x1 and x2 are not scalars"),
-            semantic("C2",
-                     "After the transposes, x1 is [...,M,K] and x2 is [...,K,N], and the batches broadcast"),
+            kBatchedFactors,
             kBias,
             device("C4", "With a bias, it is [N], [1,N] or [B...,1,N], and neither matrix is empty"),
             device("C5",
