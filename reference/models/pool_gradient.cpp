@@ -284,16 +284,16 @@ const Family kAvgPoolV2Grad{
                            "The lists have 4 entries, pads <= ksize / 2, and |divisor_override| <= 255"),
                     kLaidOut},
     .rule = avg_pool_v2_gradient,
-    .examples = {"($0=int32[4]{2,3,8,9}, $1=float16[2,3,4,9]@NCHW, ksize=[1,1,3,2], strides=[1,1,2,1], "
-                 "pads=[1,1,0,1])",
-                 "($0=int32[4]{2,8,9,3}, $1=float32[2,4,5,3]@NHWC, ksize=[1,3,2,1], strides=[1,2,2,1], "
-                 "data_format=\"NHWC\", ceil_mode=true)",
-                 "($0=int32[4]{2,3,8,9}, $1=float16[2,3,4,5]@NCHW, ksize=[1,1,3,2], strides=[1,1,2,2], "
-                 "padding_mode=\"SAME\")",
-                 "($0=int32[4]{2,8,9,3}, $1=float16[2,7,4,3]@NHWC, ksize=[1,2,3,1], strides=[1,1,2,1], "
-                 "padding_mode=\"VALID\", data_format=\"NHWC\")",
-                 "($0=int32[4]{2,3,8,9}, $1=float32[2,3,1,1]@NCHW, ksize=[1,1,1,1], strides=[1,1,1,1], "
-                 "global_pooling=true)"},
+    .examples = {("($0=int32[4]{2,3,8,9}, $1=float16[2,3,4,9]@NCHW, ksize=[1,1,3,2], strides=[1,1,2,1], "
+                  "pads=[1,1,0,1])"),
+                 ("($0=int32[4]{2,8,9,3}, $1=float32[2,4,5,3]@NHWC, ksize=[1,3,2,1], strides=[1,2,2,1], "
+                  "data_format=\"NHWC\", ceil_mode=true)"),
+                 ("($0=int32[4]{2,3,8,9}, $1=float16[2,3,4,5]@NCHW, ksize=[1,1,3,2], strides=[1,1,2,2], "
+                  "padding_mode=\"SAME\")"),
+                 ("($0=int32[4]{2,8,9,3}, $1=float16[2,7,4,3]@NHWC, ksize=[1,2,3,1], strides=[1,1,2,1], "
+                  "padding_mode=\"VALID\", data_format=\"NHWC\")"),
+                 ("($0=int32[4]{2,3,8,9}, $1=float32[2,3,1,1]@NCHW, ksize=[1,1,1,1], strides=[1,1,1,1], "
+                  "global_pooling=true)")},
 };
 
 const Family kMaxPoolV3Grad{
