@@ -104,7 +104,7 @@ void Shape::NotedCopy(const Shape& other) {
   running_call.copies[running_call.copy_count++ % running_call.copies.size()] = this;
 }
 
-Shape& Shape::NotedAssignment(const Shape& other) {
+Shape& Shape::NotedAssignment(const Shape& other, const void* caller) {
   if (this == &other) return *this;
   if (other.rank_ > kSlots) Overrun();
   CopyDims(other);
@@ -114,7 +114,7 @@ Shape& Shape::NotedAssignment(const Shape& other) {
     return *this;
   }
   const OutputSites* const source = sites_of(&other);
-  const infercheck::Site site = current_site();
+  const infercheck::Site site = current_site(caller);
   const std::uint32_t copied = dims_below(rank_);
   sites->rank = source != nullptr && source->rank == kNoSite ? kNoSite : site;
   sites->dims_written &= ~copied;
@@ -123,18 +123,18 @@ Shape& Shape::NotedAssignment(const Shape& other) {
   return *this;
 }
 
-void Shape::NoteRankWrite(size_t rank) {
+void Shape::NoteRankWrite(size_t rank, const void* caller) {
   if (OutputSites* const sites = sites_of(this)) {
-    sites->rank = current_site();
+    sites->rank = current_site(caller);
     return;
   }
   note_other_write(this);
   if (rank > rank_) note_growth(this);
 }
 
-void Shape::NoteDimWrite(size_t axis, size_t least_rank) {
+void Shape::NoteDimWrite(size_t axis, size_t least_rank, const void* caller) {
   if (OutputSites* const sites = sites_of(this)) {
-    sites->dims[axis] = current_site();
+    sites->dims[axis] = current_site(caller);
     sites->dims_written |= 1U << axis;
     if (least_rank > rank_) sites->rank = sites->dims[axis];
     return;
@@ -144,10 +144,10 @@ void Shape::NoteDimWrite(size_t axis, size_t least_rank) {
 }
 
 // The caller may read or write the slot, so both are noted.
-int64_t& Shape::NotedSlot(size_t axis) {
+int64_t& Shape::NotedSlot(size_t axis, const void* caller) {
   if (axis >= rank_) NoteReadPastRank();
   if (axis < kMaxDimNum) {
-    NoteDimWrite(axis, 0);
+    NoteDimWrite(axis, 0, caller);
   } else {
     note_other_write(this);
   }

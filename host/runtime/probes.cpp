@@ -12,11 +12,13 @@
 namespace infercheck::host {
 namespace {
 
-constexpr std::uint32_t kMaxEdges = 1 << 21;
+constexpr int kEdgeBits = 21;
+constexpr std::uint32_t kMaxEdges = 1 << kEdgeBits;
 constexpr std::size_t kComparisonsKept = 64;
 constexpr std::size_t kMaxFrames = 32;
 /// Enough to see past the destructors that run while an exception leaves.
 constexpr std::size_t kEdgesKept = 256;
+/// A site is this bit and the index of a stack, or else an edge below a tag.
 constexpr Site kStackSite = Site{1} << 31;
 
 // A hang is judged by work, so that every machine agrees. Some functions hang on whole classes of input:
@@ -113,10 +115,14 @@ void note_comparison(std::int64_t value, std::int64_t other, bool constant) {
 
 }  // namespace
 
-Site current_site() {
+Site current_site(const void* accessor_caller, const void* hook_caller) {
   // A loop that writes on every turn must not unwind on every turn.
   constexpr std::size_t kMaxStacks = 20'000;
-  return call.options.stacks && stacks.size() < kMaxStacks ? unwind_after({}) : call.last_edge;
+  if (call.options.stacks && stacks.size() < kMaxStacks) return unwind_after({});
+  // Only an address's low bits are the same wherever its library is loaded, and only those reach the tag.
+  const std::uintptr_t tag =
+      reinterpret_cast<std::uintptr_t>(accessor_caller) + reinterpret_cast<std::uintptr_t>(hook_caller);
+  return (static_cast<Site>(tag) << kEdgeBits & ~kStackSite) | call.last_edge;
 }
 
 void mark_refusal() {
@@ -172,9 +178,10 @@ std::uintptr_t edge_address(std::uint32_t edge) { return edge_addresses[edge]; }
 bool edge_ever_ran(std::uint32_t edge) { return edge_states[edge].last_call != 0; }
 
 std::vector<std::uintptr_t> stack_of(Site site) {
-  if (site == kNoSite || site == 0) return {};
-  if ((site & kStackSite) == 0) return {edge_addresses[site]};
-  return stacks.at(site & ~kStackSite);
+  if (site == kNoSite) return {};
+  if ((site & kStackSite) != 0) return stacks.at(site & ~kStackSite);
+  const std::uint32_t edge = site % kMaxEdges;
+  return edge == 0 ? std::vector<std::uintptr_t>() : std::vector{edge_addresses[edge]};
 }
 
 void forget_stacks() { stacks.clear(); }

@@ -4,8 +4,11 @@
 
 namespace infercheck::host {
 
-/// Where the code under test is now. Costs a load, unless stacks are being recorded.
-Site current_site();
+/// Where the code under test is now. It costs a few instructions, unless stacks are being recorded.
+/// Many lines can follow one edge, so the return addresses tell them apart: that of an accessor, or where the
+/// accessor is inlined, that of the hook that asks.
+Site current_site(const void* accessor_caller = nullptr,
+                  const void* hook_caller = __builtin_return_address(0));
 
 /// Tells the probes that the running call has logged its first error.
 void mark_refusal();

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "sandbox.h"
 
 namespace infercheck {
@@ -61,15 +63,36 @@ TEST_F(Commands, TheReportIsTheSameForAnyNumberOfJobs) {
   EXPECT_EQ(protocol::to_json(serial), protocol::to_json(parallel));
 }
 
-TEST_F(Commands, CoverageListsTheLinesThatNeverRan) {
-  write("dead/dead.cpp", operator_source("Dead", kUnaryPorts,
-                                         "OP_CHECK_NULL_WITH_CONTEXT(context, &x);\nif (x.GetDimNum() > 99) "
-                                         "{\n  y.SetScalar();\n}\ny = x;"));
-  const RunResult report = report_of({"check", "dead", "--coverage", "--cases", "500"}, 0);
-  const std::vector<SourceLine>& lines = report.operators.at(0).lines_never_run;
-  ASSERT_EQ(lines.size(), 1U) << read("report.json");
-  EXPECT_EQ(lines[0].line, kBodyLine + 2);
-  EXPECT_EQ(lines[0].text, "y.SetScalar();");
+TEST_F(Commands, CoverageListsEveryLineThatNeverRan) {
+  write("dead/dead.cpp", operator_source("Dead", kUnaryPorts, R"(OP_CHECK_NULL_WITH_CONTEXT(context, &x);
+    if (x.GetDimNum() > 99) {
+      y.SetScalar();
+      y.AppendDim(1);
+      OP_CHECK_IF(x[0] == 1, OP_LOGE("Dead", "one"), return GRAPH_FAILED);
+      y.AppendDim(2);
+    }
+    y = x;)"));
+  for (const auto& [command, budget] : {std::pair("check", "--cases=500"), {"fuzz", "--time=0.5s"}}) {
+    const RunResult report = report_of({command, "dead", "--coverage", budget}, 0);
+    const std::vector<SourceLine>& lines = report.operators.at(0).lines_never_run;
+    std::vector<int> numbers;
+    for (const SourceLine& line : lines) numbers.push_back(line.line - kBodyLine);
+    ASSERT_EQ(numbers, std::vector({2, 3, 4, 5})) << command << read("report.json");
+    EXPECT_EQ(lines[0].text, "y.SetScalar();");
+  }
+}
+
+TEST_F(Commands, FaultsOnNeighbouringLinesAreEachFound) {
+  write("pair/pair.cpp", operator_source("Pair", kUnaryPorts, R"(if (x.GetDimNum() != 2) return GRAPH_FAILED;
+    y.SetDimNum(2);
+    y.SetDim(0, x[0] / 2);
+    y.SetDim(1, x[1] / 2);)"));
+  for (const char* seed : {"1", "2"}) {
+    const RunResult report = report_of({"check", "pair", "--law", "sound", "--cases=500", "--seed", seed}, 1);
+    std::set<int> numbers;
+    for (const Finding& finding : report.findings) numbers.insert(finding.line - kBodyLine);
+    EXPECT_EQ(numbers, std::set({2, 3})) << read("report.json");
+  }
 }
 
 TEST_F(Commands, AModelOnlyWarnsADeeperNamesakeUnlessItIsNamed) {

@@ -44,7 +44,8 @@ Campaign::Campaign(Workspace& workspace, const Assignment& assignment, const fs:
 
 bool Campaign::build() {
   run_ = empty_run(workspace_, op_);
-  plugin_ = build_plugin(workspace_, op_, tree::Flavour::fuzz, run_);
+  // Optimised code mixes the lines that ran with those that did not.
+  plugin_ = build_plugin(workspace_, op_, job_.coverage ? tree::Flavour::check : tree::Flavour::fuzz, run_);
   if (plugin_) aim_job(op_, *plugin_, job_);
   return plugin_.has_value();
 }

@@ -8,8 +8,8 @@
 namespace infercheck::runner {
 
 /// Gives each event's finding its source, its id and its site: the innermost frame of its stack that lies in
-/// the user's own files, or else the operator's registration. Coverage events fill the summary's lines.
+/// the user's own files, or else the operator's registration.
 void locate_findings(const Workspace& workspace, const tree::Operator& op, const tree::Plugin& plugin,
-                     std::vector<protocol::Event>& events, OperatorSummary& summary);
+                     std::vector<protocol::Event>& events);
 
 }  // namespace infercheck::runner

@@ -64,7 +64,7 @@ class Session {
 
   void add_to(RunResult& result) {
     if (run_.summary.op.empty()) return;
-    if (plugin_) locate_findings(workspace_, op_, *plugin_, crashes_, run_.summary);
+    if (plugin_) locate_findings(workspace_, op_, *plugin_, crashes_);
     result.operators.push_back(run_.summary);
     if (run_.failure) result.findings.push_back(*run_.failure);
     for (Finding& finding : merge_findings(crashes_)) result.findings.push_back(std::move(finding));

@@ -6,6 +6,7 @@
 #include "core/text/cpp_source.h"
 #include "tool/protocol/json.h"
 #include "tool/runner/causes.h"
+#include "tool/runner/coverage.h"
 #include "tool/runner/sites.h"
 #include "tool/runner/transcript.h"
 #include "tool/system/installation.h"
@@ -171,7 +172,8 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
 void finish_run(const Workspace& workspace, const tree::Operator& op, const tree::Plugin& plugin,
                 WorkerRun& run) {
   run.summary.remarks.insert(run.summary.remarks.end(), plugin.remarks.begin(), plugin.remarks.end());
-  locate_findings(workspace, op, plugin, run.events, run.summary);
+  locate_findings(workspace, op, plugin, run.events);
+  find_lines_never_run(workspace, plugin, run.events, run.summary);
   for (const tree::BuildFailure& omission : plugin.omissions) {
     Finding finding = finding_of(workspace, op, omission);
     finding.message = "is only partly checked: " + omission.message;

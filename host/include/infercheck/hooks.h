@@ -22,6 +22,9 @@
 #define INFERCHECK_NOTE(call) \
   if (INFERCHECK_RARELY(::infercheck::host::taking_notes)) call
 
+// Tells apart the calls of one accessor.
+#define INFERCHECK_CALLER __builtin_return_address(0)
+
 #define INFERCHECK_JOIN_EXPANDED(left, right) left##right
 #define INFERCHECK_JOIN(left, right) INFERCHECK_JOIN_EXPANDED(left, right)
 

@@ -28,7 +28,7 @@ struct Shape {
     }
   }
   INFERCHECK_UNTRACED Shape& operator=(const Shape& other) {  // NOLINT(bugprone-unhandled-self-assignment)
-    INFERCHECK_NOTE(return NotedAssignment(other));
+    INFERCHECK_NOTE(return NotedAssignment(other, INFERCHECK_CALLER));
     CopyDims(other);
     return *this;
   }
@@ -65,24 +65,24 @@ struct Shape {
 
   INFERCHECK_UNTRACED void SetScalar() { SetDimNum(0); }
   INFERCHECK_UNTRACED void SetDimNum(size_t rank) {
-    INFERCHECK_NOTE(NoteRankWrite(rank));
+    INFERCHECK_NOTE(NoteRankWrite(rank, INFERCHECK_CALLER));
     rank_ = rank;
   }
   /// Raises the rank to `axis`, one short of covering the dim.
   INFERCHECK_UNTRACED void SetDim(size_t axis, int64_t dim) {
     if (axis >= kMaxDimNum) return;
-    INFERCHECK_NOTE(NoteDimWrite(axis, axis));
+    INFERCHECK_NOTE(NoteDimWrite(axis, axis, INFERCHECK_CALLER));
     slots_[axis] = dim;
     if (rank_ < axis) rank_ = axis;
   }
   INFERCHECK_UNTRACED Shape& AppendDim(int64_t dim) {
     if (rank_ >= kMaxDimNum) return *this;
-    INFERCHECK_NOTE(NoteDimWrite(rank_, rank_ + 1));
+    INFERCHECK_NOTE(NoteDimWrite(rank_, rank_ + 1, INFERCHECK_CALLER));
     slots_[rank_++] = dim;
     return *this;
   }
   INFERCHECK_UNTRACED int64_t& operator[](size_t axis) {
-    INFERCHECK_NOTE(return NotedSlot(axis));
+    INFERCHECK_NOTE(return NotedSlot(axis, INFERCHECK_CALLER));
     return slots_[axis];
   }
 
@@ -100,10 +100,10 @@ struct Shape {
   }
 
   void NotedCopy(const Shape& other);
-  Shape& NotedAssignment(const Shape& other);
-  int64_t& NotedSlot(size_t axis);
-  void NoteRankWrite(size_t rank);
-  void NoteDimWrite(size_t axis, size_t least_rank);
+  Shape& NotedAssignment(const Shape& other, const void* caller);
+  int64_t& NotedSlot(size_t axis, const void* caller);
+  void NoteRankWrite(size_t rank, const void* caller);
+  void NoteDimWrite(size_t axis, size_t least_rank, const void* caller);
   __attribute__((cold)) void NoteReadPastRank() const;
   __attribute__((cold)) const int64_t& SlotPastRank(size_t axis) const;
   [[noreturn]] static void Overrun();
