@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/text/spelling.h"
 #include "reference/engine/binding.h"
+#include "reference/engine/earlier_version.h"
 #include "reference/engine/rule_model.h"
 #include "reference/family_names.h"
 
@@ -87,8 +88,14 @@ Attachment attach_model(const Signature& signature) {
   if (!member) return {};
   const Declaration declared = parse_declaration(member->line);
   std::string mismatch = find_mismatch(declared.signature, signature);
-  if (!mismatch.empty()) return {.mismatch = std::move(mismatch)};
-  return {.model = bind(*member->family, declared, signature)};
+  if (mismatch.empty()) return {.model = bind(*member->family, declared, signature)};
+  const Signature latest = with_later_attributes(signature, declared.signature);
+  if (find_mismatch(declared.signature, latest).empty()) {
+    if (auto model =
+            serve_earlier_version(bind(*member->family, declared, latest), signature.attributes.size()))
+      return {.model = std::move(model)};
+  }
+  return {.mismatch = std::move(mismatch)};
 }
 
 void require_family(std::string_view family) { find_patterns(family); }

@@ -91,7 +91,8 @@ struct Attachment {
   std::string mismatch;
 };
 
-/// The model for a user's operator, if the port and attribute names and their order match.
+/// The model for a user's operator, if the port and attribute names and their order match. The operator
+/// may lack the model's last attributes, if they have defaults.
 Attachment attach_model(const Signature& signature);
 
 /// Puts an operator in a family, whatever its ports are called. `family` is a family's name, or that of a

@@ -77,7 +77,8 @@ const Family kFlatQuant{
                    "dst_dtype is not int32, 0 < clip_ratio <= 1, and dst_type_max is 0, or 6 to 12 for "
                    "float4_e2m1"),
             device("C9", "On Ascend 950, there is no group_list", "Ascend950"),
-            device("C10", "On Atlas A2 and A3, dst_dtype is not float4_e2m1", kAtlasA2A3),
+            device("C10", "Before Ascend 950, dst_dtype is not float4_e2m1",
+                   "Ascend910B Ascend910_93 Ascend310P Ascend910"),
         },
     .rule = flat_quant,
     // NOLINTBEGIN(bugprone-suspicious-missing-comma): long cases span two lines.

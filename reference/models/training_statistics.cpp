@@ -12,12 +12,17 @@ void output_sums(Call& call, Dims shape) {
 void instance_sums(Call& call) {
   const Operand& x = call.input("x");
   const Format format = x.format();
-  // No layout with the channels last is documented.
-  if (format != Format::nd && format != Format::nchw && format != Format::ncdhw) return call.unspecified();
+  // No kernel is documented for these two, but the format says which axes are N and C.
+  const bool channels_last = format == Format::nhwc || format == Format::ndhwc;
+  if (channels_last && x.rank() != (format == Format::nhwc ? 4 : 5)) return call.unspecified();
+  if (!channels_last && format != Format::nd && format != Format::nchw && format != Format::ncdhw)
+    return call.unspecified();
   if (!call.require("C1", x.rank() >= 2)) return;
-  call.require("C2", format == Format::nd ? x.rank() <= 8 : x.rank() == (format == Format::nchw ? 4 : 5));
+  call.require("C2", !channels_last,
+               format == Format::nd ? x.rank() <= 8 : x.rank() == (format == Format::nchw ? 4 : 5));
   call.require("C3", x.all_positive());
-  output_sums(call, x.before(2) + Dims::repeat(1, x.size() - 2));
+  const Dims spatial = Dims::repeat(1, x.size() - 2);
+  output_sums(call, channels_last ? x.before(1) + spatial + x.from(-1) : x.before(2) + spatial);
 }
 
 /// `first` and `last` are the two formats of `rank` dims, by where they have the channels.
@@ -39,8 +44,9 @@ void batch_sums3d(Call& call) {
 
 const Family kInstanceSums{
     .operators = {"INTrainingReduceV2(x: {float16 float32}) -> sum, square_sum"},
-    .constraints = {semantic("C1", "x is [N,C,...]"),
-                    device("C2", "x has the rank of its format, or as ND at most 8 dims"),
+    .constraints = {semantic("C1", "x has a batch and channels"),
+                    device("C2",
+                           "x has the channels second, and the rank of its format or as ND at most 8 dims"),
                     device("C3", "x is not empty")},
     .rule = instance_sums,
     .examples = {"(x=float16[2,3,4,5]@NCHW)", "(x=float32[2,3,4,5,6]@NCDHW)", "(x=float32[2,3,4])",

@@ -84,14 +84,15 @@ TEST_F(Commands, CoverageListsEveryLineThatNeverRan) {
 
 TEST_F(Commands, FaultsOnNeighbouringLinesAreEachFound) {
   write("pair/pair.cpp", operator_source("Pair", kUnaryPorts, R"(if (x.GetDimNum() != 2) return GRAPH_FAILED;
+    const auto half = [](int64_t dim) { return dim / 2; };
     y.SetDimNum(2);
-    y.SetDim(0, x[0] / 2);
-    y.SetDim(1, x[1] / 2);)"));
+    y.SetDim(0, half(x[0]));
+    y.SetDim(1, half(x[1]));)"));
   for (const char* seed : {"1", "2"}) {
     const RunResult report = report_of({"check", "pair", "--law", "sound", "--cases=500", "--seed", seed}, 1);
     std::set<int> numbers;
     for (const Finding& finding : report.findings) numbers.insert(finding.line - kBodyLine);
-    EXPECT_EQ(numbers, std::set({2, 3})) << read("report.json");
+    EXPECT_EQ(numbers, std::set({3, 4})) << read("report.json");
   }
 }
 

@@ -198,6 +198,38 @@ TEST(Attach, StillJudgesTheAnswerWhenAKernelHintIsSet) {
   EXPECT_EQ(answer(*model, "GLU(x=fp16[2,4], enable_uncache=1, mode=1)"), "unspecified");
 }
 
+TEST(Attach, ServesAnEarlierVersionThatLacksTheLastAttributes) {
+  const auto model = attach("GLU(x) -> y").model;
+  ASSERT_NE(model, nullptr);
+  EXPECT_TRUE(model->signature().attributes.empty());
+  EXPECT_EQ(answer(*model, "GLU(x=fp16[2,4])"), "float16[2,2]");
+  EXPECT_EQ(answer(*model, "GLU(x=fp16[2,3])"), "reject C2");
+  ASSERT_FALSE(model->examples().empty());
+  for (const Case& example : model->examples()) EXPECT_TRUE(example.attributes.empty());
+  for (const Identity& identity : model->identities()) EXPECT_NE(identity.law, Law::axis_alias);
+
+  EXPECT_EQ(attach("ConcatD(x: dynamic) -> y").mismatch,
+            "the operator lacks the model's attribute 'concat_dim'");
+}
+
+void copy_by_mode(Call& call) {
+  if (call.integer("mode") == 1) call.require("C1", call.input("x").rank() == 1);
+  call.output("y", call.input("x"));
+}
+
+const Family kModal{
+    .operators = {"TestModal(x, mode: int = 0) -> y"},
+    .constraints = {semantic("C1", "In mode 1, x is a vector")},
+    .rule = copy_by_mode,
+    .examples = {"(x=float16[2,2])", "(x=float16[2], mode=1)"},
+};
+
+TEST(Attach, RefusesAnEarlierVersionThatCannotReachAConstraint) {
+  const Attachment attachment = attach("TestModal(x) -> y");
+  EXPECT_EQ(attachment.model, nullptr);
+  EXPECT_EQ(attachment.mismatch, "the operator lacks the model's attribute 'mode'");
+}
+
 TEST(Attach, DropsTheLimitsOfChipsThatTheOperatorIsNotBuiltFor) {
   Signature signature = make_model("MhcPost")->signature();
   signature.chips = {"Ascend950"};

@@ -93,11 +93,13 @@ TEST(GradientRulings, CountedSegments) {
 }
 
 TEST(GradientRulings, TrainingStatistics) {
-  expect_rulings("INTrainingReduceV2", {{"x=float16[2,-1,-1])", "float32[2,-1,1], float32[2,-1,1]"},
-                                        {"x=float16[2,3,0])", "float32[2,3,1], float32[2,3,1] beyond C3"},
-                                        {"x=float16[2,3]@NCHW)", "float32[2,3], float32[2,3] beyond C2"},
-                                        {"x=float16[2])", "reject C1"},
-                                        {"x=float16[2,4,5,3]@NHWC)", "unspecified"}});
+  expect_rulings("INTrainingReduceV2",
+                 {{"x=float16[2,-1,-1])", "float32[2,-1,1], float32[2,-1,1]"},
+                  {"x=float16[2,3,0])", "float32[2,3,1], float32[2,3,1] beyond C3"},
+                  {"x=float16[2,3]@NCHW)", "float32[2,3], float32[2,3] beyond C2"},
+                  {"x=float16[2])", "reject C1"},
+                  {"x=float16[2,4,5,3]@NHWC)", "float32[2,1,1,3], float32[2,1,1,3] beyond C2"},
+                  {"x=float16[2,4,3]@NHWC)", "unspecified"}});
   expect_rulings("BNTrainingReduce", {{"x=float16[0,4,5,3]@NHWC)", "float32[3], float32[3]"},
                                       {"x=float16[2,3]@NCHW)", "float32[3], float32[3] beyond C2"},
                                       {"x=float16[2,3]@NHWC)", "reject C1"},
