@@ -87,15 +87,14 @@ Attachment attach_model(const Signature& signature) {
   const std::optional<Member> member = find_member(signature.op);
   if (!member) return {};
   const Declaration declared = parse_declaration(member->line);
-  std::string mismatch = find_mismatch(declared.signature, signature);
-  if (mismatch.empty()) return {.model = bind(*member->family, declared, signature)};
   const Signature latest = with_later_attributes(signature, declared.signature);
-  if (find_mismatch(declared.signature, latest).empty()) {
-    if (auto model =
-            serve_earlier_version(bind(*member->family, declared, latest), signature.attributes.size()))
-      return {.model = std::move(model)};
-  }
-  return {.mismatch = std::move(mismatch)};
+  std::string mismatch = find_mismatch(declared.signature, latest);
+  if (!mismatch.empty()) return {.mismatch = std::move(mismatch)};
+  std::unique_ptr<Model> model = bind(*member->family, declared, latest);
+  if (latest.attributes.size() > signature.attributes.size())
+    model = serve_earlier_version(std::move(model), signature.attributes.size());
+  if (model == nullptr) return {.mismatch = find_mismatch(declared.signature, signature)};
+  return {.model = std::move(model)};
 }
 
 void require_family(std::string_view family) { find_patterns(family); }

@@ -27,6 +27,7 @@ const std::vector<Misdeed> kMisdeeds = {
     {"throw 1;", "exception"},
     {"Infer(context); y.AppendDim(1);", "stack-overflow"},
     {"for (volatile int i = 0; i == 0;) {}", "hang"},
+    {"std::vector<std::vector<int64_t>> lists(200, {1}); lists[100].data()[8] = 1;", "heap-buffer-overflow"},
     {"sleep(1000);", "stall"},
     {"usleep(900000);", ""},
     {"for (int i = 0; i < 1024; ++i) close(i);", ""},

@@ -134,10 +134,10 @@ std::uint64_t seed_among(std::span<char*> arguments) {
 
 namespace worker = infercheck::worker;
 
-// The guard handles signals.
+// The guard handles signals. The red zone is the worker's, so that both see the same overruns.
 extern "C" const char* __asan_default_options() {
   return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_odr_violation=0:"
-         "detect_container_overflow=0:check_printf=0:quarantine_size_mb=1";
+         "detect_container_overflow=0:check_printf=0:quarantine_size_mb=1:redzone=256";
 }
 
 // An abandoned call leaks.
