@@ -41,6 +41,8 @@ struct Call {
   std::uint32_t last_edge = 0;
   std::uint32_t distinct_edges = 0;
   std::uint32_t comparisons = 0;
+  /// The return address of the last one, not counting switches, which also steer a function's way out.
+  const void* last_comparison = nullptr;
   bool refused = false;
   std::uint32_t depth_at_refusal = 0;
   std::uint64_t work_at_refusal = 0;
@@ -113,16 +115,25 @@ void note_comparison(std::int64_t value, std::int64_t other, bool constant) {
   recent_comparisons[call.comparisons++ % kComparisonsKept] = {value, other, constant};
 }
 
+[[gnu::always_inline]] inline void note_test(std::int64_t value, std::int64_t other, bool constant) {
+  call.last_comparison = __builtin_return_address(0);
+  note_comparison(value, other, constant);
+}
+
+/// Only an address's low bits are the same wherever its library is loaded, and only those reach the tag.
+Site tag_last_edge(const void* address, const void* another = nullptr) {
+  const std::uintptr_t tag =
+      reinterpret_cast<std::uintptr_t>(address) + reinterpret_cast<std::uintptr_t>(another);
+  return (static_cast<Site>(tag) << kEdgeBits & ~kStackSite) | call.last_edge;
+}
+
 }  // namespace
 
 Site current_site(const void* accessor_caller, const void* hook_caller) {
   // A loop that writes on every turn must not unwind on every turn.
   constexpr std::size_t kMaxStacks = 20'000;
   if (call.options.stacks && stacks.size() < kMaxStacks) return unwind_after({});
-  // Only an address's low bits are the same wherever its library is loaded, and only those reach the tag.
-  const std::uintptr_t tag =
-      reinterpret_cast<std::uintptr_t>(accessor_caller) + reinterpret_cast<std::uintptr_t>(hook_caller);
-  return (static_cast<Site>(tag) << kEdgeBits & ~kStackSite) | call.last_edge;
+  return tag_last_edge(accessor_caller, hook_caller);
 }
 
 void mark_refusal() {
@@ -150,7 +161,8 @@ std::uint32_t last_edge() { return call.last_edge; }
 Site endless_loop_site() { return call.endless; }
 
 Site last_edges_site() {
-  if (!call.options.stacks) return call.last_edge;
+  // Several returns may leave by the same edges.
+  if (!call.options.stacks) return tag_last_edge(call.last_comparison);
   std::vector<std::uintptr_t> frames;
   for (std::uint64_t work = call.work; work > 0 && frames.size() < kEdgesKept; --work) {
     frames.push_back(edge_addresses[recent_edges[work % kEdgesKept]]);
@@ -223,16 +235,16 @@ void __wrap___sanitizer_cov_trace_const_cmp1(std::uint8_t, std::uint8_t) {}
 void __wrap___sanitizer_cov_trace_const_cmp2(std::uint16_t, std::uint16_t) {}
 
 void __wrap___sanitizer_cov_trace_cmp4(std::int32_t left, std::int32_t right) {
-  note_comparison(left, right, false);
+  note_test(left, right, false);
 }
 void __wrap___sanitizer_cov_trace_cmp8(std::int64_t left, std::int64_t right) {
-  note_comparison(left, right, false);
+  note_test(left, right, false);
 }
 void __wrap___sanitizer_cov_trace_const_cmp4(std::int32_t constant, std::int32_t value) {
-  note_comparison(value, constant, true);
+  note_test(value, constant, true);
 }
 void __wrap___sanitizer_cov_trace_const_cmp8(std::int64_t constant, std::int64_t value) {
-  note_comparison(value, constant, true);
+  note_test(value, constant, true);
 }
 
 /// `cases` holds their number, their width, then the values.

@@ -71,13 +71,18 @@ TEST_F(Commands, CoverageListsEveryLineThatNeverRan) {
       OP_CHECK_IF(x[0] == 1, OP_LOGE("Dead", "one"), return GRAPH_FAILED);
       y.AppendDim(2);
     }
+    if (x.GetDimNum() != 98) {
+      for (size_t axis = 99; axis < x.GetDimNum(); ++axis) {
+        y.AppendDim(3);
+      }
+    }
     y = x;)"));
   for (const auto& [command, budget] : {std::pair("check", "--cases=500"), {"fuzz", "--time=0.5s"}}) {
     const RunResult report = report_of({command, "dead", "--coverage", budget}, 0);
     const std::vector<SourceLine>& lines = report.operators.at(0).lines_never_run;
     std::vector<int> numbers;
     for (const SourceLine& line : lines) numbers.push_back(line.line - kBodyLine);
-    ASSERT_EQ(numbers, std::vector({2, 3, 4, 5})) << command << read("report.json");
+    ASSERT_EQ(numbers, std::vector({2, 3, 4, 5, 9})) << command << read("report.json");
     EXPECT_EQ(lines[0].text, "y.SetScalar();");
   }
 }
@@ -94,6 +99,20 @@ TEST_F(Commands, FaultsOnNeighbouringLinesAreEachFound) {
     for (const Finding& finding : report.findings) numbers.insert(finding.line - kBodyLine);
     EXPECT_EQ(numbers, std::set({3, 4})) << read("report.json");
   }
+}
+
+TEST_F(Commands, EachSilentRefusalIsShownAtItsOwnReturn) {
+  write("mute/mute.cpp",
+        operator_source("Mute", kUnaryPorts, R"(for (size_t axis = 0; axis < x.GetDimNum(); ++axis) {
+      const int64_t dim = x[axis];
+      if (axis == 0 && dim == -1) return GRAPH_FAILED;
+      if (axis == 1 && dim == -1) return GRAPH_FAILED;
+    }
+    y = x;)"));
+  std::set<int> numbers;
+  for (const Finding& finding : report_of({"check", "mute", "--cases=500"}, 0).findings)
+    numbers.insert(finding.line - kBodyLine);
+  EXPECT_EQ(numbers, std::set({2, 3})) << read("report.json");
 }
 
 TEST_F(Commands, AModelOnlyWarnsADeeperNamesakeUnlessItIsNamed) {

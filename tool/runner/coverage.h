@@ -8,7 +8,7 @@
 namespace infercheck::runner {
 
 /// Fills the summary's lines from the coverage events, if there are any. The plugin must be of the `check`
-/// flavour, in which every block reports and its code lies in one piece.
+/// flavour, which lists every block and keeps its code in one piece.
 void find_lines_never_run(const Workspace& workspace, const tree::Plugin& plugin,
                           const std::vector<protocol::Event>& events, OperatorSummary& summary);
 

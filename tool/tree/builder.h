@@ -11,7 +11,7 @@
 namespace infercheck::tree {
 
 enum class Flavour {
-  check,  ///< Instrumented in every block, and unoptimised: the quickest to build.
+  check,  ///< Instrumented and unoptimised: the quickest to build.
   fuzz,   ///< Instrumented and optimised.
   bench,  ///< Optimised, with no instrumentation.
 };

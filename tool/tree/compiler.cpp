@@ -135,8 +135,8 @@ Compiler::Arguments Compiler::flags(Flavour flavour, Role role) const {
   }
   arguments.emplace_back(flavour == Flavour::check ? "-O0" : flavour == Flavour::fuzz ? "-O1" : "-O2");
   if (flavour != Flavour::bench) append(arguments, instrument_flags_);
-  // Clang otherwise leaves out the blocks that others imply, and then their lines cannot be accounted for.
-  if (flavour == Flavour::check) arguments.emplace_back("-fsanitize-coverage=no-prune");
+  // Only some blocks get a probe. This table of all of them lets --coverage account for the rest.
+  if (flavour == Flavour::check) arguments.emplace_back("-fsanitize-coverage=control-flow");
   return arguments;
 }
 

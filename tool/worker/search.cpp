@@ -6,6 +6,7 @@
 #include "core/text/gtest_case.h"
 #include "core/text/print.h"
 #include "fuzz/harness.h"
+#include "host/runtime/blocks.h"
 #include "host/runtime/guard.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
@@ -164,11 +165,9 @@ class Search {
   void send_coverage() const {
     if (!job_.coverage) return;
     for (const bool ran : {true, false}) {
-      std::vector<std::uintptr_t> edges;
-      for (std::uint32_t edge = 1; edge <= host::edge_count(); ++edge) {
-        if (host::edge_ever_ran(edge) == ran) edges.push_back(host::edge_address(edge));
-      }
-      send({.kind = Event::Kind::coverage, .index = ran ? 0U : 1U, .stack = offsets_in_library(edges)});
+      send({.kind = Event::Kind::coverage,
+            .index = ran ? 0U : 1U,
+            .stack = offsets_in_library(host::blocks_that(ran))});
     }
   }
 
