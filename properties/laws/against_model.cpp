@@ -13,10 +13,6 @@ namespace {
 using reference::Validity;
 using reference::Verdict;
 
-bool is_modelled(const Verdict& verdict, std::size_t index) {
-  return index < verdict.outputs.size() && (verdict.open_outputs & mask_bit(index)) == 0;
-}
-
 std::string expectation_of(const Verdict& verdict) {
   Expectation expectation;
   for (std::size_t index = 0; index < verdict.outputs.size(); ++index) {

@@ -71,6 +71,12 @@ std::optional<Flaw> find_flaw(const Trial& trial, const Outcome& outcome, std::s
   return std::nullopt;
 }
 
+/// An output that the function leaves alone, and that the model leaves open while it gives others.
+bool may_be_unused(const Trial& trial, std::size_t index) {
+  return trial.answer.writes[index].rank == kNoSite && !trial.options.vouched &&
+         !trial.verdict.outputs.empty() && !is_modelled(trial.verdict, index);
+}
+
 }  // namespace
 
 void check_no_crash(Trial& trial, const Case& c, const Outcome& outcome) {
@@ -100,7 +106,8 @@ bool check_well_formed(Trial& trial, const Outcome& outcome, std::size_t index) 
   // written in part is a fault.
   const bool list_cut_short =
       index > 0 && outcome.outputs[index - 1].port == port && is_written(outcome, index - 1);
-  const bool stands = trial.hiding != nullptr || list_cut_short || trial.trust() == Trust::trusted;
+  const bool stands = trial.hiding != nullptr || list_cut_short ||
+                      (trial.trust() == Trust::trusted && !may_be_unused(trial, index));
   trial.report(
       {Law::well_formed, mix(port, flaw->label.size()), site_of(outcome, index, flaw->axis),
        stands ? Severity::error : Severity::warning},

@@ -43,6 +43,10 @@ std::uint64_t broken_semantics(const reference::Model& model, const reference::V
   return mask;
 }
 
+bool is_modelled(const reference::Verdict& verdict, std::size_t index) {
+  return index < verdict.outputs.size() && (verdict.open_outputs & mask_bit(index)) == 0;
+}
+
 bool same_answer(const Outcome& left, const Outcome& right) {
   return left.status == right.status && (!left.accepted() || left.outputs == right.outputs);
 }

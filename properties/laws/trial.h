@@ -152,6 +152,9 @@ class Trial {
 /// Of the constraints that a verdict says are broken, those that inference has to enforce.
 std::uint64_t broken_semantics(const reference::Model& model, const reference::Verdict& verdict);
 
+/// Whether a verdict claims anything of an output.
+bool is_modelled(const reference::Verdict& verdict, std::size_t index);
+
 /// The same status, and if accepted the same outputs.
 bool same_answer(const Outcome& left, const Outcome& right);
 bool same_shapes(const Outcome& left, const Outcome& right);

@@ -45,6 +45,20 @@ TEST_F(OwnModels, WinOverOursAndMayGiveConstraintsOnly) {
   EXPECT_THAT(verdicts_of(check(0)), testing::ElementsAre("rejects-invalid warning"));
 }
 
+TEST_F(OwnModels, DoNotVouchForAnOutputThatTheyLeaveOpen) {
+  write("Two/Two_infershape.cpp",
+        operator_source("Two", kUnaryPorts + ".OUTPUT(extra, TensorType({DT_FLOAT16}))",
+                        "y = x; if (x.GetDimNum() != 1 || x[0] != 3) *context->GetOutputShape(1) = x;"));
+  const auto verdicts_with = [&](const std::string& outputs, int status) {
+    write_model("Two", "(x) -> y, extra", kVector + outputs);
+    return verdicts_of(report_of({"check", ".", "--cases", "400", "--law", "well-formed"}, status));
+  };
+  EXPECT_THAT(verdicts_with(R"(call.output("y", x);)", 0), testing::ElementsAre("well-formed warning"));
+  EXPECT_THAT(verdicts_with(R"(call.output("y", x); call.output("extra", x);)", 1),
+              testing::ElementsAre("well-formed error"));
+  EXPECT_THAT(verdicts_with("", 1), testing::ElementsAre("well-formed error"));
+}
+
 TEST_F(OwnModels, AreBlamedForTheirOwnFaults) {
   struct Fault {
     std::string op, ports, rule, cause;
