@@ -37,6 +37,13 @@ fake_program() {
   chmod +x "$1"
 }
 
+# build_and_test_halve BUILD_DIR
+build_and_test_halve() {
+  cmake --build "$1" --parallel "$(nproc)"
+  RC_PARAMS="seed=1 max_success=50" ctest --test-dir "$1" --no-tests=error --output-on-failure \
+    -R 'Halve\.reference|HalveProperty'
+}
+
 runs_after_a_move() {
   install_and_move
   [[ -z $(find "$prefix" -type l) ]] || fail "a symbolic link was installed"
@@ -60,9 +67,7 @@ builds_the_example() {
   install_and_move
   cmake -S "$prefix/share/doc/infercheck/examples/halve" -B halve -G Ninja \
     -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER=g++ -DCMAKE_UNITY_BUILD=ON
-  cmake --build halve
-  RC_PARAMS="seed=1 max_success=50" ctest --test-dir halve --no-tests=error --output-on-failure \
-    -R 'Halve\.reference|HalveProperty'
+  build_and_test_halve halve
   expect 0 'Halve\.reference' ctest --test-dir halve --show-only
 }
 
@@ -108,10 +113,11 @@ carries_its_libraries() {
   expect 0 'glib' ls "$prefix/share/doc/infercheck/third-party"
 }
 
-leaves_a_parent_alone() {
+builds_in_a_parent_and_leaves_it_alone() {
   cmake -S "$source_dir/tests/install/parent" -B parent -G Ninja -DCMAKE_CXX_COMPILER=g++ --no-warn-unused-cli \
     -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON
   ! grep -E -- '-Wshadow|-fuse-ld|-fno-vectorize|-O2' parent/build.ninja || fail "our flags reached the parent"
+  build_and_test_halve parent
   cmake --install parent --prefix nothing
   [[ ! -e nothing ]] || fail "the parent installs our files"
 }
