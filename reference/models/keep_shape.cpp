@@ -90,6 +90,8 @@ void drop_out(Call& call, const Roles& roles) {
   const Operand& mask = call.input(roles.indices);
   const Dim bytes = x.rank().known() ? ceil_div(x.product(), kBlock) * (kBlock / 8) : Dim::unknown();
   if (mask.dtype() != DType::uint8) return call.unspecified();
+  // Some declarations and kernel tables give the mask a byte for each element, against the manuals.
+  if (certainly_differ(mask, {bytes}) && !certainly_differ(mask, {bytes * 8})) return call.unspecified();
   call.require("C1", !certainly_differ(mask, {bytes}));
   call.require("C3", mask.format() == Format::nd);
   expect_scalars(call, "C3", roles);

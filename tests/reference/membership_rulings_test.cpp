@@ -88,6 +88,7 @@ TEST(Membership, RejectsWhatTheDocumentationForbids) {
       {"ForeachAddScalar(x=(fp16[2]), scalar=fp16[2])", "reject C4"},
       {"ForeachAddScalarList(x=(fp16[3], fp16[4]), scalars=fp32[1,2])", "unspecified"},
       {"DropOutDoMaskV3D(x=fp16[129], mask=uint8[32])", "float16[129]"},
+      {"DropOutDoMaskV3D(x=fp16[129], mask=uint8[256])", "unspecified"},
   });
 }
 
