@@ -4,8 +4,6 @@
 namespace infercheck::reference::by_role {
 namespace {
 
-constexpr DTypeSet kComplexDTypes{DType::complex32, DType::complex64, DType::complex128};
-
 void copy_shape_as(Call& call, const Roles& roles, std::optional<DType> dtype) {
   const Operand& x = call.input(roles.main[0]);
   require_plain(call, "C1", x);
@@ -17,20 +15,24 @@ void copy_shape(Call& call, const Roles& roles) {
   copy_shape_as(call, roles, call.input(roles.main[0]).dtype());
 }
 
-template <const DTypeSet& kDisputed>
-void copy_undisputed_dtype(Call& call, const Roles& roles) {
+void copy_dtype_unless_integer(Call& call, const Roles& roles) {
   const DType dtype = call.input(roles.main[0]).dtype();
-  copy_shape_as(call, roles, kDisputed.contains(dtype) ? std::nullopt : std::optional(dtype));
+  copy_shape_as(call, roles, kIntegerDTypes.contains(dtype) ? std::nullopt : std::optional(dtype));
 }
 
-/// The magnitude of a complex number has the dtype of its parts.
+std::optional<DType> dtype_of_parts(DType complex) {
+  if (complex == DType::complex32) return DType::float16;
+  if (complex == DType::complex64) return DType::float32;
+  return complex == DType::complex128 ? std::optional(DType::float64) : std::nullopt;
+}
+
 void take_magnitude(Call& call, const Roles& roles) {
-  const DType whole = call.input(roles.main[0]).dtype();
-  std::optional<DType> part;
-  if (whole == DType::complex32) part = DType::float16;
-  if (whole == DType::complex64) part = DType::float32;
-  if (whole == DType::complex128) part = DType::float64;
-  copy_shape_as(call, roles, part);
+  copy_shape_as(call, roles, dtype_of_parts(call.input(roles.main[0]).dtype()));
+}
+
+void take_absolute_value(Call& call, const Roles& roles) {
+  const DType dtype = call.input(roles.main[0]).dtype();
+  copy_shape_as(call, roles, dtype_of_parts(dtype).value_or(dtype));
 }
 
 void copy_matrices(Call& call, const Roles& roles) {
@@ -144,16 +146,17 @@ const Family kRealValued{
     },
     // clang-format on
     .constraints = kSameShape.constraints,
-    .rule_by_role = copy_undisputed_dtype<kIntegerDTypes>,
+    .rule_by_role = copy_dtype_unless_integer,
     .identities = kSameShape.identities,
     .examples = kSameShape.examples,
 };
 
-/// Of a complex tensor, one document gives a real one and another a complex one.
+/// The declaration says that y has x's dtype. The manual, the OpDef and NumPy give a real one for a complex
+/// x.
 const Family kAbsolute{
     .operators = {"Abs(x) -> y"},
     .constraints = kSameShape.constraints,
-    .rule_by_role = copy_undisputed_dtype<kComplexDTypes>,
+    .rule_by_role = take_absolute_value,
     .identities = kSameShape.identities,
     .examples = kSameShape.examples,
 };

@@ -85,7 +85,7 @@ TEST(Families, RuleAsDocumented) {
            {"Abs(x=fp16[-2])", "float16[-2]"},
            {"Abs(x=fp16[2,0])", "float16[2,0] beyond C1"},
            {"Abs(x=fp16[1,1,1,1,1,1,1,1,1])", "float16[1,1,1,1,1,1,1,1,1] beyond C1"},
-           {"Abs(x=complex64[2])", "[2]"},
+           {"Abs(x=complex64[2])", "float32[2]"},
            {"Acos(x=complex64[2])", "complex64[2]"},
            {"Addcmul(input_data=fp16[], x1=fp16[], x2=fp16[], value=fp16[1])", "unspecified"},
            {"InplaceAdd(x=fp16[4], indices=int32[2], v=fp16[2])", "float16[4]"},
