@@ -81,6 +81,7 @@ TEST_F(Commands, CoverageListsEveryLineThatNeverRan) {
     const RunResult report = report_of({command, "dead", "--coverage", budget}, 0);
     const std::vector<SourceLine>& lines = report.operators.at(0).lines_never_run;
     std::vector<int> numbers;
+    numbers.reserve(lines.size());
     for (const SourceLine& line : lines) numbers.push_back(line.line - kBodyLine);
     ASSERT_EQ(numbers, std::vector({2, 3, 4, 5, 9})) << command << read("report.json");
     EXPECT_EQ(lines[0].text, "y.SetScalar();");

@@ -212,6 +212,25 @@ TEST(Attach, ServesAnEarlierVersionThatLacksTheLastAttributes) {
             "the operator lacks the model's attribute 'concat_dim'");
 }
 
+TEST(Attach, GivesEveryEarlierVersionValidExamplesOrAReason) {
+  int attached = 0;
+  for (const std::string& op : modelled_operators()) {
+    Signature signature = make_model(op)->signature();
+    while (!signature.attributes.empty()) {
+      signature.attributes.pop_back();
+      const auto [model, mismatch] = attach_model(signature);
+      EXPECT_EQ(model == nullptr, !mismatch.empty()) << op;
+      if (model == nullptr) continue;
+      ++attached;
+      for (const Case& example : model->examples()) {
+        const std::string text = to_text(model->signature(), example);
+        EXPECT_EQ(verdict_on(*model, text).validity, Validity::valid) << text;
+      }
+    }
+  }
+  EXPECT_GT(attached, 100);
+}
+
 void copy_by_mode(Call& call) {
   if (call.integer("mode") == 1) call.require("C1", call.input("x").rank() == 1);
   call.output("y", call.input("x"));
