@@ -102,6 +102,17 @@ TEST_F(Commands, FaultsOnNeighbouringLinesAreEachFound) {
   }
 }
 
+TEST_F(Commands, AFindingNamesItsFunctionAndHasOneIdUnderCheckAndFuzz) {
+  write("one/one.cpp",
+        operator_source("One", kUnaryPorts, "y = x; if (x == gert::Shape({-1})) y.SetDim(0, -3);"));
+  const RunResult checked = report_of({"check", "one", "--cases=500"}, 1);
+  const RunResult fuzzed = report_of({"fuzz", "one", "--time=0.5s"}, 1);
+  ASSERT_EQ(checked.findings.size(), 1U);
+  ASSERT_EQ(fuzzed.findings.size(), 1U);
+  EXPECT_EQ(checked.findings[0].function, "Infer");
+  EXPECT_EQ(checked.findings[0].id, fuzzed.findings[0].id);
+}
+
 TEST_F(Commands, EachSilentRefusalIsShownAtItsOwnReturn) {
   write("mute/mute.cpp",
         operator_source("Mute", kUnaryPorts, R"(for (size_t axis = 0; axis < x.GetDimNum(); ++axis) {
