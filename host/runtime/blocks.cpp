@@ -57,7 +57,7 @@ void spread_from(Block& first) {
 
 }  // namespace
 
-std::vector<std::uintptr_t> blocks_that(bool ran) {
+BlockCoverage block_coverage() {
   Blocks blocks = read_control_flow();
   for (std::uint32_t edge = 1; edge <= edge_count(); ++edge) {
     const auto found = blocks.find(edge_address(edge));
@@ -68,11 +68,10 @@ std::vector<std::uintptr_t> blocks_that(bool ran) {
   for (auto& [address, block] : blocks) {
     if (block.has_probe && block.ran) spread_from(block);
   }
-  std::vector<std::uintptr_t> addresses;
-  for (const auto& [address, block] : blocks) {
-    if (block.ran == ran) addresses.push_back(address);
-  }
-  return addresses;
+  BlockCoverage coverage;
+  for (const auto& [address, block] : blocks)
+    (block.ran ? coverage.ran : coverage.never_ran).push_back(address);
+  return coverage;
 }
 
 // host/intercept.rsp sends the code under test here.

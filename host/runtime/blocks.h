@@ -5,8 +5,13 @@
 
 namespace infercheck::host {
 
-/// The address of each block of the code under test that has run so far, or else of each that has not. Empty
-/// unless it was built with -fsanitize-coverage=control-flow.
-std::vector<std::uintptr_t> blocks_that(bool ran);
+/// The addresses at which the blocks of the code under test start.
+struct BlockCoverage {
+  std::vector<std::uintptr_t> ran;
+  std::vector<std::uintptr_t> never_ran;
+};
+
+/// Over all calls so far. Empty unless the code was built with -fsanitize-coverage=control-flow.
+BlockCoverage block_coverage();
 
 }  // namespace infercheck::host

@@ -1,6 +1,5 @@
 // Quantisation with one computed scale for each block of x.
 #include "quantised.h"
-#include "window.h"
 
 namespace infercheck::reference {
 namespace {

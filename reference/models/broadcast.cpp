@@ -37,8 +37,7 @@ void clip(Call& call, const Roles& roles) {
 /// The main inputs are the target, and each of the `updates` stretches to it. Only some members' documents
 /// forbid an update that would stretch the target, so that is unspecified.
 void broadcast_into(Call& call, const Roles& roles) {
-  const Dims target =
-      roles.main.size() == 1 ? Dims(call.input(roles.main[0])) : require_equal(call, "C4", roles);
+  const Dims target = main_shape(call, "C4", roles);
   call.require("C1", true);
   for_each_operand(call, roles.typed, [&](const Operand& operand) {
     require_plain(call, "C3", operand);

@@ -54,6 +54,10 @@ Dims require_equal(Call& call, Name label, const Roles& roles) {
   return *shape;
 }
 
+Dims main_shape(Call& call, Name label, const Roles& roles) {
+  return roles.main.size() == 1 ? Dims(call.input(roles.main[0])) : require_equal(call, label, roles);
+}
+
 Dims expect_equal(Call& call, const Roles& roles) {
   const Operand& first = call.input(roles.main[0]);
   for_each_operand(call, roles.main, [&](const Operand& operand) {

@@ -52,6 +52,9 @@ void write_results(Call& call, const Roles& roles, Dims shape, std::optional<DTy
 /// Requires that the main inputs have one shape, and gives it.
 Dims require_equal(Call& call, Name label, const Roles& roles);
 
+/// The same, but a member with one main input need not declare the constraint.
+Dims main_shape(Call& call, Name label, const Roles& roles);
+
 /// The first main input's shape. Where another differs, the case is unspecified.
 Dims expect_equal(Call& call, const Roles& roles);
 

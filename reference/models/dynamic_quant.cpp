@@ -1,6 +1,6 @@
 // Quantisation with scales that are computed per token, per channel or per tensor. x is [..., M, H].
+#include "choices.h"
 #include "reference/family.h"
-#include "window.h"
 
 namespace infercheck::reference {
 namespace {

@@ -6,8 +6,7 @@ namespace {
 
 /// Gives the main inputs' shape to the outputs.
 void keep_shape(Call& call, const Roles& roles) {
-  const Dims shape =
-      roles.main.size() == 1 ? Dims(call.input(roles.main[0])) : require_equal(call, "C6", roles);
+  const Dims shape = main_shape(call, "C6", roles);
   for_each_operand(call, roles.main, [&](const Operand& operand) { require_plain(call, "C3", operand); });
   const DType dtype = call.input(roles.main[0]).dtype();
   write_results(call, roles, shape, roles.typed.size() == 1 ? dtype : common_dtype(call, "C2", roles));

@@ -40,12 +40,7 @@ void pool2d(Call& call, Reduction reduction) {
   const Operand& x = call.input("x");
   const std::optional<Layout> layout = named_layout(call, x, 2);
   if (!layout) return;
-  const Pool pool{.kernel = per_spatial_axis(call.integers("ksize"), *layout, kPerAxis),
-                  .strides = per_spatial_axis(call.integers("strides"), *layout, kPerAxis),
-                  .dilations = Dims{1, 1},
-                  .pads = per_side(call.integers("pads"), 2, kPerAxis),
-                  .mode = call.text("padding_mode"),
-                  .ceil = call.integer("ceil_mode") != 0};
+  const Pool pool = pool_in_any_mode(call, *layout, kPerAxis);
   call.require("C8", x.format() != Format::nd);
   if (call.integer("global_pooling") != 0) {
     const bool known_mode = is_one_of(pool.mode, {"CALCULATED", "SAME", "VALID"});

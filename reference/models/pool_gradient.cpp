@@ -54,14 +54,6 @@ Dims pooled_shape(Dims x, Layout layout, const Window& window, const Pool& pool)
   return with_spatial(x, layout, window.counts(layout.spatial(x), pool.rounding()));
 }
 
-/// Reads `ksize` and `strides`. The window has no pads and no dilation yet.
-Pool plain_pool(Call& call, Layout layout, Forms forms) {
-  return {.kernel = per_spatial_axis(call.integers("ksize"), layout, forms),
-          .strides = per_spatial_axis(call.integers("strides"), layout, forms),
-          .dilations = Dims::repeat(1, layout.spatial_rank()),
-          .pads = Dims::repeat(0, 2 * layout.spatial_rank())};
-}
-
 bool has_lengths(Call& call, std::int64_t length) {
   return call.integers("ksize").size() == length && call.integers("strides").size() == length;
 }
@@ -103,10 +95,7 @@ Condition is_disputed(const Pool& pool, const Window& window, Dims sizes) {
 std::optional<Window> in_any_mode(Call& call, const Forward& forward, Forms forms) {
   const std::optional<Layout> layout = layout_of(call, forward, 2);
   if (!layout) return std::nullopt;
-  Pool pool = plain_pool(call, *layout, forms);
-  pool.pads = per_side(call.integers("pads"), 2, kPerAxis);
-  pool.mode = call.text("padding_mode");
-  pool.ceil = call.integer("ceil_mode") != 0;
+  Pool pool = pool_in_any_mode(call, *layout, forms);
   const bool global = call.integer("global_pooling") != 0;
   if (global) {
     call.require("C6", pool.kernel && pool.pads);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 
 #include "reference/family.h"
+#include "reference/models/choices.h"
 
 namespace infercheck::reference {
 
@@ -19,12 +19,6 @@ inline bool is_microscaled(DType dtype) { return kFloat8.contains(dtype) || kFlo
 /// Whether x has format ND and holds data in at most so many dims. An unknown rank forks.
 inline Condition is_plain(const Operand& x, std::int64_t highest_rank) {
   return both(x.format() == Format::nd && x.size() <= highest_rank, x.all_positive());
-}
-
-inline Condition is_among(Dim value, std::initializer_list<std::int64_t> choices) {
-  Condition found = false;
-  for (const std::int64_t choice : choices) found = either(found, value == choice);
-  return found;
 }
 
 /// Whether a `dst_type_max` is one of those that the hifloat8 kernels take.

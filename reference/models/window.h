@@ -2,19 +2,14 @@
 
 // The layouts and the window arithmetic that convolutions, pools and their gradients share.
 
-#include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string_view>
 
 #include "reference/family.h"
+#include "reference/models/choices.h"
 
 namespace infercheck::reference {
-
-inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
-}
 
 /// An order of axes, spelled as a format's name such as `NHWC`. D, H and W are adjacent and in that order.
 class Layout {
@@ -184,6 +179,23 @@ struct Pool {
     return mode == "CALCULATED" && ceil ? Rounding::up : Rounding::down;
   }
 };
+
+/// Reads `ksize` and `strides`. The window has no pads and no dilation yet.
+inline Pool plain_pool(Call& call, Layout layout, Forms forms) {
+  return {.kernel = per_spatial_axis(call.integers("ksize"), layout, forms),
+          .strides = per_spatial_axis(call.integers("strides"), layout, forms),
+          .dilations = Dims::repeat(1, layout.spatial_rank()),
+          .pads = Dims::repeat(0, 2 * layout.spatial_rank())};
+}
+
+/// Reads a 2D pool that has `pads`, `padding_mode` and `ceil_mode` too.
+inline Pool pool_in_any_mode(Call& call, Layout layout, Forms forms) {
+  Pool pool = plain_pool(call, layout, forms);
+  pool.pads = per_side(call.integers("pads"), 2, kPerAxis);
+  pool.mode = call.text("padding_mode");
+  pool.ceil = call.integer("ceil_mode") != 0;
+  return pool;
+}
 
 inline constexpr Clause kPoolAttributes =
     device("C6",

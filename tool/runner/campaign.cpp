@@ -132,9 +132,7 @@ void Campaign::absorb_events(const protocol::Job& job, WorkerRun& slice) {
     if (event.kind == Event::Kind::seed && seeds_.insert(event.text).second) added.insert(event.text);
     if (event.kind == Event::Kind::redundant) removed.insert(job.seeds.at(event.index));
     if (event.kind == Event::Kind::unreadable) problems_.insert(event.text);
-    if (event.kind == Event::Kind::coverage) {
-      for (const std::uint64_t edge : event.stack) coverage_[edge] |= event.index == 0;
-    }
+    add_blocks(event, coverage_);
     if (event.kind == Event::Kind::finding && event.finding.law == Law::checked)
       unchecked.push_back(std::move(event));
   }

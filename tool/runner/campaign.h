@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "tool/runner/corpus.h"
+#include "tool/runner/coverage.h"
 #include "tool/runner/search.h"
 
 namespace infercheck::runner {
@@ -76,7 +77,7 @@ class Campaign {
   /// What every whole slice left unchecked.
   std::optional<std::vector<protocol::Event>> unchecked_;
   /// Whether each edge ran in some slice.
-  std::map<std::uint64_t, bool> coverage_;
+  Blocks coverage_;
   Lines problems_;
   bool write_failed_ = false;
   bool fuzzed_ = false;

@@ -5,18 +5,6 @@
 namespace infercheck::runner {
 namespace {
 
-/// Whether each block ran, by the address at which it starts.
-using Blocks = std::map<std::uint64_t, bool>;
-
-Blocks blocks_of(const std::vector<protocol::Event>& events) {
-  Blocks blocks;
-  for (const protocol::Event& event : events) {
-    if (event.kind != protocol::Event::Kind::coverage) continue;
-    for (const std::uint64_t address : event.stack) blocks[address] |= event.index == 0;
-  }
-  return blocks;
-}
-
 /// Addresses all through the user's own blocks, since one block may hold many lines.
 std::set<std::uint64_t> addresses_within(const Blocks& blocks, const Frames& starts) {
   // Without optimisation, only a bare jump is shorter.
@@ -35,9 +23,15 @@ std::set<std::uint64_t> addresses_within(const Blocks& blocks, const Frames& sta
 
 }  // namespace
 
+void add_blocks(const protocol::Event& event, Blocks& blocks) {
+  if (event.kind != protocol::Event::Kind::coverage) return;
+  for (const std::uint64_t address : event.stack) blocks[address] |= event.index == 0;
+}
+
 void find_lines_never_run(const Workspace& workspace, const tree::Plugin& plugin,
                           const std::vector<protocol::Event>& events, OperatorSummary& summary) {
-  const Blocks blocks = blocks_of(events);
+  Blocks blocks;
+  for (const protocol::Event& event : events) add_blocks(event, blocks);
   if (blocks.empty()) return;
   std::set<std::uint64_t> addresses;
   for (const auto& [start, did_run] : blocks) addresses.insert(start);

@@ -8,15 +8,14 @@
 
 #include "tool/worker/channel.h"
 #include "tool/worker/isolation.h"
+#include "tool/worker/sanitizer_options.h"
 #include "tool/worker/tasks.h"
 
-// The guard handles signals, and an abandoned call leaks. A small quarantine keeps the heap in the cache.
-// The red zone holds 25 dims: with the usual 16 bytes, a wrong axis lands unseen in the next block.
+// An abandoned call leaks.
 extern "C" const char* __asan_default_options() {
-  return "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:symbolize=0:"
-         "redzone=256:malloc_context_size=0:quarantine_size_mb=1:thread_local_quarantine_size_kb=64:"
-         "allocator_release_to_os_interval_ms=-1:max_allocation_size_mb=1024:detect_odr_violation=0:"
-         "detect_container_overflow=0:check_printf=0:replace_intrin=0";
+  return INFERCHECK_ASAN_OPTIONS
+      ":detect_leaks=0:symbolize=0:malloc_context_size=0:thread_local_quarantine_size_kb=64:"
+      "allocator_release_to_os_interval_ms=-1:max_allocation_size_mb=1024:replace_intrin=0";
 }
 
 namespace infercheck::worker {

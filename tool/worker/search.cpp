@@ -164,11 +164,9 @@ class Search {
 
   void send_coverage() const {
     if (!job_.coverage) return;
-    for (const bool ran : {true, false}) {
-      send({.kind = Event::Kind::coverage,
-            .index = ran ? 0U : 1U,
-            .stack = offsets_in_library(host::blocks_that(ran))});
-    }
+    const host::BlockCoverage blocks = host::block_coverage();
+    send({.kind = Event::Kind::coverage, .index = 0, .stack = offsets_in_library(blocks.ran)});
+    send({.kind = Event::Kind::coverage, .index = 1, .stack = offsets_in_library(blocks.never_ran)});
   }
 
   void publish(const Explorer& explorer) {

@@ -13,8 +13,8 @@ from common import Case, Input, Tables, draw_shape, vector
 from nn_windows import (
     LAYOUTS,
     Window,
-    any_form,
     arranged,
+    avg_pool3d_attributes,
     channels_first,
     draw_mode,
     draw_pool,
@@ -99,13 +99,7 @@ def avg_pool3d(random: Random) -> Case:
     x, window = draw_pool(random, 3, dilated=False, symmetric=ceil)
     forward = Forward(AVG_POOLS[3], x, window, ceil=ceil)
     gradient = forward.draw_gradient(random)
-    attributes = {
-        "ksize": any_form(random, x.format, window.kernel),
-        "strides": any_form(random, x.format, window.strides),
-        "pads": window.pads[::2] if ceil else window.pads,
-        "ceil_mode": ceil,
-        "data_format": x.format,
-    }
+    attributes = avg_pool3d_attributes(random, x.format, window, ceil)
     arguments = {**images("orig_input_shape grads", x, gradient), **attributes}
     return Case(arguments, lambda: forward.backward(gradient))
 

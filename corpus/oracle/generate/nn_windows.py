@@ -210,16 +210,20 @@ def max_pool3d(random: Random) -> Case:
     return Case({"x": x, **attributes}, lambda: pooled(pool, x, window, mode, ceil))
 
 
+def avg_pool3d_attributes(random: Random, layout: str, window: Window, ceil: bool) -> dict[str, object]:
+    return {
+        "ksize": any_form(random, layout, window.kernel),
+        "strides": any_form(random, layout, window.strides),
+        "pads": window.pads[::2] if ceil else window.pads,
+        "ceil_mode": ceil,
+        "data_format": layout,
+    }
+
+
 def avg_pool3d(random: Random) -> Case:
     ceil = random.random() < 0.5
     x, window = draw_pool(random, 3, dilated=False, symmetric=ceil)
-    attributes = {
-        "ksize": any_form(random, x.format, window.kernel),
-        "strides": any_form(random, x.format, window.strides),
-        "pads": window.pads[::2] if ceil else window.pads,
-        "ceil_mode": ceil,
-        "data_format": x.format,
-    }
+    attributes = avg_pool3d_attributes(random, x.format, window, ceil)
     return Case({"x": x, **attributes}, lambda: pooled(functional.avg_pool3d, x, window, "CALCULATED", ceil))
 
 

@@ -16,6 +16,7 @@
 #include "tool/protocol/bundle.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/library.h"
+#include "tool/worker/sanitizer_options.h"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*test)(const std::uint8_t*, std::size_t));
 
@@ -134,11 +135,7 @@ std::uint64_t seed_among(std::span<char*> arguments) {
 
 namespace worker = infercheck::worker;
 
-// The guard handles signals. The red zone is the worker's, so that both see the same overruns.
-extern "C" const char* __asan_default_options() {
-  return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_odr_violation=0:"
-         "detect_container_overflow=0:check_printf=0:quarantine_size_mb=1:redzone=256";
-}
+extern "C" const char* __asan_default_options() { return INFERCHECK_ASAN_OPTIONS; }
 
 // An abandoned call leaks.
 extern "C" int __lsan_is_turned_off() { return 1; }
