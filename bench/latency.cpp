@@ -6,14 +6,13 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "core/cxx/proto.h"
 #include "core/text/case_file.h"
 #include "core/text/parse.h"
-#include "core/text/proto.h"
 #include "host/runtime/node.h"
 #include "host/runtime/registry.h"
 #include "tool/system/files.h"
@@ -23,13 +22,11 @@
 namespace infercheck {
 namespace {
 
-namespace fs = std::filesystem;
-
-using Operators = std::map<std::string, host::Operator, std::less<>>;
+using Operators = std::map<std::string, host::RegisteredOperator, std::less<>>;
 
 /// Cases of one operator that are timed together.
 struct Workload {
-  const host::Operator* op = nullptr;
+  const host::RegisteredOperator* op = nullptr;
   std::vector<Case> cases;
 };
 
@@ -58,7 +55,7 @@ Operators load_operators() {
   return operators;
 }
 
-ParsedCase read_case(const CaseLine& line, const host::Operator& op) {
+ParsedCase read_case(const CaseLine& line, const host::RegisteredOperator& op) {
   try {
     return parse_case(line.text, op.signature);
   } catch (const TextError& error) {

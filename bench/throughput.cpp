@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "properties/laws/laws.h"
+#include "properties/search/recorder.h"
 #include "properties/suite/generators.h"
 #include "tool/protocol/json.h"
 #include "tool/system/process.h"
@@ -19,8 +20,7 @@ properties::LinkedOperator& concat() {
 /// Draws a case, runs it, and judges the answer against the model.
 void sample_and_judge(benchmark::State& state) {
   const properties::Target& target = concat().target();
-  properties::Tally tally;
-  properties::Explorer explorer(target, 1, tally, [](const properties::Evidence&) {});
+  properties::Explorer explorer(target, 1);
   explorer.run({2'000, 2'000});
   const std::vector<Case> pool = explorer.kept_cases();
   Random random(1);
@@ -39,13 +39,12 @@ BENCHMARK(sample_and_judge);
 
 /// The whole of `check`'s search: variants, costly laws and bookkeeping too.
 void search(benchmark::State& state) {
-  constexpr std::uint64_t kBudget = 20'000;
   for ([[maybe_unused]] auto iteration : state) {
     properties::Tally tally;
-    properties::Explorer(concat().target(), 1, tally, [](const properties::Evidence&) {
-    }).run({kBudget, kBudget});
+    properties::Recorder recorder(concat().target(), [](const properties::Counterexample&) {});
+    properties::Explorer(concat().target(), 1, tally, &recorder).run({kDefaultBudget, kDefaultBudget});
   }
-  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kBudget));
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kDefaultBudget));
 }
 BENCHMARK(search)->Unit(benchmark::kMillisecond);
 

@@ -1,9 +1,10 @@
-# infercheck_add_laws(NAME SOURCES file... [PROTOS file...] [LIBRARIES target...] [FAIL_ON error|warning|note])
+# infercheck_add_laws(NAME SOURCES file... [PROTOS file...] [LIBRARIES target...] [FAIL_ON error|warning|note]
+#                     [SANITIZE])
 #
 # Builds the infer sources into the test program NAME, and adds one ctest test for each operator and law.
 # PROTOS are the files with REG_OP declarations.
 function(infercheck_add_laws name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FAIL_ON" "SOURCES;PROTOS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SANITIZE" "FAIL_ON" "SOURCES;PROTOS;LIBRARIES")
   if(NOT TARGET infercheck::suite)
     message(FATAL_ERROR " infercheck_add_laws needs GoogleTest and RapidCheck (on Debian or Ubuntu: apt install "
       "libgtest-dev librapidcheck-dev; or add your own copies before infercheck)")
@@ -25,6 +26,9 @@ function(infercheck_add_laws name)
 
   add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}_main.cpp" ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE infercheck::suite ${arg_LIBRARIES})
+  if(arg_SANITIZE)
+    target_link_libraries(${name} PRIVATE infercheck::sanitizers)
+  endif()
   include(GoogleTest)
   gtest_discover_tests(${name} TEST_PREFIX "${name}." DISCOVERY_MODE PRE_TEST)
 endfunction()

@@ -1,5 +1,5 @@
 # The libraries that other projects link, under the same names through FetchContent and find_package.
-set(INFERCHECK_PUBLIC_LAYERS cann core host models reference properties)
+set(INFERCHECK_PUBLIC_LAYERS cann sanitizers core host models reference properties)
 foreach(layer IN LISTS INFERCHECK_PUBLIC_LAYERS)
   add_library(infercheck::${layer} ALIAS infercheck_${layer})
   set_target_properties(infercheck_${layer} PROPERTIES EXPORT_NAME ${layer})

@@ -73,4 +73,8 @@ struct Case {
 inline constexpr std::size_t kMaxInstances = 4096;
 inline constexpr std::size_t kMaxValues = 65536;
 
+/// Static cases in the search of one operator, and the most that it runs while coverage still grows.
+inline constexpr std::uint64_t kDefaultBudget = 20'000;
+inline constexpr std::uint64_t kDefaultMostCases = 8 * kDefaultBudget;
+
 }  // namespace infercheck

@@ -118,8 +118,7 @@ bool is_consistent(const Tensor& tensor) {
   if (!tensor.ranges.empty() && tensor.ranges.size() != tensor.shape.rank()) return false;
   if (!tensor.constant) {
     return tensor.shape.has_unknown_rank() ||
-           std::all_of(tensor.shape.begin(), tensor.shape.end(),
-                       [](std::int64_t dim) { return dim >= kUnknownDim; });
+           std::ranges::all_of(tensor.shape, [](std::int64_t dim) { return dim >= kUnknownDim; });
   }
   const bool is_float = kFloatDTypes.contains(tensor.dtype);
   const auto values = static_cast<std::int64_t>(is_float ? tensor.floats.size() : tensor.ints.size());
@@ -158,13 +157,13 @@ bool fits(const Case& c, const Signature& signature) {
     const List<Tensor>& instances = c.inputs[port];
     if (instances.size() > (presence == Presence::dynamic ? kMaxInstances : 1)) return false;
     if (instances.empty() && presence == Presence::required) return false;
-    if (!std::all_of(instances.begin(), instances.end(), is_consistent)) return false;
+    if (!std::ranges::all_of(instances, is_consistent)) return false;
   }
   for (std::size_t index = 0; index < c.attributes.size(); ++index) {
     if (!fits(c.attributes[index], signature.attributes[index].type)) return false;
   }
-  return std::all_of(c.outputs.begin(), c.outputs.end(),
-                     [](const OutputPreset& preset) { return preset.count.value_or(0) <= kMaxInstances; });
+  return std::ranges::all_of(
+      c.outputs, [](const OutputPreset& preset) { return preset.count.value_or(0) <= kMaxInstances; });
 }
 
 }  // namespace

@@ -52,6 +52,13 @@ struct Difference {
   int line = 0;
 };
 
+/// A difference whose site in the new version is still a stack of code addresses.
+struct TracedDifference {
+  Difference difference;
+  std::vector<std::uint64_t> stack;
+  int implausibility = 0;
+};
+
 /// An operator that both trees have, and that builds in both.
 struct ComparedOperator {
   std::string op;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
-#include "core/law.h"
+#include "core/cause.h"
 
 namespace infercheck {
 
@@ -19,9 +21,6 @@ enum class FindingStatus {
   allowed,  ///< infercheck.toml allows it.
 };
 
-/// How a finding's detail ends when no single input's unknowns show the fault.
-inline constexpr std::string_view kSeveralUnknowns = "unknowns in several inputs";
-
 /// One cause, with the best witness found for it. Cases and answers are in the case text.
 struct Finding {
   /// Stable while the cause is: it survives moved lines and other seeds.
@@ -29,11 +28,10 @@ struct Finding {
   std::string op;
   /// The file that registers the operator, which tells operators of one name apart. Relative to the root.
   std::string source;
-  Law law = Law::checked;
-  /// What tells causes at one site apart: a constraint label, a crash's kind, or an output and what was
-  /// hidden.
-  std::string detail;
-  Severity severity = Severity::error;
+  Cause cause;
+  Severity severity = info(cause.law).usual_severity;
+  /// The rule that raised or lowered it, in words; empty if none did.
+  std::string why;
   FindingStatus status = FindingStatus::fresh;
   Trust trust = Trust::implausible;
   std::string message;
@@ -59,78 +57,38 @@ struct Finding {
   bool operator==(const Finding&) const = default;
 };
 
-/// How often the generated cases met and broke one constraint of a model.
-struct ConstraintTally {
-  std::string label;
-  std::string statement;
-  bool semantic = true;
-  std::uint64_t met = 0;
-  std::uint64_t broken = 0;
+/// How strongly a witness shows its cause. The greater is the better.
+using Weight = std::tuple<Severity, Trust, int>;
+constexpr Weight weight_of(Severity severity, Trust trust, int implausibility) {
+  return {severity, trust, -implausibility};
+}
+
+/// A finding whose site is still a stack of code addresses, innermost first.
+struct TracedFinding {
+  Finding finding;
+  std::vector<std::uint64_t> stack;
+  int implausibility = 0;
 };
 
-struct SourceLine {
-  std::string file;
-  int line = 0;
-  std::string text;
-};
+inline bool same_cause(const Finding& a, const Finding& b) {
+  return may_be_same(a.cause, b.cause) && a.file == b.file && a.line == b.line;
+}
 
-/// How far the fuzzing of one operator had got after some of the run's time.
-struct FuzzPoint {
-  double seconds = 0;
-  std::uint64_t executions = 0;
-  std::uint64_t edges_covered = 0;
-};
+/// By weight, then the shorter. Ties go by the text, so that the order of finding does not matter.
+inline bool is_better_witness(const TracedFinding& a, const TracedFinding& b) {
+  const auto rank = [](const TracedFinding& it) {
+    return std::tuple(weight_of(it.finding.severity, it.finding.trust, it.implausibility),
+                      -std::ssize(it.finding.witness), std::string_view(it.finding.witness));
+  };
+  return rank(a) > rank(b);
+}
 
-/// The time of one call of a shape function.
-struct Latency {
-  std::string op;
-  std::string source;
-  std::string call;
-  bool dynamic = false;
-  double nanoseconds = 0;
-  double allocations = 0;
-  /// Against another tree: its time, ours over it, and whether that fails the run. Otherwise zeros.
-  double old_nanoseconds = 0;
-  double ratio = 0;
-  bool slower = false;
-};
+/// The located causes that a witness shows: none if it passes, and no list at all if it cannot be run.
+using Replay = std::optional<std::vector<Finding>>;
 
-struct OperatorSummary {
-  std::string op;
-  /// Relative to the root.
-  std::string source;
-  std::string signature;
-  bool model = false;
-  std::uint64_t cases = 0;
-  std::uint64_t accepted = 0;
-  /// An accepted case to paste, with its answer.
-  std::string example;
-  std::vector<ConstraintTally> constraints;
-  /// Control-flow edges of the code under test.
-  std::uint64_t edges = 0;
-  std::uint64_t edges_covered = 0;
-  /// With `--coverage`: how many lines of its own files have code, and those that never ran.
-  std::uint64_t lines = 0;
-  std::vector<SourceLine> lines_never_run;
-  std::vector<FuzzPoint> fuzz_progress;
-  /// Things worth telling that are no findings, such as why a model did not attach.
-  std::vector<std::string> remarks;
-};
-
-/// Everything that a command found.
-struct RunResult {
-  std::string command;
-  /// The tree's root, as a path from the directory that the command ran in.
-  std::string root;
-  double seconds = 0;
-  std::uint64_t seed = 0;
-  /// `I/N`, if the run was one shard.
-  std::string shard;
-  /// Why the job was not wholly done: unreadable cases, an interruption. Any makes the exit status 2.
-  std::vector<std::string> problems;
-  std::vector<OperatorSummary> operators;
-  std::vector<Finding> findings;
-  std::vector<Latency> latencies;
-};
+/// Whether running its witness says anything about it.
+inline bool has_replay(const Finding& finding) {
+  return !finding.witness.empty() && finding.cause.law != Law::expectation;
+}
 
 }  // namespace infercheck

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+// The laws, and everything that other code needs to know about each. Code asks this table for a trait, and
+// keeps no list of laws of its own.
 namespace infercheck {
 
 /// Ordered by weight.
@@ -33,47 +35,113 @@ enum class Law {
   unknown_rank,
   expectation,
   allowance,
-  checked,
+  checked,  ///< Stays last.
 };
+
+/// What a law needs besides the shape function.
+enum class Needs {
+  nothing,
+  dtype_function,
+  range_function,
+  model,
+  claim,  ///< An identity: the model must claim it.
+  tree,   ///< It is about a tree's files or a whole run, and no generated case can break it.
+};
+
+enum Trait : unsigned {
+  /// Breaking it proves a fault only if the static case can be believed.
+  kNeedsTrust = 1U << 0,
+  /// One line can be wrong about one hidden input and right about another, so the input is part of the cause.
+  kBlamesInput = 1U << 1,
+  /// It takes the model's word for the answer.
+  kRestsOnModel = 1U << 2,
+  /// A warning becomes an error if every accepted case breaks it.
+  kPromotable = 1U << 3,
+  /// Only one answer is right, so a saved witness states it.
+  kStatesAnswer = 1U << 4,
+  /// A dtype or range function can break it, and those often have a file of their own.
+  kReachesCompanions = 1U << 5,
+};
+
+/// The urgency of a law that real networks seldom meet.
+inline constexpr int kNotUrgent = 99;
 
 struct LawInfo {
   Law law;
   std::string_view name;
+  /// Unless a rule in properties/verdict/severity.cpp says otherwise.
+  Severity usual_severity;
+  Needs needs;
+  unsigned traits;
+  /// Reports show the lower first.
+  int urgency;
   /// What holds when the law is kept.
   std::string_view statement;
 };
 
-/// In the order of Law.
-inline constexpr std::array kLaws = std::to_array<LawInfo>({
-    {Law::no_crash, "no-crash", "No signal, sanitizer report, escaped exception or hang"},
-    {Law::well_formed, "well-formed",
-     "A successful answer is a legal shape, and every required output is written"},
-    {Law::sound, "sound", "Hiding dims, a rank or a constant gives an answer that covers the static one"},
-    {Law::accepts_unknown, "accepts-unknown", "Hiding part of an accepted case does not get it rejected"},
-    {Law::in_bounds, "in-bounds",
-     "The answer does not depend on data past a rank, an attribute or a constant"},
-    {Law::narrowing, "narrowing", "No 64-bit size or attribute is cut to 32 bits on its way to an output"},
-    {Law::declared_data, "declared-data", "Values are read only from inputs that InputsDataDependency lists"},
-    {Law::deterministic, "deterministic", "The answer does not depend on earlier calls or on the log level"},
-    {Law::dtype, "dtype", "Legal input dtypes give declared output dtypes"},
-    {Law::range, "range", "An inferred range holds every shape that the input ranges can give"},
-    {Law::reference, "reference", "A valid case gets the model's answer"},
-    {Law::rejects_invalid, "rejects-invalid", "A case that breaks a semantic constraint is rejected"},
-    {Law::precise, "precise", "The answer says as much as the model's"},
-    {Law::commutative, "commutative", "Swapping the operands does not change the shape"},
-    {Law::associative, "associative", "Regrouping three operands does not change the shape"},
-    {Law::identity, "identity", "Broadcasting with a scalar keeps the shape"},
-    {Law::concat_sum, "concat-sum", "The joined dim is the sum of the inputs' dims"},
-    {Law::concat_order, "concat-order", "Reordering the joined inputs does not change the shape"},
-    {Law::axis_alias, "axis-alias", "An axis and its negative form give the same shape"},
-    {Law::unknown_rank, "unknown-rank", "Inputs of unknown rank give an output of unknown rank"},
-    {Law::expectation, "expectation", "A stored case gets the answer that its file expects"},
-    {Law::allowance, "allowance", "Every allowance in infercheck.toml matches a finding"},
-    {Law::checked, "checked", "The operator builds, has a signature and accepts some case"},
-});
+inline constexpr auto kLaws = [] {
+  using enum Severity;
+  constexpr unsigned kIdentity = kNeedsTrust | kRestsOnModel;
+  return std::to_array<LawInfo>({
+      {Law::no_crash, "no-crash", error, Needs::nothing, kReachesCompanions, 5,
+       "No signal, sanitizer report, escaped exception or hang"},
+      {Law::well_formed, "well-formed", error, Needs::nothing, kNeedsTrust | kBlamesInput | kPromotable, 4,
+       "A successful answer is a legal shape, and every required output is written"},
+      {Law::sound, "sound", error, Needs::nothing, kNeedsTrust | kBlamesInput, 2,
+       "Hiding dims, a rank or a constant gives an answer that covers the static one"},
+      {Law::accepts_unknown, "accepts-unknown", warning, Needs::nothing, kNeedsTrust | kBlamesInput, 6,
+       "Hiding part of an accepted case does not get it rejected"},
+      {Law::in_bounds, "in-bounds", error, Needs::nothing, kNeedsTrust | kBlamesInput | kPromotable,
+       kNotUrgent, "The answer does not depend on data past a rank, an attribute or a constant"},
+      {Law::narrowing, "narrowing", warning, Needs::nothing, kNeedsTrust, kNotUrgent,
+       "No 64-bit size or attribute is cut to 32 bits on its way to an output"},
+      {Law::declared_data, "declared-data", warning, Needs::nothing, 0, kNotUrgent,
+       "Values are read only from inputs that InputsDataDependency lists"},
+      {Law::deterministic, "deterministic", error, Needs::nothing, 0, 9,
+       "The answer does not depend on earlier calls or on the log level"},
+      {Law::dtype, "dtype", error, Needs::dtype_function, kNeedsTrust | kReachesCompanions, 7,
+       "Legal input dtypes give declared output dtypes"},
+      {Law::range, "range", error, Needs::range_function, kNeedsTrust | kReachesCompanions, 8,
+       "An inferred range holds every shape that the input ranges can give"},
+      {Law::reference, "reference", error, Needs::model, kRestsOnModel | kStatesAnswer | kReachesCompanions,
+       3, "A valid case gets the model's answer"},
+      {Law::rejects_invalid, "rejects-invalid", warning, Needs::model, kStatesAnswer, kNotUrgent,
+       "A case that breaks a semantic constraint is rejected"},
+      {Law::precise, "precise", note, Needs::model, 0, kNotUrgent, "The answer says as much as the model's"},
+      {Law::commutative, "commutative", error, Needs::claim, kIdentity, kNotUrgent,
+       "Swapping the operands does not change the shape"},
+      {Law::associative, "associative", error, Needs::claim, kIdentity, kNotUrgent,
+       "Regrouping three operands does not change the shape"},
+      {Law::identity, "identity", error, Needs::claim, kIdentity, kNotUrgent,
+       "Broadcasting with a scalar keeps the shape"},
+      {Law::concat_sum, "concat-sum", error, Needs::claim, kIdentity, kNotUrgent,
+       "The joined dim is the sum of the inputs' dims"},
+      {Law::concat_order, "concat-order", error, Needs::claim, kIdentity, kNotUrgent,
+       "Reordering the joined inputs does not change the shape"},
+      {Law::axis_alias, "axis-alias", error, Needs::claim, kIdentity, kNotUrgent,
+       "An axis and its negative form give the same shape"},
+      {Law::unknown_rank, "unknown-rank", error, Needs::claim, kIdentity, kNotUrgent,
+       "Inputs of unknown rank give an output of unknown rank"},
+      {Law::expectation, "expectation", error, Needs::tree, kStatesAnswer, 1,
+       "A stored case gets the answer that its file expects"},
+      {Law::allowance, "allowance", warning, Needs::tree, 0, kNotUrgent,
+       "Every allowance in infercheck.toml matches a finding"},
+      {Law::checked, "checked", error, Needs::tree, 0, kNotUrgent,
+       "The operator builds, has a signature and accepts some case"},
+  });
+}();
+
+static_assert(
+    [] {
+      std::size_t index = 0;
+      for (const LawInfo& row : kLaws) index += static_cast<std::size_t>(row.law) == index ? 1 : kLaws.size();
+      return index == static_cast<std::size_t>(Law::checked) + 1;
+    }(),
+    "kLaws needs one row for each Law, in the same order");
 
 constexpr const LawInfo& info(Law law) { return kLaws[static_cast<std::size_t>(law)]; }
 constexpr std::string_view name_of(Law law) { return info(law).name; }
+constexpr bool has_trait(Law law, Trait trait) { return (info(law).traits & trait) != 0; }
 
 constexpr std::optional<Law> parse_law(std::string_view name) {
   for (const LawInfo& entry : kLaws) {
@@ -82,9 +150,7 @@ constexpr std::optional<Law> parse_law(std::string_view name) {
   return std::nullopt;
 }
 
-constexpr std::string_view name_of(Severity severity) {
-  constexpr std::array<std::string_view, 3> kNames{"note", "warning", "error"};
-  return kNames[static_cast<std::size_t>(severity)];
-}
+inline constexpr std::array<std::string_view, 3> kSeverityNames{"note", "warning", "error"};
+constexpr std::string_view name_of(Severity severity) { return kSeverityNames[static_cast<int>(severity)]; }
 
 }  // namespace infercheck

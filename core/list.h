@@ -87,4 +87,9 @@ class List {
   std::size_t size_ = 0;
 };
 
+template <typename T, typename Items = std::vector<T>>
+void append(std::vector<T>& list, Items more) {
+  list.insert(list.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
 }  // namespace infercheck

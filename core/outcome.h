@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -24,6 +25,14 @@ struct Output {
 
   bool operator==(const Output&) const = default;
 };
+
+/// A dim below -1, -2 inside a longer shape, or too high a rank.
+inline bool is_malformed(const Output& output) {
+  const Shape& shape = output.shape;
+  return output.excess_rank != 0 ||
+         (!shape.has_unknown_rank() &&
+          std::ranges::any_of(shape, [](std::int64_t dim) { return dim < kUnknownDim; }));
+}
 
 /// A place in the code under test, cheap to take and to compare within one process. 0 is "unknown", and
 /// kNoSite is "it did not happen".
@@ -68,7 +77,7 @@ struct Outcome {
   /// For an accepted case, every output instance in order, and where each was written.
   List<Output> outputs;
   List<OutputSites> writes;
-  /// A crash's kind (`hang`, `signed-overflow`...), or a rejection's logged message when it was asked for.
+  /// A crash's kind (core/crash.h), or a rejection's logged message when it was asked for.
   std::string reason;
   /// Where the function crashed, or first logged an error.
   Site site = kNoSite;

@@ -81,6 +81,15 @@ struct DTypeRow {
   bool operator==(const DTypeRow&) const = default;
 };
 
+inline bool fits_row(const Case& c, const DTypeRow& row) {
+  for (std::size_t port = 0; port < row.inputs.size(); ++port) {
+    for (const Tensor& tensor : c.inputs[port]) {
+      if (!row.inputs[port].empty() && !row.inputs[port].contains(tensor.dtype)) return false;
+    }
+  }
+  return true;
+}
+
 struct Signature {
   std::string op;
   std::vector<Port> inputs;

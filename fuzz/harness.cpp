@@ -26,9 +26,9 @@ Harness::Harness(const properties::Target& target, properties::Explorer& explore
       written_(kMaxInput),
       counters_(kNoveltyCounters + host::edge_count() + 1) {
   if (explorer.example()) heavy_size_ = 2 * encode(*explorer.example(), written_) + 128;
-  for (const properties::Explorer::Entry& entry : explorer.accepted())
+  for (const properties::CasePool::Entry& entry : explorer.accepted().entries())
     keep_if_ordinary(entry.c, encode(entry.c, written_));
-  examiner_.set_effort({.variants = 1, .thorough_one_in = 1024, .counts_hits = true});
+  examiner_.effort = {.variants = 1, .thorough_one_in = 1024, .counts_hits = true};
   __sanitizer_cov_8bit_counters_init(counters_.data(), counters_.data() + counters_.size());
 }
 
@@ -38,7 +38,7 @@ bool Harness::is_written(std::span<const std::uint8_t> input) const {
 }
 
 void Harness::keep_if_ordinary(const Case& c, std::size_t size) {
-  if (size <= heavy_size_) ordinary_.push_back(c);
+  if (size <= heavy_size_) ordinary_.add({c});
 }
 
 /// libFuzzer pays for every counter that is set, on every execution, so it is shown only what is new. Novelty
@@ -96,9 +96,7 @@ std::size_t Harness::mutate(std::span<std::uint8_t> buffer, std::size_t size) {
     if (ordinary_.empty() || random_.one_in(32)) {
       generator_.fresh(mutated_);
     } else {
-      mutated_ = random_.pick(ordinary_);
-      if (random_.one_in(8)) mutator_.cross(mutated_, random_.pick(ordinary_));
-      mutator_.mutate(mutated_);
+      ordinary_.breed(ordinary_.pick(random_), SIZE_MAX, mutator_, random_, mutated_);
     }
   }
   tested_is_written_ = false;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -43,7 +42,7 @@ class Harness {
   std::vector<Case> seeds_;
   std::size_t seeds_used_ = 0;
   /// Accepted cases of usual size. libFuzzer keeps the smallest input for each feature, which loses them.
-  std::vector<Case> ordinary_;
+  properties::CasePool ordinary_;
   std::size_t heavy_size_ = kMaxInput;
   Case tested_;
   Case mutated_;

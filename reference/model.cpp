@@ -5,7 +5,6 @@
 #include "reference/engine/binding.h"
 #include "reference/engine/earlier_version.h"
 #include "reference/engine/rule_model.h"
-#include "reference/family_names.h"
 
 namespace infercheck::reference {
 namespace {
@@ -60,6 +59,13 @@ std::unique_ptr<Model> bind(const Family& family, const Declaration& declared, c
 }
 
 }  // namespace
+
+Expectation expectation_of(const Verdict& verdict) {
+  Expectation expectation;
+  for (std::size_t i = 0; i < verdict.outputs.size(); ++i)
+    expectation.outputs.push_back(is_modelled(verdict, i) ? std::optional(verdict.outputs[i]) : std::nullopt);
+  return expectation;
+}
 
 std::vector<std::string> modelled_operators() {
   std::vector<std::string> names;

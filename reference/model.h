@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/case.h"
+#include "core/expectation.h"
 #include "core/law.h"
 #include "core/outcome.h"
 #include "core/signature.h"
@@ -41,6 +42,14 @@ struct Verdict {
   /// By index into `outputs`.
   std::uint64_t open_outputs = 0;
 };
+
+/// Whether a verdict claims anything of an output.
+inline bool is_modelled(const Verdict& verdict, std::size_t index) {
+  return index < verdict.outputs.size() && (verdict.open_outputs & mask_bit(index)) == 0;
+}
+
+/// The outputs of a valid case, with `_` for those that are left open.
+Expectation expectation_of(const Verdict& verdict);
 
 /// Where a case holds an axis or a list of axes.
 struct AxisSource {
@@ -98,6 +107,9 @@ Attachment attach_model(const Signature& signature);
 /// Puts an operator in a family, whatever its ports are called. `family` is a family's name, or that of a
 /// modelled operator to be treated like. Throws Error if it is unknown or does not fit.
 std::unique_ptr<Model> join_family(const Signature& signature, std::string_view family);
+
+/// Throws Error, with the nearest name, unless this names a family or a modelled operator.
+void require_family(std::string_view family);
 
 /// The name of the family that models an operator; empty if there is none, or it has no name.
 std::string_view family_of(std::string_view op);

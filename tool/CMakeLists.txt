@@ -1,9 +1,4 @@
-add_subdirectory(system)
-add_subdirectory(protocol)
-add_subdirectory(tree)
-add_subdirectory(worker)
-add_subdirectory(timer)
-add_subdirectory(gate)
-add_subdirectory(runner)
-add_subdirectory(report)
-add_subdirectory(cli)
+foreach(folder IN ITEMS system protocol tables snippets worker timer tree cache compile config workspace runner git
+    gate campaign compare report cli)
+  add_subdirectory(${folder})
+endforeach()

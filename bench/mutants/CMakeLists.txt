@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-infercheck_layer(mutation USES infercheck_tree infercheck_gate infercheck_protocol infercheck_system
+infercheck_layer(mutation USES infercheck_tree infercheck_config infercheck_protocol infercheck_system
   EXCLUDE main.cpp)
 
 add_executable(infercheck_mutants main.cpp)

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text/cpp_source.h"
+#include "core/cxx/directives.h"
+#include "core/cxx/source.h"
 #include "core/text/spelling.h"
-#include "tool/tree/directives.h"
 
 namespace infercheck::mutation {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 std::string_view declared_name(std::string_view line) {
   if (line.empty() || (!is_name_character(line[0]) && line[0] != '[')) return {};
   if (line.starts_with("namespace") || line.starts_with("template")) return {};
-  return tree::last_word(line.substr(0, std::min(line.find_first_of("(={"), line.find(" : "))));
+  return last_word(line.substr(0, std::min(line.find_first_of("(={"), line.find(" : "))));
 }
 
 }  // namespace

@@ -30,9 +30,8 @@ void rename_outputs(std::string& declaration) {
 Grade grade_of(const RunResult& run, Models models) {
   Grade grade = Grade::survived;
   for (const Finding& finding : run.findings) {
-    if (finding.law == Law::checked && (finding.detail == "compile" || finding.detail == "link" ||
-                                        finding.detail == "host-gap" || finding.detail == "load")) {
-      return Grade::unbuilt;
+    for (const Aspect aspect : {Aspect::compile, Aspect::link, Aspect::host_gap, Aspect::load}) {
+      if (finding.cause.aspect == aspect) return Grade::unbuilt;
     }
     grade = std::max(grade, finding.severity == Severity::error ? Grade::error : Grade::finding);
   }

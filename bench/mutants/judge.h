@@ -1,16 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "bench/mutants/mutants.h"
+#include "tool/system/filesystem.h"
 
 namespace infercheck::mutation {
-
-namespace fs = std::filesystem;
 
 /// The worst that `check` said. Ordered by weight.
 enum class Grade { survived, finding, error, unbuilt };

@@ -6,10 +6,10 @@
 #include <map>
 
 #include "bench/mutants/declarations.h"
-#include "core/text/cpp_source.h"
+#include "core/cxx/directives.h"
+#include "core/cxx/source.h"
 #include "core/text/spelling.h"
 #include "tool/system/files.h"
-#include "tool/tree/directives.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::mutation {
@@ -77,7 +77,7 @@ std::string on_one_line(std::string_view text) {
 /// Whether a statement assigns, calls or branches, so that no later line needs it to compile.
 bool is_droppable(std::string_view statement) {
   std::size_t at = 0;
-  const std::string_view word = tree::next_word(statement, at);
+  const std::string_view word = next_word(statement, at);
   if (word == "if" || word == "continue" || word == "break" || !is_name_character(statement[0])) return true;
   if (word == "return" || word == "for" || word == "while") return false;
   const std::string_view rest = statement.substr(at);
@@ -99,7 +99,7 @@ class Finder {
       for (std::size_t at = declaration.begin; at < declaration.end; ++at) {
         swap_tokens(at);
         if (starts_word(at)) change_constant(at);
-        if (code_[at] == ';' || code_[at] == '{' || code_[at] == '}') drop(tree::skip_blanks(code_, at + 1));
+        if (code_[at] == ';' || code_[at] == '{' || code_[at] == '}') drop(skip_blanks(code_, at + 1));
       }
     }
     return std::move(mutants_);
@@ -110,7 +110,7 @@ class Finder {
     return is_name_character(code_[at]) && (at == 0 || !is_name_character(code_[at - 1]));
   }
 
-  std::string_view word_at(std::size_t at) const { return tree::next_word(code_, at); }
+  std::string_view word_at(std::size_t at) const { return next_word(code_, at); }
 
   void blank(std::size_t begin, std::size_t end) {
     std::replace_if(&code_[begin], &code_[end], [](char c) { return c != '\n'; }, ' ');
@@ -170,7 +170,7 @@ class Finder {
 
   void drop(std::size_t begin) {
     const std::size_t line = code_.rfind('\n', begin) + 1;
-    if (begin >= declaration_->end || begin == line || tree::skip_blanks(code_, line) != begin) return;
+    if (begin >= declaration_->end || begin == line || skip_blanks(code_, line) != begin) return;
     const std::size_t end = statement_end(begin);
     if (end == kNowhere || !is_droppable(std::string_view(code_).substr(begin, end - begin))) return;
     const std::string_view word = word_at(begin);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tool/gate/toml.h"
+#include "tool/config/toml.h"
 #include "tool/system/files.h"
 #include "tool/system/parallel.h"
 
@@ -67,12 +67,12 @@ void grade(const Judge& judge, const ScoreOptions& options, Result& result) {
 }  // namespace
 
 std::set<std::string> read_equivalents(const fs::path& file, const std::vector<Mutant>& mutants) {
-  const gate::TomlValue root = gate::parse_toml(file.native(), system::read_text(file));
+  const config::TomlValue root = config::parse_toml(file.native(), system::read_text(file));
   std::set<std::string> keys;
-  for (const gate::TomlValue& groups : root.table({"equivalent"})) {
-    for (const gate::TomlValue& group : groups.list()) {
+  for (const config::TomlValue& groups : root.table({"equivalent"})) {
+    for (const config::TomlValue& group : groups.list()) {
       if (group.table({"reason", "mutants"}).size() != 2) group.fail("expected a reason and its mutants");
-      for (const gate::TomlValue& key : group.find("mutants")->list()) {
+      for (const config::TomlValue& key : group.find("mutants")->list()) {
         if (std::ranges::count(mutants, key.text(), &Mutant::key) == 0)
           key.fail("the code no longer has this mutant: " + key.text());
         keys.insert(key.text());

@@ -11,8 +11,8 @@ void for_each_case_line(const std::string& file, std::string_view content, const
   constexpr std::string_view kByteOrderMark = "\ufeff";
   if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
   for (int number = 1; !content.empty(); ++number) {
-    const std::string_view text(content.begin(), std::find_if(content.begin(), content.end(),
-                                                              [](char c) { return c == '\n' || c == '\r'; }));
+    const std::string_view text(content.begin(),
+                                std::ranges::find_if(content, [](char c) { return c == '\n' || c == '\r'; }));
     if (!Scanner(text).at_end()) on_line({file, number, std::string(text)});
     content.remove_prefix(text.size());
     if (content.starts_with('\r')) content.remove_prefix(1);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/text/spelling.h"
+
 namespace infercheck {
 namespace {
 
@@ -60,6 +62,24 @@ std::string quote_string(std::string_view text) {
   return escape_controls(out + '"');
 }
 
+std::string shell_quote(std::string_view word) {
+  const auto is_plain = [](char c) {
+    return is_name_character(c) || std::string_view("+,-./:=@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  // Only $'...' can spell a control character without holding it.
+  const bool has_controls = escape_controls(word) != word;
+  std::string body;
+  for (const char c : word) {
+    if (c == '\'') {
+      body += has_controls ? "\\'" : "'\\''";
+    } else {
+      body.append(has_controls && c == '\\' ? 2 : 1, c);
+    }
+  }
+  return (has_controls ? "$'" : "'") + escape_controls(body) + "'";
+}
+
 std::string cite(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   const std::string_view shown = first_characters(text.substr(0, 4 * kLongest), kLongest);
@@ -67,7 +87,7 @@ std::string cite(std::string_view text) {
 }
 
 std::size_t count_characters(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), continues_character);
+  return text.size() - std::ranges::count_if(text, continues_character);
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

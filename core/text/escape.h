@@ -13,6 +13,9 @@ std::string escape_controls(std::string_view text);
 /// A string as the case text writes it, in double quotes.
 std::string quote_string(std::string_view text);
 
+/// One word for a shell, on one line and free of control characters. A plain word stays as it is.
+std::string shell_quote(std::string_view word);
+
 /// A user's word for an error message: in single quotes, escaped, and cut short if it is long.
 std::string cite(std::string_view text);
 

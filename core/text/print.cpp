@@ -35,7 +35,7 @@ std::string float_text(double value) {
 std::string boolean_text(std::int64_t value) { return value != 0 ? "true" : "false"; }
 
 std::string name_text(const std::string& name) {
-  const bool plain = !name.empty() && std::all_of(name.begin(), name.end(), is_name_character);
+  const bool plain = !name.empty() && std::ranges::all_of(name, is_name_character);
   return plain ? name : quote_string(name);
 }
 
@@ -106,7 +106,7 @@ bool can_omit_input(const Signature& signature, std::size_t index) {
     return spec.type == AttributeType::tensor && spec.name == port.name;
   };
   return port.presence == Presence::optional && !has_later_namesake(signature.inputs, index) &&
-         std::none_of(signature.attributes.begin(), signature.attributes.end(), takes_its_place);
+         std::ranges::none_of(signature.attributes, takes_its_place);
 }
 
 void append_preset(std::string& arguments, const Port& port, const OutputPreset& preset) {

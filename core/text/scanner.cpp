@@ -56,8 +56,7 @@ bool Scanner::at_number() {
 
 bool Scanner::at_quote() {
   if (is_name_character(peek())) return false;
-  return std::any_of(kQuotes.begin(), kQuotes.end(),
-                     [&](const auto& pair) { return rest().starts_with(pair.first); });
+  return std::ranges::any_of(kQuotes, [&](const auto& pair) { return rest().starts_with(pair.first); });
 }
 
 bool Scanner::accept(std::string_view symbols) {

@@ -1,7 +1,6 @@
 #include "core/text/spelling.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <numeric>
 #include <vector>
 
@@ -40,6 +39,14 @@ std::string squash(std::string_view name, std::string_view kept) {
     if ((is_name_character(c) && c != '_') || kept.find(c) != std::string_view::npos) letters += to_lower(c);
   }
   return letters;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts;
+  for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string_view::npos;
+       at += parts.back().size())
+    parts.emplace_back(text.substr(at, text.find_first_of(separators, at) - at));
+  return parts;
 }
 
 std::string suggest(std::string_view name, std::span<const std::string> candidates) {

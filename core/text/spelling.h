@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace infercheck {
 
@@ -37,6 +38,9 @@ constexpr bool is_same_name(std::string_view a, std::string_view b) {
     if (to_lower(a[i]) != to_lower(b[j])) return false;
   }
 }
+
+/// The pieces between any of the separators, without the empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
 
 /// `; did you mean 'NAME'?` with the nearest candidate, or nothing if there are no candidates.
 std::string suggest(std::string_view name, std::span<const std::string> candidates);

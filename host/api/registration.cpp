@@ -49,7 +49,7 @@ Attribute of_text(const char* text) { return {.strings = {text == nullptr ? "" :
 void add_private(Registration& chain, const char* name, AttributeType type, std::optional<Attribute> value) {
   std::vector<AttributeSpec>& specs = chain.private_attributes;
   if (name == nullptr || *name == '\0') return;
-  if (std::any_of(specs.begin(), specs.end(), [&](const AttributeSpec& spec) { return spec.name == name; })) {
+  if (std::ranges::any_of(specs, [&](const AttributeSpec& spec) { return spec.name == name; })) {
     return;
   }
   specs.push_back({name, type, std::move(value), true});

@@ -154,7 +154,7 @@ Attributes::Attributes(const Signature& signature) {
   for (const AttributeSpec& spec : signature.attributes) entries_.push_back({spec.type});
 }
 
-void Attributes::lay_out(const Case& c, std::int64_t filler) {
+void Attributes::lay_out(const Case& c, std::int64_t poison) {
   if (entries_.empty()) return;
   std::size_t size = 0;
   std::size_t items = 0;
@@ -167,11 +167,11 @@ void Attributes::lay_out(const Case& c, std::int64_t filler) {
     items += 1 + (is_table ? value->row_sizes.size() : 0);
     ++value;
   }
-  Packer packer = block_.open(size, items, filler);
+  Packer packer = block_.open(size, items, poison);
   value = c.attributes.data();
   for (Entry& entry : entries_) {
     entry.start = packer.position();
-    put(packer, entry.type, *value++, filler != 0 ? Packer::kGap : 0);
+    put(packer, entry.type, *value++, poison != 0 ? Packer::kGap : 0);
   }
 }
 

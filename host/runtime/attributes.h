@@ -14,7 +14,7 @@ class Attributes {
  public:
   explicit Attributes(const Signature& signature);
 
-  void lay_out(const Case& c, std::int64_t filler);
+  void lay_out(const Case& c, std::int64_t poison);
 
   std::size_t size() const { return entries_.size(); }
   /// Notes the read, and whether it takes more bytes than the attribute has.

@@ -11,10 +11,10 @@ namespace infercheck::host {
 /// Writes values end to end, without padding.
 class Packer {
  public:
-  /// The bytes that follow each attribute and constant when there is a filler.
+  /// The bytes that follow each attribute and constant when there is a poison.
   static constexpr std::size_t kGap = 256;
 
-  Packer(std::byte* start, std::int64_t filler) : next_(start), filler_(filler) {}
+  Packer(std::byte* start, std::int64_t poison) : next_(start), poison_(poison) {}
 
   std::byte* position() const { return next_; }
 
@@ -27,17 +27,17 @@ class Packer {
   void put_all(const Values& values) {
     for (const auto value : values) put(static_cast<T>(value));
   }
-  /// Bytes that hold nothing: zeros, or the filler as values of type T.
+  /// Bytes that hold nothing: zeros, or the poison as values of type T.
   template <typename T>
   void put_unused(std::size_t bytes) {
-    // A filler must stay visible when it is cut to a narrow type.
-    const auto narrowed = static_cast<T>(filler_);
-    const T value = filler_ != 0 && narrowed == T{} ? T{1} : narrowed;
+    // A poison must stay visible when it is cut to a narrow type.
+    const auto narrowed = static_cast<T>(poison_);
+    const T value = poison_ != 0 && narrowed == T{} ? T{1} : narrowed;
     for (std::size_t count = bytes / sizeof(T); count > 0; --count) put(value);
   }
   template <typename T>
   void put_gap() {
-    if (filler_ != 0) put_unused<T>(kGap);
+    if (poison_ != 0) put_unused<T>(kGap);
   }
 
   /// A constant's values in its own dtype, and a gap.
@@ -45,7 +45,7 @@ class Packer {
 
  private:
   std::byte* next_;
-  std::int64_t filler_;
+  std::int64_t poison_;
 };
 
 /// The bytes of a constant's values.
@@ -55,17 +55,17 @@ std::size_t constant_size(const Tensor& tensor);
 /// meets zeros or AddressSanitizer does not depend on the cases that came before.
 class Block {
  public:
-  /// Room for `size` bytes, and for the gap after each of `items` values if there is a filler.
-  Packer open(std::size_t size, std::size_t items, std::int64_t filler) {
+  /// Room for `size` bytes, and for the gap after each of `items` values if there is a poison.
+  Packer open(std::size_t size, std::size_t items, std::int64_t poison) {
     constexpr std::size_t kWord = sizeof(std::uint64_t);
-    const std::size_t gaps = (filler != 0 && items != 0 ? items : 1) * Packer::kGap;
+    const std::size_t gaps = (poison != 0 && items != 0 ? items : 1) * Packer::kGap;
     const std::size_t needed = kLead + (size + kWord - 1) / kWord * kWord + gaps;
-    if (needed > capacity_ || (tail_used_ && filler == 0)) renew(needed);
-    tail_used_ = filler != 0;
+    if (needed > capacity_ || (tail_used_ && poison == 0)) renew(needed);
+    tail_used_ = poison != 0;
 
     std::byte* const start = bytes_.get() + capacity_ - needed;
-    Packer(start + needed - (filler != 0 ? 0 : Packer::kGap) - kWord, 0).put(std::uint64_t{0});
-    Packer packer(start, filler);
+    Packer(start + needed - (poison != 0 ? 0 : Packer::kGap) - kWord, 0).put(std::uint64_t{0});
+    Packer packer(start, poison);
     packer.put_unused<std::int64_t>(kLead);
     return packer;
   }

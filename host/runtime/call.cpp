@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "core/crash.h"
 #include "host/runtime/site.h"
 #include "infercheck/logging.h"
 
 namespace infercheck::host {
 
 bool taking_notes = false;
-Call running_call;
+CallState running_call;
 
 namespace {
 
@@ -28,7 +29,7 @@ OutputSites* sites_of(const gert::Shape* shape) {
 
 /// For a write to any other shape.
 void note_other_write(const gert::Shape* shape) {
-  const Call& call = running_call;
+  const CallState& call = running_call;
   if (const std::size_t end = index_in(call.output_shapes, shape); end < call.output_shapes.size()) {
     call.outcome->writes[end / 2].range = current_site();
   } else if (index_in(call.inputs, shape) < call.inputs.size()) {
@@ -85,7 +86,7 @@ void note_range_write(const void* range) {
   if (index < running_call.output_ranges.size()) running_call.outcome->writes[index].range = current_site();
 }
 
-void unsupported() { abandon_call("unsupported-api"); }
+void unsupported() { abandon_call(crash::kUnsupportedApi); }
 
 }  // namespace infercheck::host
 
@@ -99,7 +100,7 @@ void Shape::Overrun() { abandon_call("shape-overrun"); }
 
 void Shape::NotedCopy(const Shape& other) {
   if (other.rank_ > kSlots) Overrun();
-  for (std::size_t axis = other.rank_; axis < kMaxDimNum; ++axis) slots_[axis] = running_call.filler;
+  for (std::size_t axis = other.rank_; axis < kMaxDimNum; ++axis) slots_[axis] = running_call.poison;
   CopyDims(other);
   running_call.copies[running_call.copy_count++ % running_call.copies.size()] = this;
 }
@@ -154,7 +155,7 @@ int64_t& Shape::NotedSlot(size_t axis, const void* caller) {
   return unchecked_slot<int64_t>(slots_, axis);
 }
 
-// An output's slots start at 0 with any filler, so reading them is no overread.
+// An output's slots start at 0 with any poison, so reading them is no overread.
 void Shape::NoteReadPastRank() const {
   if (taking_notes && index_in(running_call.output_shapes, this) >= running_call.output_shapes.size()) {
     note_read_past_rank();
@@ -164,7 +165,7 @@ void Shape::NoteReadPastRank() const {
 const int64_t& Shape::SlotPastRank(size_t axis) const {
   NoteReadPastRank();
   const int64_t& slot = unchecked_slot<const int64_t>(slots_, axis);
-  return axis >= kMaxDimNum && taking_notes && running_call.filler != 0 ? running_call.filler : slot;
+  return axis >= kMaxDimNum && taking_notes && running_call.poison != 0 ? running_call.poison : slot;
 }
 
 void TensorData::NoteRequest() const {

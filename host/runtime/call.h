@@ -13,11 +13,11 @@
 namespace infercheck::host {
 
 /// What the hooks know of the running call. Only `chip` means anything unless `taking_notes` is set.
-struct Call {
+struct CallState {
   Outcome* outcome = nullptr;
   /// The mask in the outcome's notes that suits the running function.
   std::uint64_t* attributes_read = nullptr;
-  std::int64_t filler = 0;
+  std::int64_t poison = 0;
   std::string_view chip = kDefaultChip;
 
   /// Set while a reason is wanted, and is missing or is a format that came without its arguments.
@@ -34,7 +34,7 @@ struct Call {
   std::size_t copy_count = 0;
 };
 
-extern Call running_call;
+extern CallState running_call;
 
 /// Forgets the running call, which may have been abandoned, so that no hook reaches its outcome.
 void end_call();

@@ -16,7 +16,7 @@ struct Variant {
 
 template <typename Items>
 auto find_named(Items& items, const std::string& name) {
-  return std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+  return std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
 }
 
 template <typename T>
@@ -179,8 +179,7 @@ std::vector<DTypeSet> add_row(const Ports& defined, std::optional<std::size_t> r
 
 bool says_nothing(const DTypeRow& row) {
   const auto empty = [](DTypeSet dtypes) { return dtypes.empty(); };
-  return std::all_of(row.inputs.begin(), row.inputs.end(), empty) &&
-         std::all_of(row.outputs.begin(), row.outputs.end(), empty);
+  return std::ranges::all_of(row.inputs, empty) && std::ranges::all_of(row.outputs, empty);
 }
 
 }  // namespace

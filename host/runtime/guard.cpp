@@ -16,7 +16,7 @@
 #include <new>
 #include <utility>
 
-#include "host/runtime/rations.h"
+#include "host/runtime/call_limits.h"
 #include "host/runtime/site.h"
 
 // Present when the process has the AddressSanitizer runtime.
@@ -24,6 +24,9 @@ extern "C" [[gnu::weak]] void __asan_get_shadow_mapping(std::size_t* scale, std:
 extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const void* begin, std::size_t size);
 extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(const void* begin, std::size_t size);
 
+// Every way in which a call can fail ends in note_crash() and a jump back into guarded(): a fatal signal, a
+// sanitizer's report or a call of exit (which the linker sends to the __wrap_ functions below), a limit
+// passed, or a timer tick during a call that has stalled.
 namespace infercheck::host {
 namespace {
 
@@ -35,13 +38,14 @@ constexpr std::size_t kCostOfStackOverflow = std::size_t{8} << 20;
 constexpr std::uintptr_t kStackReach = 1 << 30;
 
 /// Shared with the processes that are forked from this one, which run one at a time.
-struct Pulse {
+struct SharedState {
   volatile std::uint64_t running_call;
   volatile std::uint32_t stalled_edge;
+  volatile bool has_stalled;
 };
 
-Pulse unshared_pulse;
-Pulse* pulse = &unshared_pulse;
+SharedState unshared;
+SharedState* shared = &unshared;
 std::uint64_t calls = 0;
 pthread_t guarded_thread;
 sigjmp_buf landing;
@@ -49,7 +53,7 @@ void (*plain_siglongjmp)(sigjmp_buf, int) = nullptr;
 volatile std::sig_atomic_t running = 0;
 volatile std::sig_atomic_t ticks_in_call = 0;
 std::uintptr_t guard_frame = 0;
-Crash crash;
+Crash last_crash;
 std::size_t bytes_abandoned = 0;
 bool stalled = false;
 
@@ -72,7 +76,8 @@ const char* kind_of_signal(int signal, std::uintptr_t address) {
 
 void note_crash(const char* kind) {
   running = 0;
-  crash = {kind, endless_loop_site() != kNoSite ? endless_loop_site() : current_site()};
+  last_crash = {kind, endless_loop_site() != kNoSite ? endless_loop_site() : current_site()};
+  if (std::strcmp(kind, crash::kStall) == 0) shared->has_stalled = true;
   // Filling the stack takes as long as allocating it would.
   bytes_abandoned +=
       bytes_held_by_call() + (std::strcmp(kind, kStackOverflow) == 0 ? kCostOfStackOverflow : 0);
@@ -112,11 +117,11 @@ void on_tick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
   if (!in_guarded_call()) return;
   // Ticks that come while the process waits for a processor count as one, so load makes no stall.
   ticks_in_call = ticks_in_call + 1;
-  const bool is_known = last_edge() != 0 && last_edge() == pulse->stalled_edge;
+  const bool is_known = last_edge() != 0 && last_edge() == shared->stalled_edge;
   if (ticks_in_call <= (is_known ? kTicksOfKnownStall : kStallSeconds * kTicksPerSecond)) return;
-  pulse->stalled_edge = last_edge();
+  shared->stalled_edge = last_edge();
   stalled = true;
-  abandon_call(kStall.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+  abandon_call(crash::kStall);
 }
 
 void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
@@ -185,19 +190,19 @@ struct OverflowData {
 };
 
 [[noreturn]] void on_overflow(const OverflowData& data) {
-  abandon_call(1U << (data.type->info >> 1) < 64 ? "int32-overflow" : "signed-overflow");
+  abandon_call(1U << (data.type->info >> 1) < 64 ? crash::kInt32Overflow : crash::kInt64Overflow);
 }
 
 [[noreturn]] void on_exit_call(int status) {
   if (!in_guarded_call()) _exit(status);
-  abandon_call("exit");
+  abandon_call(crash::kExit);
 }
 
 }  // namespace
 
 bool in_guarded_call() { return running != 0 && pthread_equal(pthread_self(), guarded_thread) != 0; }
 
-std::uint64_t number_of_running_call() { return pulse->running_call; }
+std::uint64_t number_of_running_call() { return shared->running_call; }
 
 void abandon_call(const char* kind) {
   if (!in_guarded_call()) std::abort();
@@ -209,12 +214,13 @@ void arm_guard() {
   static pid_t armed_in = 0;
   if (armed_in == getpid()) return;
   if (std::exchange(armed_in, getpid()) == 0) {
-    void* memory = mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void* memory =
+        mmap(nullptr, sizeof(SharedState), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
-    pulse = static_cast<Pulse*>(memory);
+    shared = static_cast<SharedState*>(memory);
     watch_allocations();
   }
-  pulse->running_call = 0;
+  shared->running_call = 0;
 
   plain_siglongjmp = reinterpret_cast<decltype(plain_siglongjmp)>(dlsym(RTLD_NEXT, "siglongjmp"));
   // AddressSanitizer clears its shadow on each jump, and insists on alignment.
@@ -235,11 +241,11 @@ void arm_guard() {
 }
 
 Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
-  crash = {};
-  renew_rations();
+  last_crash = {};
+  reset_call_limits();
   ticks_in_call = 0;
   guarded_thread = pthread_self();
-  pulse->running_call = ++calls;
+  shared->running_call = ++calls;
   guard_frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   start_probes(options);
   if (sigsetjmp(landing, 0) == 0) {
@@ -247,16 +253,18 @@ Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
     try {
       body(data);
     } catch (...) {
-      crash = {"exception", last_edges_site()};
+      last_crash = {crash::kException, last_edges_site()};
     }
     running = 0;
   }
-  pulse->running_call = 0;
+  shared->running_call = 0;
   stop_probes();
-  return crash;
+  return last_crash;
 }
 
-bool guard_is_worn_out() { return stalled || bytes_abandoned > kMaxBytesAbandoned; }
+bool guard_needs_restart() { return stalled || bytes_abandoned > kMaxBytesAbandoned; }
+
+bool has_stalled() { return shared->has_stalled; }
 
 // host/intercept.rsp sends the code under test here instead of to the sanitizers' reports, which would end
 // the process.
@@ -288,7 +296,7 @@ INFERCHECK_ASAN_REPORT(store_n)
 
 #define INFERCHECK_UBSAN_REPORT(check, kind) \
   [[noreturn]] void __wrap___ubsan_handle_##check() { abandon_call(kind); }
-INFERCHECK_UBSAN_REPORT(float_cast_overflow_abort, "float-cast-overflow")
+INFERCHECK_UBSAN_REPORT(float_cast_overflow_abort, crash::kCastOverflow)
 INFERCHECK_UBSAN_REPORT(shift_out_of_bounds_abort, "shift-overflow")
 INFERCHECK_UBSAN_REPORT(out_of_bounds_abort, "index-out-of-bounds")
 INFERCHECK_UBSAN_REPORT(vla_bound_not_positive_abort, "bad-array-size")
@@ -297,7 +305,7 @@ INFERCHECK_UBSAN_REPORT(builtin_unreachable, "unreachable")
 
 [[noreturn]] void __wrap___ubsan_handle_divrem_overflow_abort(void* /*where*/, std::uintptr_t /*dividend*/,
                                                               std::uintptr_t divisor) {
-  abandon_call(divisor == 0 ? "division-by-zero" : "signed-overflow");
+  abandon_call(divisor == 0 ? "division-by-zero" : crash::kInt64Overflow);
 }
 
 [[noreturn]] void __wrap_exit(int status) { on_exit_call(status); }

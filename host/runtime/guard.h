@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <ctime>
-#include <string_view>
 
+#include "core/crash.h"
 #include "core/outcome.h"
 #include "host/runtime/probes.h"
 
@@ -16,10 +16,6 @@ struct Crash {
   const char* kind = nullptr;
   Site site = kNoSite;
 };
-
-/// The kind of a hang that did no measurable work, and was stopped by the clock.
-inline constexpr std::string_view kStall = "stall";
-inline constexpr std::string_view kOutOfMemory = "out-of-memory";
 
 inline constexpr int kStallSeconds = 5;
 inline constexpr int kTicksPerSecond = 10;
@@ -38,6 +34,9 @@ bool in_guarded_call();
 std::uint64_t number_of_running_call();
 
 /// Whether abandoned calls have cost this process so much time or memory that it should make way for another.
-bool guard_is_worn_out();
+bool guard_needs_restart();
+
+/// Whether a call has stalled, here or in a child. A busy machine can cause that.
+bool has_stalled();
 
 }  // namespace infercheck::host

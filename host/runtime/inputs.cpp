@@ -19,9 +19,9 @@ Inputs::Inputs(const Signature& signature, NodeView& view)
   view_.input_port_count = ports_.size();
 }
 
-bool Inputs::lay_out(const Case& c, std::int64_t filler) {
-  if (stale_ || filler != filler_) clean_ = 0;
-  filler_ = filler;
+bool Inputs::lay_out(const Case& c, std::int64_t poison) {
+  if (stale_ || poison != poison_) clean_ = 0;
+  poison_ = poison;
   stale_ = true;  // Until the end, in case the call is abandoned here.
 
   bool has_ranges = false;
@@ -62,7 +62,7 @@ void Inputs::grow(std::size_t count) {
     constants_.resize(count);
     tensors_.resize(clean_);  // A function may have left the others with ranks that are unsafe to copy.
     tensors_.resize(count);
-    // A moved shape keeps only its dims, so the tensors that are already laid out need their filler again.
+    // A moved shape keeps only its dims, so the tensors that are already laid out need their poison again.
     for (std::size_t index = 0; index < clean_; ++index) refill(tensors_[index]);
   }
   view_.inputs = tensors_.data();
@@ -78,7 +78,7 @@ void Inputs::refill(gert::Tensor& tensor) const {
   const std::size_t rank = tensor.GetOriginShape().rank_;
   for (gert::Shape* shape : {&tensor.MutableOriginShape(), &tensor.MutableStorageShape()}) {
     for (std::size_t slot = rank; slot < gert::Shape::kSlots; ++slot) {
-      shape->slots_[slot] = slot < kMaxRank ? filler_ : 0;
+      shape->slots_[slot] = slot < kMaxRank ? poison_ : 0;
     }
   }
 }
@@ -89,7 +89,7 @@ void Inputs::set_shape(gert::Tensor& tensor, const Shape& shape) const {
   const std::size_t rank = shape.rank();
   const std::size_t old_rank = origin.rank_;
   for (std::size_t axis = 0; axis < rank; ++axis) origin.slots_[axis] = storage.slots_[axis] = shape[axis];
-  for (std::size_t axis = rank; axis < old_rank; ++axis) origin.slots_[axis] = storage.slots_[axis] = filler_;
+  for (std::size_t axis = rank; axis < old_rank; ++axis) origin.slots_[axis] = storage.slots_[axis] = poison_;
   origin.rank_ = storage.rank_ = rank;
 }
 
@@ -97,7 +97,7 @@ void Inputs::set_constant(std::size_t index, const Tensor& source) {
   gert::TensorData& data = tensors_[index].data_;
   data.size_ = constant_size(source);
   data.placement_ = gert::kOnHost;
-  Packer packer = constants_[index].open(data.size_, 1, filler_);
+  Packer packer = constants_[index].open(data.size_, 1, poison_);
   data.address_ = packer.position();
   packer.put_constant(source);
 }

@@ -15,7 +15,7 @@ class Inputs {
   Inputs(const Signature& signature, NodeView& view);
 
   /// Returns whether some input has ranges.
-  bool lay_out(const Case& c, std::int64_t filler);
+  bool lay_out(const Case& c, std::int64_t poison);
   /// After lay_out, for the range function.
   void lay_out_ranges(const Case& c);
 
@@ -28,10 +28,10 @@ class Inputs {
   const Signature& signature_;
   NodeView& view_;
   std::vector<gert::AnchorInstanceInfo> ports_;
-  /// Unless `stale_` is set, each of the first `clean_` holds `filler_` in every slot past its rank.
+  /// Unless `stale_` is set, each of the first `clean_` holds `poison_` in every slot past its rank.
   std::vector<gert::Tensor> tensors_;
   std::size_t clean_ = 0;
-  std::int64_t filler_ = 0;
+  std::int64_t poison_ = 0;
   bool stale_ = false;
   std::vector<gert::CompileTimeTensorDesc> descs_;
   std::vector<Block> constants_;

@@ -14,19 +14,19 @@
 namespace infercheck::host {
 
 struct Node::State {
-  explicit State(Operator described) : op(std::move(described)) {
+  explicit State(RegisteredOperator described) : op(std::move(described)) {
     view.name = op.signature.op.c_str();
     view.attributes = &runtime_attrs;
   }
 
   /// Returns whether some input has ranges.
-  bool lay_out(const Case& c, std::int64_t filler) {
+  bool lay_out(const Case& c, std::int64_t poison) {
     taking_notes = false;
     debug_log = c.debug_log;
     running_call.chip = c.chip.empty() ? kDefaultChip : c.chip;
-    attributes.lay_out(c, filler);
+    attributes.lay_out(c, poison);
     outputs.lay_out(c);
-    return inputs.lay_out(c, filler);
+    return inputs.lay_out(c, poison);
   }
 
   bool infer_shapes(Outcome& outcome) {
@@ -59,7 +59,7 @@ struct Node::State {
     return succeeded;
   }
 
-  const Operator op;
+  const RegisteredOperator op;
   NodeView view;
   Inputs inputs{op.signature, view};
   Outputs outputs{op.signature, view};
@@ -72,11 +72,11 @@ struct Node::State {
   Case timed_case;
 };
 
-Node::Node(Operator op) : state_(std::make_unique<State>(std::move(op))) {}
+Node::Node(RegisteredOperator op) : state_(std::make_unique<State>(std::move(op))) {}
 
 Node::~Node() { end_call(); }
 
-const Operator& Node::op() const { return state_->op; }
+const RegisteredOperator& Node::op() const { return state_->op; }
 
 void Node::call(const Case& c, const CallOptions& options, Outcome& outcome) {
   outcome.status = Status::rejected;
@@ -85,12 +85,12 @@ void Node::call(const Case& c, const CallOptions& options, Outcome& outcome) {
   outcome.site = kNoSite;
   outcome.notes = {};
   running_call.outcome = &outcome;
-  running_call.filler = options.filler;
+  running_call.poison = options.poison;
   running_call.message_pending = options.message;
 
   State& state = *state_;
   const Functions& functions = state.op.functions;
-  const bool has_ranges = state.lay_out(c, options.filler);
+  const bool has_ranges = state.lay_out(c, options.poison);
   if (state.infer_shapes(outcome) &&
       (!options.dtypes || functions.dtype == nullptr || state.infer_dtypes(outcome)) &&
       (!has_ranges || functions.range == nullptr || state.infer_ranges(c, outcome))) {

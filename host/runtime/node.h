@@ -18,7 +18,7 @@ struct CallOptions {
   bool message = false;
   /// 0 lays a case out as CANN does. Another value goes into every slot past a rank, and fills a gap after
   /// every attribute and constant, so that an answer which depends on those bytes changes.
-  std::int64_t filler = 0;
+  std::int64_t poison = 0;
 };
 
 /// One graph node, reused for every case: it lays a case out as CANN's contexts, calls the functions and
@@ -26,10 +26,10 @@ struct CallOptions {
 /// but a call may be abandoned at any point without harming the next.
 class Node {
  public:
-  explicit Node(Operator op);
+  explicit Node(RegisteredOperator op);
   ~Node();
 
-  const Operator& op() const;
+  const RegisteredOperator& op() const;
 
   /// Runs the shape function, then the dtype function, then the range function if an input has ranges. The
   /// first to fail rejects the case.

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "core/crash.h"
 #include "host/runtime/site.h"
 
 namespace infercheck::host {
@@ -34,7 +35,7 @@ struct Loop {
   std::uint32_t edge = 0;
 };
 
-struct Call {
+struct CallTrace {
   std::uint64_t work = 0;
   std::uint64_t next_inspection = kNever;
   std::uint32_t number = 1;
@@ -65,7 +66,7 @@ std::array<bool, kMaxEdges> hung_before;
 std::uint32_t edges_loaded = 0;
 std::uint32_t addresses_loaded = 0;
 
-Call call;
+CallTrace call;
 std::array<Comparison, kComparisonsKept> recent_comparisons;
 std::array<std::uint32_t, kEdgesKept> recent_edges;
 std::vector<std::vector<std::uintptr_t>> stacks;
@@ -98,7 +99,7 @@ void watch_for_hang(std::uint32_t edge, std::uintptr_t frame) {
   if (call.work >= kWorkLimit || (hung_before[loop] && !call.options.patient)) {
     hung_before[loop] = true;
     call.endless = call.options.stacks ? unwind_after({edge_addresses[loop]}) : loop;
-    abandon_call("hang");
+    abandon_call(crash::kHang);
   }
   call.loop = {};
   call.window_end = kWorkLimit;

@@ -92,7 +92,7 @@ int add_chip_config(const char* op, const char* chip, ops::OpAICoreConfig (*cons
   return 0;
 }
 
-Operator describe_operator(std::string_view op, const std::optional<Signature>& proto) {
+RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto) {
   end_call();
   const std::string name(op);
   const auto found = registry().entries.find(op);

@@ -22,7 +22,7 @@ struct Functions {
   std::uint32_t (*range)(gert::InferShapeRangeContext*) = nullptr;
 };
 
-struct Operator {
+struct RegisteredOperator {
   Signature signature;
   Functions functions;
 };
@@ -30,7 +30,7 @@ struct Operator {
 /// The operator as the loaded code registered it. Order, names and attribute types come from the proto if
 /// there is one; dtype rows, formats and chips from running its OpDefs; data dependencies and private
 /// attributes from its registrations. Throws Error if it has no shape function or no signature.
-Operator describe_operator(std::string_view op, const std::optional<Signature>& proto);
+RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto);
 
 /// The operators that have a shape function, sorted.
 std::vector<std::string> registered_operators();

@@ -6,7 +6,7 @@
 
 namespace infercheck::host {
 
-Subject::Subject(Operator op) : node_(std::move(op)) { arm_guard(); }
+Subject::Subject(RegisteredOperator op) : node_(std::move(op)) { arm_guard(); }
 
 void Subject::run(const Case& c, const RunOptions& options, Outcome& outcome) {
   if (journal_ != nullptr) journal_->size = encode(c, journal_->bytes);

@@ -13,6 +13,9 @@ struct RunOptions {
   ProbeOptions probes;
 };
 
+/// For an answer that is shown to people: it has the logged message, and a long loop gets time to end.
+inline constexpr RunOptions kExplainingRun{.call = {.message = true}, .probes = {.patient = true}};
+
 /// The case that is running. In shared memory, it tells a supervisor what killed a process.
 struct Journal {
   /// 0 between calls.
@@ -23,7 +26,7 @@ struct Journal {
 /// An operator under test. Whatever its functions do short of killing the process becomes an Outcome.
 class Subject {
  public:
-  explicit Subject(Operator op);
+  explicit Subject(RegisteredOperator op);
 
   const Signature& signature() const { return node_.op().signature; }
   const Functions& functions() const { return node_.op().functions; }

@@ -113,6 +113,13 @@ void settle_constant(Tensor& tensor) {
 
 }  // namespace
 
+std::size_t top_rank(const Case& c) {
+  std::size_t rank = 0;
+  for_each_tensor(
+      c, [&](const Tensor& it, std::size_t, std::size_t) { rank = std::max(rank, it.shape.rank()); });
+  return rank;
+}
+
 bool has_too_many_values(const Shape& shape) {
   // The other dims of an empty shape count too, as a function may take one of them for the length.
   std::int64_t count = 1;

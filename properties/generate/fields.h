@@ -58,6 +58,14 @@ void for_each_tensor(CaseT& c, Visit visit) {
   }
 }
 
+template <typename Test>
+bool has_tensor(const Case& c, Test test) {
+  return std::ranges::any_of(
+      c.inputs, [&](const List<Tensor>& instances) { return std::ranges::any_of(instances, test); });
+}
+
+std::size_t top_rank(const Case& c);
+
 /// Whether an input of this shape is left without values, as is one with unknown dims.
 bool has_too_many_values(const Shape& shape);
 

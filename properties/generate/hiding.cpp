@@ -2,13 +2,12 @@
 
 #include <array>
 
-#include "core/finding.h"
 #include "properties/generate/fields.h"
 
 namespace infercheck::properties {
 namespace {
 
-using Kind = Veil::Kind;
+using Kind = HiddenInput::Kind;
 
 std::uint32_t all_dims(const Tensor& tensor) { return (std::uint32_t{1} << tensor.shape.rank()) - 1; }
 
@@ -19,7 +18,7 @@ std::uint32_t dims_of_size(const Tensor& tensor, std::int64_t size) {
   return dims;
 }
 
-/// Adds a veil unless it would hide nothing.
+/// Does nothing if there is nothing to hide.
 void add(Hiding& hiding, const Tensor& tensor, std::size_t port, std::size_t instance, Kind kind,
          std::uint32_t dims = 0) {
   if ((kind == Kind::dims && dims == 0) || (kind == Kind::values && !tensor.constant)) return;
@@ -44,8 +43,8 @@ void sweep(const Case& twin, Sweep how, std::int64_t size, Hiding& hiding) {
   });
 }
 
-void add_random_veil(const Tensor& tensor, std::size_t port, std::size_t instance, Random& random,
-                     Hiding& hiding) {
+void add_random_hidden_input(const Tensor& tensor, std::size_t port, std::size_t instance, Random& random,
+                             Hiding& hiding) {
   const std::size_t rank = tensor.shape.rank();
   if (tensor.constant && !random.one_in(3)) {
     add(hiding, tensor, port, instance, Kind::values);
@@ -61,20 +60,20 @@ void add_random_veil(const Tensor& tensor, std::size_t port, std::size_t instanc
 
 void hide(const Case& twin, const Hiding& hiding, Case& variant) {
   variant = twin;
-  for (const Veil& veil : hiding) {
-    Tensor& tensor = variant.inputs[veil.port][veil.instance];
+  for (const HiddenInput& hidden : hiding) {
+    Tensor& tensor = variant.inputs[hidden.port][hidden.instance];
     tensor.drop_values();
-    if (veil.kind == Kind::rank) {
+    if (hidden.kind == Kind::rank) {
       tensor.shape.set_rank(1);
       tensor.shape[0] = kUnknownRank;
       continue;
     }
     for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis) {
       const std::int64_t size = tensor.shape[axis];
-      if (veil.hides(axis)) tensor.shape[axis] = kUnknownDim;
-      if (veil.ranges.empty()) continue;
+      if (hidden.hides(axis)) tensor.shape[axis] = kUnknownDim;
+      if (hidden.ranges.empty()) continue;
       // Shrinking moves the twin's dim, and the range has to keep holding it.
-      const Range range = veil.hides(axis) ? veil.ranges[axis] : Range{size, size};
+      const Range range = hidden.hides(axis) ? hidden.ranges[axis] : Range{size, size};
       tensor.ranges.push_back({std::min(range.min, size),
                                range.max == Range::kUnbounded ? range.max : std::max(range.max, size)});
     }
@@ -126,7 +125,8 @@ void draw_hiding(const Case& twin, Random& random, Hiding& hiding) {
   for_each_tensor(twin, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
     const bool is_chosen = position++ == chosen;
     if (is_chosen && tensor.shape.rank() > 0) size = tensor.shape[random.below(tensor.shape.rank())];
-    if (is_chosen || (style < 3 && random.one_in(2))) add_random_veil(tensor, port, instance, random, hiding);
+    if (is_chosen || (style < 3 && random.one_in(2)))
+      add_random_hidden_input(tensor, port, instance, random, hiding);
   });
   if (style == 3)
     sweep(twin, static_cast<Sweep>(std::min(random.below(kSweeps + 2), kSweeps - 1)), size, hiding);
@@ -134,26 +134,23 @@ void draw_hiding(const Case& twin, Random& random, Hiding& hiding) {
 
 bool add_ranges(const Case& twin, Random& random, Hiding& hiding) {
   const auto any = [&](Kind kind) {
-    return std::any_of(hiding.begin(), hiding.end(), [&](const Veil& veil) { return veil.kind == kind; });
+    return std::ranges::any_of(hiding, [&](const HiddenInput& hidden) { return hidden.kind == kind; });
   };
   if (any(Kind::rank) || !any(Kind::dims)) return false;
-  for (Veil& veil : hiding) {
-    if (veil.kind != Kind::dims) continue;
-    veil.ranges.clear();
-    for (const std::int64_t size : twin.inputs[veil.port][veil.instance].shape) {
+  for (HiddenInput& hidden : hiding) {
+    if (hidden.kind != Kind::dims) continue;
+    hidden.ranges.clear();
+    for (const std::int64_t size : twin.inputs[hidden.port][hidden.instance].shape) {
       const bool unbounded = size > INT32_MAX || random.one_in(3);
-      veil.ranges.push_back({random.one_in(2) ? 1 : std::max<std::int64_t>(1, size - random.between(0, 2)),
-                             unbounded ? Range::kUnbounded : size + random.between(1, 4)});
+      hidden.ranges.push_back({random.one_in(2) ? 1 : std::max<std::int64_t>(1, size - random.between(0, 2)),
+                               unbounded ? Range::kUnbounded : size + random.between(1, 4)});
     }
   }
   return true;
 }
 
 bool has_static_shapes(const Case& c) {
-  bool result = true;
-  for_each_tensor(
-      c, [&](const Tensor& tensor, std::size_t, std::size_t) { result &= tensor.shape.is_static(); });
-  return result;
+  return !has_tensor(c, [](const Tensor& tensor) { return !tensor.shape.is_static(); });
 }
 
 bool can_be_twin(const Signature& signature, const Case& c) {
@@ -219,18 +216,20 @@ void complete(const Domain& domain, const Case& variant, Random& random, Case& t
   settle(domain.signature, twin);
 }
 
-std::size_t culprit(const Hiding& hiding) {
-  if (hiding.empty()) return 0;
-  for (const Veil& veil : hiding) {
-    if (veil.port != hiding[0].port || veil.kind != hiding[0].kind) return kSeveralInputs;
-  }
-  return 1 + hiding[0].port * 3 + static_cast<std::size_t>(hiding[0].kind);
+bool is_mixed(const Hiding& hiding) {
+  return std::ranges::any_of(hiding, [&](const HiddenInput& hidden) {
+    return hidden.port != hiding[0].port || hidden.kind != hiding[0].kind;
+  });
 }
 
-std::string describe(const Signature& signature, const Hiding& hiding) {
-  constexpr std::array<const char*, 3> kKinds{"a non-constant ", "an unknown dim in ", "an unknown rank of "};
-  if (culprit(hiding) == kSeveralInputs) return std::string(kSeveralUnknowns);
-  return kKinds[static_cast<std::size_t>(hiding[0].kind)] + signature.inputs[hiding[0].port].name;
+void blame(const Signature& signature, const Hiding& hiding, Culprit& culprit) {
+  using enum Culprit::Kind;
+  constexpr std::array kByKind{values, dim, rank};
+  culprit.kind = hiding.empty()     ? none
+                 : is_mixed(hiding) ? several
+                                    : kByKind[static_cast<int>(hiding[0].kind)];
+  culprit.input.clear();
+  if (culprit.kind != none && culprit.kind != several) culprit.input = signature.inputs[hiding[0].port].name;
 }
 
 }  // namespace infercheck::properties

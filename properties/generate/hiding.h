@@ -1,15 +1,15 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
+#include "core/cause.h"
 #include "core/random.h"
 #include "properties/generate/generator.h"
 
 namespace infercheck::properties {
 
 /// What is hidden of one input. Hiding any part of a constant hides its values too.
-struct Veil {
+struct HiddenInput {
   enum class Kind { values, dims, rank };
 
   std::size_t port = 0;
@@ -24,7 +24,7 @@ struct Veil {
 };
 
 /// Turns a static case, the twin, into a variant that stands for a set of cases, the twin among them.
-using Hiding = List<Veil>;
+using Hiding = List<HiddenInput>;
 
 void hide(const Case& twin, const Hiding& hiding, Case& variant);
 
@@ -48,11 +48,10 @@ bool find_hiding(const Case& twin, const Case& variant, Hiding& hiding);
 /// Draws a twin for a variant.
 void complete(const Domain& domain, const Case& variant, Random& random, Case& twin);
 
-/// A number that is the same for hidings of one kind in one input, and kSeveralInputs for the rest.
-std::size_t culprit(const Hiding& hiding);
-inline constexpr std::size_t kSeveralInputs = SIZE_MAX;
+/// Whether it hides more than one kind of thing in one input.
+bool is_mixed(const Hiding& hiding);
 
-/// The culprit in words: `an unknown dim in x`.
-std::string describe(const Signature& signature, const Hiding& hiding);
+/// Overwrites the culprit.
+void blame(const Signature& signature, const Hiding& hiding, Culprit& culprit);
 
 }  // namespace infercheck::properties

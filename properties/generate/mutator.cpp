@@ -141,9 +141,7 @@ void Mutator::change_all_ranks(Case& c) {
 /// Adds dims of 1 to every input of about the highest rank, until that is at or next to the limit. An axis
 /// keeps naming its dim, so the first and the last axis reach their limits too.
 void Mutator::raise_to_top_rank(Case& c) {
-  std::size_t rank = 0;
-  for_each_tensor(
-      c, [&](const Tensor& tensor, std::size_t, std::size_t) { rank = std::max(rank, tensor.shape.rank()); });
+  const std::size_t rank = top_rank(c);
   const std::size_t top = kMaxRank - (random_.one_in(4) ? 1 : 0);
   if (rank == 0 || rank >= top) return;
   const std::size_t least_rank = rank - (rank > 1 ? random_.below(2) : 0);

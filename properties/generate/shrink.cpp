@@ -11,21 +11,22 @@ namespace {
 void erase_instance(Sample& sample, std::size_t port, std::size_t instance) {
   sample.twin.inputs[port].erase(instance);
   for (std::size_t i = sample.hiding.size(); i-- > 0;) {
-    Veil& veil = sample.hiding[i];
-    if (veil.port != port || veil.instance < instance) continue;
-    if (veil.instance-- == instance) sample.hiding.erase(i);
+    HiddenInput& hidden = sample.hiding[i];
+    if (hidden.port != port || hidden.instance < instance) continue;
+    if (hidden.instance-- == instance) sample.hiding.erase(i);
   }
 }
 
 void erase_axis(Sample& sample, std::size_t port, std::size_t instance, std::size_t axis) {
   sample.twin.inputs[port][instance].shape.erase(axis);
   for (std::size_t i = sample.hiding.size(); i-- > 0;) {
-    Veil& veil = sample.hiding[i];
-    if (veil.port != port || veil.instance != instance || veil.kind != Veil::Kind::dims) continue;
+    HiddenInput& hidden = sample.hiding[i];
+    if (hidden.port != port || hidden.instance != instance || hidden.kind != HiddenInput::Kind::dims)
+      continue;
     const std::uint32_t below = (1U << axis) - 1;
-    veil.dims = (veil.dims & below) | (veil.dims >> 1 & ~below);
-    if (!veil.ranges.empty()) veil.ranges.erase(axis);
-    if (veil.dims == 0) sample.hiding.erase(i);
+    hidden.dims = (hidden.dims & below) | (hidden.dims >> 1 & ~below);
+    if (!hidden.ranges.empty()) hidden.ranges.erase(axis);
+    if (hidden.dims == 0) sample.hiding.erase(i);
   }
 }
 
@@ -97,10 +98,7 @@ class Simplifier {
   }
 
   bool drop_axes() {
-    std::size_t top_rank = 0;
-    for_each_tensor(twin_, [&](const Tensor& tensor, std::size_t, std::size_t) {
-      top_rank = std::max(top_rank, tensor.shape.rank());
-    });
+    const std::size_t top_rank = properties::top_rank(twin_);
     return any_index(top_rank,
                      [&](std::size_t axis) {
                        return any_index(4, [&](std::size_t how) {
@@ -143,9 +141,7 @@ class Simplifier {
         const auto is_equal = [&](const Field& other) {
           return movable(other) && other.value == field.value;
         };
-        if (!movable(field) ||
-            (with_equals && &field != std::find_if(fields.begin(), fields.end(), is_equal)))
-          continue;
+        if (!movable(field) || (with_equals && &field != std::ranges::find_if(fields, is_equal))) continue;
         for (const std::int64_t number : simpler_numbers(field.value, field.kind == Field::Kind::dim)) {
           const auto lower = [&](Case& c) {
             for (const Field& other : fields) {
@@ -248,8 +244,6 @@ constexpr std::array<Step, 7> kSteps{&Simplifier::drop_context,     &Simplifier:
                                      &Simplifier::plain_types,      &Simplifier::lower_numbers,
                                      &Simplifier::lower_reals};
 
-}  // namespace
-
 bool offer_smaller_hidings(const Sample& sample, const TakeSample& take) {
   const Hiding& hiding = sample.hiding;
   Sample candidate = sample;
@@ -262,24 +256,26 @@ bool offer_smaller_hidings(const Sample& sample, const TakeSample& take) {
     if (offer([&](Hiding& less) { less = {hiding[i]}; })) return true;
   }
   for (std::size_t i = 0; i < hiding.size(); ++i) {
-    const Veil& veil = hiding[i];
+    const HiddenInput& hidden = hiding[i];
     if (hiding.size() > 2 && offer([&](Hiding& less) { less.erase(i); })) return true;
-    const bool is_constant = sample.twin.inputs[veil.port][veil.instance].constant;
-    if (is_constant && veil.kind != Veil::Kind::values &&
-        offer([&](Hiding& less) { less[i] = {veil.port, veil.instance, Veil::Kind::values}; })) {
+    const bool is_constant = sample.twin.inputs[hidden.port][hidden.instance].constant;
+    if (is_constant && hidden.kind != HiddenInput::Kind::values &&
+        offer([&](Hiding& less) { less[i] = {hidden.port, hidden.instance, HiddenInput::Kind::values}; })) {
       return true;
     }
-    for (std::size_t axis = 0; axis < kMaxRank && std::popcount(veil.dims) > 1; ++axis) {
-      if (veil.hides(axis) && offer([&](Hiding& less) { less[i].dims &= ~(1U << axis); })) return true;
+    for (std::size_t axis = 0; axis < kMaxRank && std::popcount(hidden.dims) > 1; ++axis) {
+      if (hidden.hides(axis) && offer([&](Hiding& less) { less[i].dims &= ~(1U << axis); })) return true;
     }
   }
   return false;
 }
 
+}  // namespace
+
 bool offer_simpler_samples(const Signature& signature, const Sample& sample, const TakeSample& take) {
   Simplifier simplifier(signature, sample, take);
   return offer_smaller_hidings(sample, take) ||
-         std::any_of(kSteps.begin(), kSteps.end(), [&](Step step) { return (simplifier.*step)(); });
+         std::ranges::any_of(kSteps, [&](Step step) { return (simplifier.*step)(); });
 }
 
 void shrink_hiding(Sample& sample, const TakeSample& still_fails) {

@@ -15,9 +15,6 @@ struct Sample {
 /// Gets each candidate in turn, and returns true to take it and end the search.
 using TakeSample = std::function<bool(const Sample&)>;
 
-/// Offers the samples that hide less. True if one was taken.
-bool offer_smaller_hidings(const Sample& sample, const TakeSample& take);
-
 /// Offers every sample that is one step simpler, boldest first. True if one was taken.
 bool offer_simpler_samples(const Signature& signature, const Sample& sample, const TakeSample& take);
 

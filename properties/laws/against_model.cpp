@@ -4,22 +4,18 @@
 
 #include "core/text/print.h"
 #include "properties/generate/fields.h"
-#include "properties/laws/laws.h"
-#include "properties/laws/oddness.h"
+#include "properties/laws/checks.h"
 
+// The laws that compare an answer with the model's verdict.
 namespace infercheck::properties {
 namespace {
 
 using reference::Validity;
 using reference::Verdict;
 
-std::string expectation_of(const Verdict& verdict) {
-  Expectation expectation;
-  for (std::size_t index = 0; index < verdict.outputs.size(); ++index) {
-    expectation.outputs.push_back(is_modelled(verdict, index) ? std::optional(verdict.outputs[index])
-                                                              : std::nullopt);
-  }
-  return expectation.outputs.empty() ? "accepted" : to_text(expectation);
+Expected answer_of(const Verdict& verdict) {
+  return verdict.outputs.empty() ? Expected{kAnyOutputs, Expected::Relation::equals}
+                                 : exactly(expectation_of(verdict));
 }
 
 /// An axis of 24 leaves an unknown rank only one value, and 25 leaves it none. No maintainer wants to hear
@@ -27,8 +23,7 @@ std::string expectation_of(const Verdict& verdict) {
 bool leans_on_rank_limit(const Trial& trial) {
   const auto reaches_limit = [](const List<std::int64_t>& axes) {
     constexpr auto kLimit = static_cast<std::int64_t>(kMaxRank);
-    return std::any_of(axes.begin(), axes.end(),
-                       [](std::int64_t axis) { return axis >= kLimit - 1 || axis <= -kLimit; });
+    return std::ranges::any_of(axes, [](std::int64_t axis) { return axis >= kLimit - 1 || axis <= -kLimit; });
   };
   const Case& c = trial.variant;
   bool hides_rank = false;
@@ -47,18 +42,13 @@ bool leans_on_rank_limit(const Trial& trial) {
 void report_contradiction(Trial& trial, std::size_t index, bool of_dtype, Site site) {
   const Output& actual = trial.answer.outputs[index];
   const Output& expected = trial.verdict.outputs[index];
-  // The model vouches for the answer to any case that it calls valid, even beyond a device limit.
-  const bool huge = std::any_of(expected.shape.begin(), expected.shape.end(),
-                                [](std::int64_t dim) { return static_cast<double>(dim) > kHuge; });
-  const Charge charge{Law::reference, 1 + actual.port * 2 + (of_dtype ? 1 : 0), site,
-                      huge ? Severity::warning : Severity::error, trial.is_plainly_valid()};
-  trial.report(charge, [&] {
+  const Aspect aspect = of_dtype ? Aspect::wrong_dtype : Aspect::wrong_shape;
+  report(trial, {Law::reference, aspect, trial.signature.outputs[actual.port].name, site, index}, [&] {
     const std::string name = trial.output_name(trial.answer, index);
-    return Account{trial.signature.outputs[actual.port].name + (of_dtype ? " dtype" : " shape"),
-                   fmt::format("{} is {}, but the model gives {}", name,
-                               of_dtype ? to_text(*actual.dtype) : to_text(actual.shape),
-                               of_dtype ? to_text(*expected.dtype) : to_text(expected.shape)),
-                   expectation_of(trial.verdict)};
+    return Explanation{fmt::format("{} is {}, but the model gives {}", name,
+                                   of_dtype ? to_text(*actual.dtype) : to_text(actual.shape),
+                                   of_dtype ? to_text(*expected.dtype) : to_text(expected.shape)),
+                       answer_of(trial.verdict)};
   });
 }
 
@@ -70,9 +60,8 @@ void check_reference(Trial& trial) {
   if (verdict.validity != Validity::valid) return;
   if (!answer.accepted()) {
     if (verdict.broken != 0) return;
-    trial.report({Law::reference, 0, answer.site}, [&] {
-      return Account{"rejects", "rejects a case that meets every constraint of the model",
-                     expectation_of(verdict)};
+    report(trial, {Law::reference, Aspect::rejection, "", answer.site}, [&] {
+      return Explanation{"rejects a case that meets every constraint of the model", answer_of(verdict)};
     });
     return;
   }
@@ -97,31 +86,30 @@ void check_rejects_invalid(Trial& trial) {
   const std::uint64_t broken = broken_semantics(*trial.model, trial.verdict);
   if (trial.verdict.validity != Validity::invalid || !std::has_single_bit(broken)) return;
   const reference::Constraint& constraint = trial.model->constraints()[std::countr_zero(broken)];
-  trial.report({Law::rejects_invalid, broken, kNoSite, Severity::warning}, [&] {
-    return Account{constraint.label,
-                   fmt::format("accepts a case that breaks {}: {}", constraint.label, constraint.statement),
-                   "reject"};
+  report(trial, {Law::rejects_invalid, Aspect::none, constraint.label}, [&] {
+    return Explanation{
+        fmt::format("accepts a case that breaks {}: {}", constraint.label, constraint.statement),
+        exactly({.reject = true})};
   });
 }
 
 void check_precise(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
   // The model can use ranges, which a shape function does not see.
-  const auto has_ranges = [](const Veil& veil) { return !veil.ranges.empty(); };
-  if (is_variant && std::any_of(trial.hiding->begin(), trial.hiding->end(), has_ranges)) return;
-  const Outcome& answer = is_variant ? trial.variant_answer : trial.answer;
+  const auto has_ranges = [](const HiddenInput& hidden) { return !hidden.ranges.empty(); };
+  if (is_variant && std::ranges::any_of(*trial.hiding, has_ranges)) return;
+  const Outcome& answer = trial.current_answer();
   // The model only has to be asked about a variant whose answer could be improved.
   const auto is_vague = [](const Output& output) { return !output.shape.is_static(); };
-  if (trial.answer.accepted() ? std::none_of(answer.outputs.begin(), answer.outputs.end(), is_vague)
+  if (trial.answer.accepted() ? std::ranges::none_of(answer.outputs, is_vague)
                               : trial.verdict.validity != Validity::invalid) {
     return;
   }
   const Verdict& verdict = is_variant ? trial.consult(trial.variant) : trial.verdict;
   if (is_variant && verdict.validity == Validity::invalid && !leans_on_rank_limit(trial)) {
-    trial.report({Law::precise, 0, kNoSite, Severity::note}, [&] {
-      return Account{"no valid completion",
-                     "accepts unknowns that no valid case fits, although it rejects the static case",
-                     "reject"};
+    report(trial, {Law::precise, Aspect::no_completion}, [&] {
+      return Explanation{"accepts unknowns that no valid case fits, although it rejects the static case",
+                         exactly({.reject = true})};
     });
   }
   if (verdict.validity != Validity::valid || !trial.is_plainly_valid() || !trial.answer.accepted()) return;
@@ -131,16 +119,15 @@ void check_precise(Trial& trial) {
     const Shape& best = verdict.outputs[index].shape;
     if (actual == best || !covers(actual, best)) continue;
     if (actual.has_unknown_rank() && is_variant && leans_on_rank_limit(trial)) continue;
-    const std::size_t port = answer.outputs[index].port;
+    const std::string& name = trial.signature.outputs[answer.outputs[index].port].name;
     const std::size_t axis =
         actual.has_unknown_rank()
             ? kMaxRank
             : std::mismatch(actual.begin(), actual.end(), best.begin()).first - actual.begin();
-    trial.report({Law::precise, 1 + port, site_of(answer, index, axis), Severity::note}, [&] {
-      return Account{trial.signature.outputs[port].name,
-                     fmt::format("{} is {}, although the inputs fix it as {}",
-                                 trial.output_name(answer, index), to_text(actual), to_text(best)),
-                     expectation_of(verdict)};
+    report(trial, {Law::precise, Aspect::none, name, site_of(answer, index, axis), index}, [&] {
+      return Explanation{fmt::format("{} is {}, although the inputs fix it as {}",
+                                     trial.output_name(answer, index), to_text(actual), to_text(best)),
+                         answer_of(verdict)};
     });
     return;
   }

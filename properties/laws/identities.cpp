@@ -1,164 +1,68 @@
-#include <fmt/core.h>
+#include "properties/laws/checks.h"
+#include "properties/laws/identity_trial.h"
 
-#include "core/text/print.h"
-#include "properties/laws/laws.h"
-
+// Properties that a model claims for its operator. Each gets a valid case that the function has accepted,
+// changes it, and says what the function must answer then. The GoogleTest suite runs each as a RapidCheck
+// property, such as `Add.commutative`; `check` and `fuzz` run them on their own cases.
 namespace infercheck::properties {
-namespace {
 
-using reference::Identity;
+void broadcast_is_commutative(IdentityTrial& op) {
+  std::swap(op.operand(0), op.operand(1));
+  op.expect(op.result, "swapping the operands");
+}
 
-/// Tests one identity that a model claims, on output 0 of a case that is plainly valid and accepted.
-class IdentityCheck {
- public:
-  IdentityCheck(Trial& trial, const Identity& identity)
-      : trial_(trial),
-        identity_(identity),
-        twin_(*trial.twin),
-        other_(trial.scratch),
-        result_(trial.answer.outputs[0].shape) {
-    other_ = twin_;
-  }
+/// (a . b) . c against a . (b . c), for a c that broadcasts with both and adds an axis.
+void broadcast_is_associative(IdentityTrial& op) {
+  if (!op.result.is_static() || op.result.rank() == kMaxRank) return;
+  const Shape a = op.operand(0);
+  const Shape b = op.operand(1);
+  Shape c = op.result;
+  for (std::size_t axis = 0; axis < c.rank(); axis += 2) c[axis] = 1;
+  c.insert(0, 2);
+  const std::optional<Shape> left_first = op.combine(op.result, c);
+  const std::optional<Shape> right_pair = op.combine(b, c);
+  if (!left_first || !right_pair) return;
+  op.operand(0) = a;
+  op.operand(1) = *right_pair;
+  op.expect(*left_first, "regrouping three operands");
+}
 
-  void commutative() {
-    std::swap(operand(0), operand(1));
-    expect(result_, "swapping the operands");
-  }
+void broadcast_with_scalar_keeps_shape(IdentityTrial& op) {
+  op.operand(1) = {};
+  op.expect(op.operand(0), "a scalar second operand");
+}
 
-  void identity() {
-    const Shape left = operand(0);
-    operand(1) = {};
-    expect(left, "a scalar second operand");
-  }
+void concat_sums_joined_dim(IdentityTrial& op) {
+  const List<Tensor>& parts = op.instances(0);
+  if (op.axes().empty() || parts.empty() || parts[0].shape.rank() == 0) return;
+  Shape sum = parts[0].shape;
+  const std::size_t axis = op.axes()[0] < 0 ? op.axes()[0] + sum.rank() : op.axes()[0];
+  for (std::size_t i = 1; i < parts.size(); ++i) sum[axis] += parts[i].shape[axis];
+  op.expect(sum, "summing the joined dim");
+}
 
-  /// (a . b) . c against a . (b . c), for a c that broadcasts with both and adds an axis.
-  void associative() {
-    if (!result_.is_static() || result_.rank() == kMaxRank) return;
-    const Shape a = operand(0);
-    const Shape b = operand(1);
-    Shape c = result_;
-    for (std::size_t axis = 0; axis < c.rank(); axis += 2) c[axis] = 1;
-    c.insert(0, 2);
-    const std::optional<Shape> left_first = combine(result_, c);
-    const std::optional<Shape> right_pair = combine(b, c);
-    if (!left_first || !right_pair) return;
-    operand(0) = a;
-    operand(1) = *right_pair;
-    expect(*left_first, "regrouping three operands");
-  }
+void concat_ignores_order(IdentityTrial& op) {
+  List<Tensor>& parts = op.instances(0);
+  if (parts.size() < 2) return;
+  std::rotate(parts.begin(), parts.begin() + 1, parts.end());
+  op.expect(op.result, "reordering the inputs");
+}
 
-  void concat_sum() {
-    const List<Tensor>& parts = twin_.inputs[identity_.ports[0]];
-    if (axes() == nullptr || parts.empty() || parts[0].shape.rank() == 0) return;
-    Shape sum = parts[0].shape;
-    const std::int64_t given = (*axes())[0];
-    const std::size_t axis = given < 0 ? given + sum.rank() : given;
-    for (std::size_t i = 1; i < parts.size(); ++i) sum[axis] += parts[i].shape[axis];
-    expect(sum, "summing the joined dim");
-  }
+void negative_axis_is_alias(IdentityTrial& op) {
+  if (op.axes().empty() || op.instances(0).empty()) return;
+  const std::int64_t rank = static_cast<std::int64_t>(op.operand(0).rank()) + op.identity.extra_axes;
+  for (std::int64_t& axis : op.axes()) axis += axis < 0 ? rank : -rank;
+  op.expect(op.result, "counting the axis from the other end");
+}
 
-  void concat_order() {
-    List<Tensor>& parts = other_.inputs[identity_.ports[0]];
-    if (parts.size() < 2) return;
-    std::rotate(parts.begin(), parts.begin() + 1, parts.end());
-    expect(result_, "reordering the inputs");
-  }
-
-  void axis_alias() {
-    if (axes() == nullptr || twin_.inputs[identity_.ports[0]].empty()) return;
-    const std::int64_t rank = static_cast<std::int64_t>(operand(0).rank()) + identity_.extra_axes;
-    for (std::int64_t& axis : *axes()) axis += axis < 0 ? rank : -rank;
-    expect(result_, "counting the axis from the other end");
-  }
-
-  void unknown_rank() {
-    for (const std::size_t port : identity_.ports) {
-      for (Tensor& tensor : other_.inputs[port]) {
-        tensor.drop_values();
-        tensor.shape = {kUnknownRank};
-      }
-    }
-    // Refusing, crashing and malformed answers have their own laws.
-    const Outcome& answer = trial_.probe(other_);
-    if (!answer.accepted() || is_malformed(answer.outputs[0]) || answer.outputs[0].shape.has_unknown_rank())
-      return;
-    report(answer, {kUnknownRank}, "hiding the rank");
-  }
-
- private:
-  Shape& operand(std::size_t which) { return other_.inputs[identity_.ports[which]][0].shape; }
-
-  List<std::int64_t>* axes() {
-    const reference::AxisSource& source = identity_.axis;
-    if (!source.is_attribute && other_.inputs[source.index].empty()) return nullptr;
-    List<std::int64_t>& values =
-        source.is_attribute ? other_.attributes[source.index].ints : other_.inputs[source.index][0].ints;
-    return values.empty() ? nullptr : &values;
-  }
-
-  std::optional<Shape> combine(const Shape& left, const Shape& right) {
-    operand(0) = left;
-    operand(1) = right;
-    const Outcome& answer = trial_.probe(other_);
-    if (!answer.accepted() || !answer.outputs[0].shape.is_static()) return std::nullopt;
-    return answer.outputs[0].shape;
-  }
-
-  void expect(const Shape& expected, std::string_view change) {
-    if (!Trial::is_plainly_valid(trial_.consult(other_))) return;
-    const Outcome& answer = trial_.probe(other_);
-    if (answer.status == Status::crashed) return;
-    if (!answer.accepted() || find_conflict(answer.outputs[0].shape, expected))
-      report(answer, expected, change);
-  }
-
-  void report(const Outcome& answer, const Shape& expected, std::string_view change) {
-    trial_.report({identity_.law}, [&] {
-      const std::string& name = trial_.signature.outputs[0].name;
-      return Account{name,
-                     fmt::format("{} should give {} for {}, but gives {}", change, to_text(expected), name,
-                                 answer.accepted() ? to_text(answer.outputs[0].shape) : "a rejection"),
-                     to_text(expected), other_, other_ == twin_ ? std::nullopt : std::optional(twin_)};
-    });
-  }
-
-  Trial& trial_;
-  const Identity& identity_;
-  const Case& twin_;
-  Case& other_;
-  const Shape& result_;
-};
-
-}  // namespace
-
-void check_identities(Trial& trial) {
-  if (trial.answer.outputs.empty() || is_malformed(trial.answer.outputs[0])) return;
-  for (const Identity& identity : trial.model->identities()) {
-    if (!trial.wants(identity.law)) continue;
-    IdentityCheck check(trial, identity);
-    switch (identity.law) {
-      case Law::commutative:
-        check.commutative();
-        break;
-      case Law::associative:
-        check.associative();
-        break;
-      case Law::identity:
-        check.identity();
-        break;
-      case Law::concat_sum:
-        check.concat_sum();
-        break;
-      case Law::concat_order:
-        check.concat_order();
-        break;
-      case Law::axis_alias:
-        check.axis_alias();
-        break;
-      default:
-        check.unknown_rank();
+void unknown_rank_propagates(IdentityTrial& op) {
+  for (std::size_t which = 0; which < op.identity.ports.size(); ++which) {
+    for (Tensor& tensor : op.instances(which)) {
+      tensor.drop_values();
+      tensor.shape = {kUnknownRank};
     }
   }
+  op.expect_unknown_rank("hiding the rank");
 }
 
 }  // namespace infercheck::properties

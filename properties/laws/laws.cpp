@@ -1,66 +1,69 @@
 #include "properties/laws/laws.h"
 
+#include "properties/laws/checks.h"
+#include "properties/laws/identity_trial.h"
+
 namespace infercheck::properties {
 namespace {
 
-bool is_usable(const Outcome& outcome, std::size_t index) {
-  return is_written(outcome, index) && !is_malformed(outcome.outputs[index]);
+bool has(const host::Functions& functions, const reference::Model* model, Needs needs) {
+  return needs == Needs::nothing || (needs == Needs::model && model != nullptr) ||
+         (needs == Needs::dtype_function && functions.dtype != nullptr) ||
+         (needs == Needs::range_function && functions.range != nullptr);
 }
 
-/// A read past the rank is noted, so it is always followed up. Raw data is merely handed out.
-bool should_refill(const Trial& trial, const Outcome& outcome) {
-  return outcome.notes.overread != kNoSite || trial.wants(Law::in_bounds);
+/// Unrolled, this is a few direct calls.
+template <Stage kStage>
+void apply_checks(Trial& trial) {
+#pragma GCC unroll 64
+  for (const auto& check : kChecks) {
+    if ((check.stages & kStage) != 0 && has(trial.functions, trial.model, info(check.law).needs))
+      check.function(trial);
+  }
+}
+
+void check_identities(Trial& trial) {
+  if (trial.answer.outputs.empty() || is_malformed(trial.answer.outputs[0])) return;
+  for (const reference::Identity& identity : trial.model->identities()) {
+    for (const auto& check : kIdentities) {
+      if (check.law != identity.law || !trial.wants(check.law)) continue;
+      IdentityTrial op(trial, identity);
+      check.function(op);
+    }
+  }
 }
 
 }  // namespace
 
-void judge_static(Trial& trial) {
-  const Outcome& answer = trial.answer;
-  if (answer.status == Status::crashed) {
-    check_no_crash(trial, *trial.twin, answer);
-    return;
-  }
-  check_declared_data(trial);
-  if (should_refill(trial, answer)) check_in_bounds(trial, *trial.twin, answer);
-  // The rerun with the debug log on is also where a bad log message crashes.
-  if (trial.wants(Law::deterministic) || trial.wants(Law::no_crash)) check_deterministic(trial);
-  if (trial.model != nullptr) check_reference(trial);
-  if (!answer.accepted()) return;
+bool applies_to(const Target& target, Law law) {
+  return has(target.subject.functions(), target.model, info(law).needs) ||
+         (target.model != nullptr &&
+          std::ranges::count(target.model->identities(), law, &reference::Identity::law) > 0);
+}
 
-  for (std::size_t index = 0; index < answer.outputs.size(); ++index) check_well_formed(trial, answer, index);
-  if (trial.functions.dtype != nullptr) check_dtype(trial);
-  if (trial.wants(Law::narrowing)) check_narrowing(trial);
-  if (trial.model == nullptr) return;
-  check_rejects_invalid(trial);
-  check_precise(trial);
+void judge_static(Trial& trial) {
+  if (trial.answer.status == Status::crashed) return apply_checks<kCrashed>(trial);
+  if (!trial.answer.accepted()) return apply_checks<kStaticRefused>(trial);
+  apply_checks<kStaticAccepted>(trial);
   if (trial.options.thorough && trial.is_plainly_valid()) check_identities(trial);
 }
 
 void judge_variant(Trial& trial) {
   const Outcome& whole = trial.answer;
   const Outcome& answer = trial.variant_answer;
-  if (answer.status == Status::crashed) {
-    // A crash that the twin shares has nothing to do with hiding.
-    if (whole.status != Status::crashed) check_no_crash(trial, trial.variant, answer);
-    return;
-  }
-  const bool twin_counts = whole.accepted() && trial.verdict.validity != reference::Validity::invalid;
-  if (!twin_counts) {
-    if (answer.accepted() && whole.status == Status::rejected && trial.model != nullptr) check_precise(trial);
-    return;
-  }
-  if (!answer.accepted()) {
-    check_accepts_unknown(trial);
-    return;
-  }
-  // Outputs usually share their dims and their fault, so the first that is wrong stands for the rest.
+  // A crash that the twin shares has nothing to do with hiding.
+  if (whole.status == Status::crashed) return;
+  if (answer.status == Status::crashed) return apply_checks<kCrashed>(trial);
+  if (!whole.accepted() && answer.accepted()) return apply_checks<kOnlyVariantAccepted>(trial);
+  if (!whole.accepted() || trial.verdict.validity == reference::Validity::invalid) return;
+  if (!answer.accepted()) return apply_checks<kVariantRefused>(trial);
   for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
-    if (!is_usable(whole, index)) continue;
-    if (!check_well_formed(trial, answer, index) || !check_sound(trial, index)) return;
-    check_range(trial, index);
+    if (!is_written(whole, index) || is_malformed(whole.outputs[index])) continue;
+    for (const auto& check : kOutputChecks) {
+      if (!check.function(trial, index)) return;
+    }
   }
-  if (should_refill(trial, answer)) check_in_bounds(trial, trial.variant, answer);
-  if (trial.model != nullptr) check_precise(trial);
+  apply_checks<kVariantAccepted>(trial);
 }
 
 }  // namespace infercheck::properties

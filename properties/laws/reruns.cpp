@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include "core/crash.h"
 #include "core/text/print.h"
 #include "properties/generate/fields.h"
-#include "properties/laws/laws.h"
-#include "properties/laws/oddness.h"
+#include "properties/generate/plausibility.h"
+#include "properties/laws/checks.h"
 
+// The laws that run the static case again with one thing changed: a size, the log level, or what ran before.
 namespace infercheck::properties {
 namespace {
 
@@ -55,16 +57,15 @@ bool check_field_width(Trial& trial, const List<Field>& fields, const Field& fie
     if (!raise(trial, fields, field, with_equals, amount) || !same_shapes(trial.probe(trial.scratch), answer))
       continue;
     const bool is_attribute = field.kind == Field::Kind::attribute;
-    const Charge charge{Law::narrowing, field.port * 2U + (is_attribute ? 1 : 0),
-                        site_of(answer, index, axis), Severity::warning};
-    trial.report(charge, [&] {
-      const std::string& name = is_attribute ? trial.signature.attributes[field.port].name
-                                             : trial.signature.inputs[field.port].name;
-      return Account{name,
-                     fmt::format("{}{} is cut to 32 bits on its way to {}",
-                                 field.kind == Field::Kind::dim ? "a dim of " : "", name,
-                                 trial.output_name(answer, index)),
-                     "a rejection, or a larger answer than the twin's", trial.scratch, *trial.twin};
+    const std::string& name =
+        is_attribute ? trial.signature.attributes[field.port].name : trial.signature.inputs[field.port].name;
+    report(trial, {Law::narrowing, Aspect::none, name, site_of(answer, index, axis), index}, [&] {
+      return Explanation{fmt::format("{}{} is cut to 32 bits on its way to {}",
+                                     field.kind == Field::Kind::dim ? "a dim of " : "", name,
+                                     trial.output_name(answer, index)),
+                         {"a rejection, or a larger answer than the twin's", Expected::Relation::differs},
+                         trial.scratch,
+                         *trial.twin};
     });
     return false;
   }
@@ -76,17 +77,12 @@ void check_log_level(Trial& trial) {
   trial.scratch.debug_log = !trial.twin->debug_log;
   const Outcome& other = trial.probe(trial.scratch, true);
   if (same_answer(other, trial.answer)) return;
-  if (other.status == Status::crashed) {
-    check_no_crash(trial, trial.scratch, other);
-    return;
-  }
-  trial.report(
-      {Law::deterministic, 1, other.accepted() && !other.outputs.empty() ? site_of(other, 0) : other.site,
-       Severity::error, false},
-      [&] {
-        return Account{"log level", "the answer depends on the log level", to_text(trial.answer),
-                       trial.scratch, *trial.twin};
-      });
+  if (other.status == Status::crashed) return report_crash(trial, trial.scratch, other);
+  const Site site = other.accepted() && !other.outputs.empty() ? site_of(other, 0) : other.site;
+  report(trial, {Law::deterministic, Aspect::log_level, "", site}, [&] {
+    return Explanation{
+        "the answer depends on the log level", {to_text(trial.answer)}, trial.scratch, *trial.twin};
+  });
 }
 
 }  // namespace
@@ -94,7 +90,7 @@ void check_log_level(Trial& trial) {
 void check_narrowing(Trial& trial) {
   constexpr double kSmall = 0x1p20;
   constexpr std::size_t kFieldsTried = 24;
-  if (magnitude(*trial.twin) > kSmall) return;
+  if (!trial.wants(Law::narrowing) || magnitude(*trial.twin) > kSmall) return;
   static List<Field> fields;
   list_fields(trial.signature, *trial.twin, fields);
   // Attributes come last among the fields, and are the likeliest to be read as 32 bits.
@@ -109,14 +105,16 @@ void check_narrowing(Trial& trial) {
     const auto is_equal = [&](const Field& other) {
       return other.kind == Field::Kind::dim && other.value == field.value;
     };
-    const bool leads_equals = is_dim && &field == std::find_if(fields.begin(), fields.end(), is_equal) &&
-                              std::count_if(fields.begin(), fields.end(), is_equal) > 1;
+    const bool leads_equals = is_dim && &field == std::ranges::find_if(fields, is_equal) &&
+                              std::ranges::count_if(fields, is_equal) > 1;
     if (check_field_width(trial, fields, field, false) && leads_equals)
       check_field_width(trial, fields, field, true);
   }
 }
 
 void check_deterministic(Trial& trial) {
+  // The rerun with the debug log on is also where a bad log message crashes.
+  if (!trial.wants(Law::deterministic) && !trial.wants(Law::no_crash)) return;
   // A different call in between gives kept state the chance to show.
   trial.scratch = *trial.twin;
   for_each_tensor(trial.scratch, [](Tensor& tensor, std::size_t, std::size_t) {
@@ -126,16 +124,14 @@ void check_deterministic(Trial& trial) {
   trial.probe(trial.scratch, true);
   const Outcome& again = trial.probe(*trial.twin, true);
   // A long loop is cut short once it has been seen to hang on another case.
-  if (again.status == Status::crashed && again.reason == "hang") return;
-  if (same_answer(again, trial.answer)) {
-    check_log_level(trial);
-    return;
-  }
-  trial.report({Law::deterministic, 0, kNoSite, Severity::error, false}, [&] {
-    return Account{"earlier calls", "the answer depends on earlier calls",
-                   fmt::format("one answer; it was {}, and after the twin it was {}", to_text(trial.answer),
-                               to_text(again)),
-                   *trial.twin, trial.scratch};
+  if (again.status == Status::crashed && again.reason == crash::kHang) return;
+  if (same_answer(again, trial.answer)) return check_log_level(trial);
+  report(trial, {Law::deterministic, Aspect::earlier_calls}, [&] {
+    return Explanation{kDependsOnEarlierCalls,
+                       {fmt::format("one answer; it was {}, and after the twin it was {}",
+                                    to_text(trial.answer), to_text(again))},
+                       *trial.twin,
+                       trial.scratch};
   });
 }
 

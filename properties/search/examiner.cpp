@@ -2,8 +2,7 @@
 
 #include <bit>
 
-#include "properties/laws/laws.h"
-#include "properties/laws/oddness.h"
+#include "properties/generate/plausibility.h"
 
 namespace infercheck::properties {
 namespace {
@@ -14,14 +13,23 @@ constexpr std::size_t kFeatureSlots = 1 << 14;
 // the best witness that can take it.
 enum Level : std::uint8_t { kRefused = 1, kDoubtful, kOdd, kOrdinary, kValid };
 
+bool fits(const Hiding& hiding, const Case& twin) {
+  return std::ranges::all_of(hiding, [&](const HiddenInput& hidden) {
+    const List<Tensor>& instances = twin.inputs[hidden.port];
+    return hidden.instance < instances.size() && hidden.ranges.empty() &&
+           hidden.dims >> instances[hidden.instance].shape.rank() == 0 &&
+           (hidden.kind != HiddenInput::Kind::values || instances[hidden.instance].constant);
+  });
+}
+
 bool raise(std::uint8_t& known, std::uint8_t level) { return level > known && (known = level, true); }
 
 }  // namespace
 
-Examiner::Examiner(const Target& target, Random& random, Tally& tally, EvidenceSink sink)
+Examiner::Examiner(const Target& target, Random& random, Tally& tally, Judge* judge)
     : random_(random),
       trial_(target),
-      recorder_(target, std::move(sink)),
+      judge_(judge),
       tally_(tally),
       edge_levels_(2 * (std::size_t{host::edge_count()} + 1)),
       feature_levels_(kFeatureSlots),
@@ -29,11 +37,11 @@ Examiner::Examiner(const Target& target, Random& random, Tally& tally, EvidenceS
 
 std::uint8_t Examiner::level_of_case() {
   if (!trial_.answer.accepted()) return kRefused;
-  if (trial_.verdict.validity == reference::Validity::invalid || trial_.oddness() >= kImplausible)
+  if (trial_.verdict.validity == reference::Validity::invalid || trial_.implausibility() >= kImplausible)
     return kDoubtful;
   const List<Output>& outputs = trial_.answer.outputs;
-  if (std::any_of(outputs.begin(), outputs.end(), is_malformed)) return kDoubtful;
-  if (trial_.oddness() > 0 || trial_.answer.notes.overread != kNoSite) return kOdd;
+  if (std::ranges::any_of(outputs, is_malformed)) return kDoubtful;
+  if (trial_.implausibility() > 0 || trial_.answer.notes.overread != kNoSite) return kOdd;
   return trial_.is_plainly_valid() ? kValid : kOrdinary;
 }
 
@@ -43,7 +51,7 @@ bool Examiner::absorb_edges(std::uint8_t level, bool of_variant) {
   const host::Trace trace = host::last_trace();
   for (const std::uint32_t edge : trace.edges) {
     novel |= raise(levels[std::size_t{2} * edge], level);
-    if (!effort_.counts_hits) continue;
+    if (!effort.counts_hits) continue;
     const auto bucket = static_cast<std::uint8_t>(std::bit_floor(std::min(trace.states[edge].hits, 128U)));
     if ((buckets_seen_[edge] & bucket) != 0) continue;
     buckets_seen_[edge] |= bucket;
@@ -72,10 +80,7 @@ bool Examiner::absorb_features(const Case& c, std::uint8_t level) {
 
 void Examiner::count() {
   ++tally_.cases;
-  if (trial_.answer.accepted()) {
-    ++tally_.accepted;
-    accepted_here_ += trial_.oddness() < kRare ? 1 : 0;
-  }
+  tally_.accepted += trial_.answer.accepted() ? 1 : 0;
   for (std::uint64_t rest = trial_.verdict.met; rest != 0; rest &= rest - 1)
     ++tally_.constraints_met[std::countr_zero(rest)];
   for (std::uint64_t rest = trial_.verdict.broken; rest != 0; rest &= rest - 1)
@@ -86,8 +91,10 @@ bool Examiner::try_variant(const Hiding& hiding, std::uint8_t level) {
   if (hiding.empty()) return false;
   trial_.run_variant(hiding);
   bool novel = absorb_edges(level, true);
-  judge_variant(trial_);
-  if (!trial_.violations.empty()) recorder_.record(trial_);
+  if (effort.steers_accepted) host::copy_last_comparisons(variant_comparisons_);
+  if (effort.steers_accepted && novel)
+    new_variants_.push_back({*trial_.twin, variant_comparisons_, progress_, hiding});
+  if (judge_ != nullptr) judge_->judge(trial_);
 
   if (trial_.functions.range != nullptr && &hiding != &ranged_) {
     ranged_ = hiding;
@@ -96,41 +103,45 @@ bool Examiner::try_variant(const Hiding& hiding, std::uint8_t level) {
   return novel;
 }
 
-bool Examiner::examine(const Case& c, bool vouched) {
-  trial_.open(c, {.vouched = vouched});
+bool Examiner::examine(const Case& c, bool has_expected_answer, const Hiding& inherited) {
+  trial_.open(c, {.has_expected_answer = has_expected_answer});
   const host::Trace trace = host::last_trace();
   progress_ = {trace.depth, trace.work};
   new_counts_.clear();
+  new_variants_.clear();
   const std::uint8_t level = level_of_case();
   bool novel = absorb_edges(level, false);
-  novel |= absorb_features(c, level);
+  novel |= !effort.steers_accepted && absorb_features(c, level);
   // Most accepted cases are never steered, and copying is a fair part of their cost.
-  if (novel || vouched || level == kRefused || random_.one_in(8)) {
+  if (novel || has_expected_answer || level == kRefused || effort.steers_accepted || random_.one_in(8)) {
     host::copy_last_comparisons(comparisons_);
   } else {
     comparisons_.clear();
   }
   count();
 
-  trial_.options.thorough = novel || vouched || random_.one_in(effort_.thorough_one_in);
-  judge_static(trial_);
-  if (!trial_.violations.empty()) recorder_.record(trial_);
+  trial_.options.thorough = novel || has_expected_answer || random_.one_in(effort.thorough_one_in);
+  if (judge_ != nullptr) judge_->judge(trial_);
 
+  if (fits(inherited, c)) novel |= try_variant(inherited, level);
   // Unknowns often skip the check that refused the static case, and go on to crash.
-  const std::size_t variants = level != kRefused ? effort_.variants : random_.one_in(4) ? 1 : 0;
+  const std::size_t variants = level != kRefused ? effort.variants : random_.one_in(4) ? 1 : 0;
   for (std::size_t i = 0; i < variants && trial_.answer.status != Status::crashed; ++i) {
     draw_hiding(c, random_, hiding_);
     novel |= try_variant(hiding_, level);
   }
-  if ((novel || vouched) && trial_.answer.status != Status::crashed) {
-    for_each_hiding(c, [&](const Hiding& hiding) { try_variant(hiding, level); });
+  if ((novel || has_expected_answer || effort.every_variant) && trial_.answer.status != Status::crashed) {
+    for_each_hiding(
+        c, [&](const Hiding& hiding) { novel |= try_variant(hiding, level) && effort.every_variant; });
   }
   return novel;
 }
 
 void Examiner::examine(const Sample& sample) {
-  judge_sample(trial_, sample, {.thorough = true});
-  recorder_.record(trial_);
+  if (judge_ == nullptr) return;
+  trial_.open(sample.twin, {.thorough = true});
+  if (!sample.hiding.empty()) trial_.run_variant(sample.hiding);
+  judge_->judge(trial_);
 }
 
 }  // namespace infercheck::properties

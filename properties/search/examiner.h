@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <vector>
 
-#include "properties/search/recorder.h"
+#include "properties/generate/shrink.h"
+#include "properties/search/case_pool.h"
+#include "properties/trial/trial.h"
 
 namespace infercheck::properties {
 
@@ -16,8 +16,17 @@ struct Tally {
   std::array<std::uint64_t, 64> constraints_broken{};
 };
 
-/// Puts one static case and some of its variants through the laws, and says whether it showed anything new.
-/// Every engine's inner loop is this.
+/// What a search does with each case that it runs.
+class Judge {
+ public:
+  virtual ~Judge() = default;
+  /// The trial has just run a static case or a variant.
+  virtual void judge(Trial& trial) = 0;
+  virtual void finish() {}
+};
+
+/// Runs one static case and some of its variants, shows each to a judge, and says whether the case showed
+/// anything new. It is the inner loop of `check`, `fuzz` and `diff`.
 class Examiner {
  public:
   struct Effort {
@@ -27,15 +36,25 @@ class Examiner {
     std::size_t thorough_one_in = 32;
     /// Whether to notice an edge that runs a new number of times.
     bool counts_hits = false;
+    /// For finding narrow conditions on accepted paths: only edges count as new, accepted cases are steered
+    /// as eagerly as refused ones, and so are variants.
+    bool steers_accepted = false;
+    /// Whether every case gets every variant, so that its novelty does not depend on chance.
+    bool every_variant = false;
   };
 
-  /// The tally is the caller's, so that it can outlive this process.
-  Examiner(const Target& target, Random& random, Tally& tally, EvidenceSink sink);
+  /// The tally is the caller's, so that it can outlive this process. The judge may be null.
+  Examiner(const Target& target, Random& random, Tally& tally, Judge* judge);
 
-  void set_effort(Effort effort) { effort_ = effort; }
+  Effort effort;
 
   /// True if the case reached an edge or a verdict for the first time, or more believably than before.
-  bool examine(const Case& c, bool vouched = false);
+  /// `inherited` is tried too, if it fits.
+  bool examine(const Case& c, bool has_expected_answer = false, const Hiding& inherited = {});
+  /// With Effort::steers_accepted: the last case once for each of its variants that was new, and its last
+  /// variant's comparisons.
+  const std::vector<CasePool::Entry>& new_variants() const { return new_variants_; }
+  const List<host::Comparison>& variant_comparisons() const { return variant_comparisons_; }
 
   /// Judges one given sample, without counting it.
   void examine(const Sample& sample);
@@ -43,7 +62,7 @@ class Examiner {
   /// Of the last static case.
   const Outcome& answer() const { return trial_.answer; }
   const reference::Verdict& verdict() const { return trial_.verdict; }
-  int oddness() { return trial_.oddness(); }
+  int implausibility() { return trial_.implausibility(); }
   std::pair<std::uint32_t, std::uint64_t> progress() const { return progress_; }
   const List<host::Comparison>& comparisons() const { return comparisons_; }
 
@@ -56,7 +75,6 @@ class Examiner {
   const List<NewCount>& new_counts() const { return new_counts_; }
 
   const Tally& tally() const { return tally_; }
-  void finish() { recorder_.promote_universal_faults(accepted_here_); }
 
  private:
   std::uint8_t level_of_case();
@@ -66,18 +84,18 @@ class Examiner {
   bool try_variant(const Hiding& hiding, std::uint8_t level);
 
   Random& random_;
-  Effort effort_;
   Trial trial_;
-  Recorder recorder_;
+  Judge* const judge_;
   Tally& tally_;
-  std::uint64_t accepted_here_ = 0;
   /// The best level at which each edge, and each hashed feature, has been seen.
   std::vector<std::uint8_t> edge_levels_;
   std::vector<std::uint8_t> feature_levels_;
   std::vector<std::uint8_t> buckets_seen_;
   List<NewCount> new_counts_;
+  std::vector<CasePool::Entry> new_variants_;
   std::pair<std::uint32_t, std::uint64_t> progress_;
   List<host::Comparison> comparisons_;
+  List<host::Comparison> variant_comparisons_;
   Hiding hiding_;
   Hiding ranged_;
 };

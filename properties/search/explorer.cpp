@@ -1,9 +1,12 @@
 #include "properties/search/explorer.h"
 
 #include "host/runtime/guard.h"
-#include "properties/laws/oddness.h"
+#include "properties/generate/plausibility.h"
 #include "properties/search/replay.h"
 
+// Keeps two pools, of accepted and of refused cases, and one refused case that got furthest (the frontier).
+// Each step draws a fresh case, works on the frontier, or breeds from a pool. While nothing believable is
+// accepted, most steps go to the refused cases.
 namespace infercheck::properties {
 namespace {
 
@@ -16,46 +19,43 @@ std::vector<Shape> small_shapes() {
   return shapes;
 }
 
-/// Later entries went further, or did the same more believably.
-template <typename Entries>
-const auto& pick_favouring_recent(const Entries& entries, Random& random) {
-  const std::size_t reach = random.one_in(3) ? std::min<std::size_t>(entries.size(), 4) : entries.size();
-  return entries[entries.size() - 1 - random.below(reach)];
-}
-
 }  // namespace
 
-Explorer::Explorer(const Target& target, std::uint64_t seed, Tally& tally, EvidenceSink sink)
+Explorer::Explorer(const Target& target, std::uint64_t seed, Tally& tally, Judge* judge)
     : target_(target),
+      judge_(judge),
       random_(seed),
       generator_(target.domain, random_),
       mutator_(target.domain, random_),
-      examiner_(target, random_, tally, std::move(sink)) {}
+      examiner_(target, random_, tally, judge) {}
 
-bool Explorer::attempt(const Case& c, bool vouched) {
-  const bool novel = examiner_.examine(c, vouched);
+bool Explorer::attempt(const Case& c, bool has_expected_answer, const Hiding& inherited) {
+  const bool novel = examiner_.examine(c, has_expected_answer, inherited);
   const Outcome& answer = examiner_.answer();
   mutator_.notice(answer.notes);
   if (answer.accepted()) {
-    const int oddness = examiner_.oddness() + (examiner_.verdict().broken != 0 ? kImplausible : 0);
-    if (!example_ || oddness < example_oddness_) {
+    const int implausibility =
+        examiner_.implausibility() + (examiner_.verdict().broken != 0 ? kImplausible : 0);
+    if (!example_ || implausibility < example_implausibility_) {
       example_ = c;
-      example_oddness_ = oddness;
+      example_implausibility_ = implausibility;
     }
   }
-  if (!novel && !vouched) return false;
+  if (!novel && !has_expected_answer) return false;
   last_novelty_ = examiner_.tally().cases;
-  (answer.accepted() ? accepted_ : refused_).push_back({c, examiner_.comparisons(), examiner_.progress()});
+  (answer.accepted() ? accepted_ : refused_).add({c, examiner_.comparisons(), examiner_.progress()});
+  for (const CasePool::Entry& entry : examiner_.new_variants())
+    (answer.accepted() ? accepted_ : refused_).add(entry);
   if (!answer.accepted() && examiner_.progress().first >= frontier_.progress.first) {
-    frontier_ = refused_.back();
+    frontier_ = refused_.entries().back();
     frontier_age_ = 0;
   }
   return novel;
 }
 
-bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, bool vouched) {
+bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, bool has_expected_answer) {
   constexpr std::size_t kCompletions = 16;
-  if (can_be_twin(target_.domain.signature, c)) return attempt(c, vouched);
+  if (can_be_twin(target_.domain.signature, c)) return attempt(c, has_expected_answer);
   bool novel = false;
   for_each_twin(target_, c, twin, kCompletions, [&](const Sample& sample) {
     if (!sample.hiding.empty()) novel |= attempt(sample.twin);
@@ -75,7 +75,7 @@ void Explorer::try_examples() {
 void Explorer::enumerate_small_shapes(std::uint64_t most_cases) {
   static const Shape kDistinct{2, 3, 4, 5, 6, 7, 8, 9};
   const auto within_budget = [&] {
-    return examiner_.tally().cases < most_cases && !host::guard_is_worn_out();
+    return examiner_.tally().cases < most_cases && !host::guard_needs_restart();
   };
   for (const std::size_t rank : {2, 4, 3, 1, 5, 0, 6, 8}) {
     Shape shape = kDistinct;
@@ -104,7 +104,7 @@ void Explorer::enumerate_small_shapes(std::uint64_t most_cases) {
 void Explorer::climb() {
   constexpr std::uint64_t kPatience = 1500;
   if (++frontier_age_ > kPatience) {
-    frontier_ = random_.pick(refused_);
+    frontier_ = refused_.pick(random_);
     frontier_age_ = 0;
   }
   current_ = frontier_.c;
@@ -121,7 +121,7 @@ void Explorer::climb() {
 }
 
 void Explorer::step() {
-  const bool is_stuck = accepted_.empty() || example_oddness_ >= kImplausible;
+  const bool is_stuck = accepted_.empty() || example_implausibility_ >= kImplausible;
   const std::size_t choice = random_.below(16);
   if (choice < (is_stuck ? 2U : 1U) || (accepted_.empty() && refused_.empty())) {
     generator_.fresh(current_);
@@ -133,13 +133,13 @@ void Explorer::step() {
     return;
   }
   const bool from_refused = accepted_.empty() || (!refused_.empty() && choice < (is_stuck ? 11U : 5U));
-  const Entry& parent = pick_favouring_recent(from_refused ? refused_ : accepted_, random_);
-  current_ = parent.c;
-  if (!random_.one_in(from_refused ? 2 : 8) || !mutator_.steer(current_, parent.comparisons)) {
-    if (!accepted_.empty() && random_.one_in(12)) mutator_.cross(current_, random_.pick(accepted_).c);
-    mutator_.mutate(current_);
-  }
-  attempt(current_);
+  const CasePool::Entry& parent = (from_refused ? refused_ : accepted_).pick_recent(random_);
+  accepted_.breed(parent, from_refused || examiner_.effort.steers_accepted ? 2 : 8, mutator_, random_,
+                  current_);
+  attempt(current_, false, parent.hiding);
+  while (examiner_.effort.steers_accepted && random_.one_in(3) &&
+         mutator_.steer(current_, examiner_.variant_comparisons()))
+    attempt(current_);
   // A change to one input often needs a matching change to another.
   while (examiner_.answer().status == Status::rejected && random_.one_in(2) &&
          mutator_.steer(current_, examiner_.comparisons())) {
@@ -149,15 +149,15 @@ void Explorer::step() {
 
 std::vector<Case> Explorer::kept_cases() const {
   std::vector<Case> cases;
-  for (const auto* entries : {&accepted_, &refused_}) {
-    for (const Entry& entry : *entries) cases.push_back(entry.c);
+  for (const CasePool* pool : {&accepted_, &refused_}) {
+    for (const CasePool::Entry& entry : pool->entries()) cases.push_back(entry.c);
   }
   return cases;
 }
 
 bool Explorer::should_go_on(const Budget& budget) const {
   const std::uint64_t done = examiner_.tally().cases;
-  if (done >= budget.most_cases || host::guard_is_worn_out()) return false;
+  if (done >= budget.most_cases || host::guard_needs_restart()) return false;
   return done < budget.cases || accepted_.empty() || done - last_novelty_ < budget.cases / 4;
 }
 
@@ -165,7 +165,7 @@ void Explorer::run(const Budget& budget) {
   if (target_.model != nullptr && budget.with_opening) try_examples();
   if (budget.with_opening) enumerate_small_shapes(examiner_.tally().cases + budget.cases / 2);
   while (should_go_on(budget)) step();
-  examiner_.finish();
+  if (judge_ != nullptr) judge_->finish();
 }
 
 }  // namespace infercheck::properties

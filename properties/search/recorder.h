@@ -1,66 +1,51 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <unordered_map>
-#include <vector>
 
-#include "properties/generate/shrink.h"
-#include "properties/laws/trial.h"
+#include "properties/search/counterexample.h"
+#include "properties/search/examiner.h"
 
 namespace infercheck::properties {
 
-/// A finding whose site is still a stack of code addresses, innermost first.
-struct Evidence {
-  Finding finding;
-  std::vector<std::uintptr_t> stack;
-  int oddness = 0;
-};
-
-using EvidenceSink = std::function<void(const Evidence&)>;
-
-/// Applies the laws to a sample: to its variant if it hides something, else to its static case.
-void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options);
-
-/// Turns a violation from an explaining trial into evidence.
-Evidence to_evidence(const Target& target, const Violation& violation);
-
-/// Keeps the best witness of each cause. A violation that is new, or weightier than its cause's witness, is
-/// shrunk within that cause and passed on at once; the rest cost one lookup.
-class Recorder {
+/// Applies the laws, and keeps the best witness of each cause. A search meets one fault thousands of times,
+/// so most violations cost one lookup. One that is new, or weightier than its cause's witness, is shrunk
+/// within that cause, run once more to record its stack and its text, and passed on at once.
+class Recorder final : public Judge {
  public:
-  Recorder(const Target& target, EvidenceSink sink);
+  Recorder(const Target& target, CounterexampleSink sink);
 
-  /// Takes the violations that the trial now holds.
-  void record(const Trial& trial);
+  void judge(Trial& trial) override;
 
-  /// Raises to errors the warnings that every accepted static case earned: no better witness can exist. Rare
-  /// cases, which often take a short cut, are not counted.
-  void promote_universal_faults(std::uint64_t accepted_cases);
+  /// Judges again the causes whose law every accepted case broke, now that this is known. Rare cases, which
+  /// often take a short cut, are not counted.
+  void finish() override;
 
  private:
-  using Weight = std::tuple<Severity, Trust, int>;
   struct Sighting {
     std::uint64_t count = 0;
     Weight best;
   };
-  struct Cause {
+  struct Kept {
     Weight weight;
-    Evidence evidence;
-    bool is_static = false;
+    Sample sample;
+    Violation violation;
   };
 
+  void count_accepted(const Trial& trial);
   void investigate(Sample sample, Violation seen, const JudgeOptions& options);
   const Violation* find_again(const Sample& sample, const Violation& seen, const JudgeOptions& options,
                               bool at_same_site = true);
-  std::optional<Evidence> explain(const Sample& sample, const Violation& seen, JudgeOptions options);
+  std::optional<Counterexample> explain(const Sample& sample, const Violation& seen, JudgeOptions options);
 
   const Target& target_;
-  EvidenceSink sink_;
+  CounterexampleSink sink_;
   Trial retrial_;
+  /// Both by a hash of the cause and the site.
   std::unordered_map<std::uint64_t, Sighting> sightings_;
-  std::map<std::uint64_t, Cause> causes_;
-  /// How many accepted static cases broke each law.
+  std::map<std::uint64_t, Kept> kept_;
+  /// Accepted static cases, and how many of them broke each law.
+  std::uint64_t accepted_ = 0;
   std::array<std::uint64_t, kLaws.size()> accepted_breaking_{};
 };
 

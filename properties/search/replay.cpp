@@ -3,13 +3,15 @@
 #include "properties/laws/laws.h"
 
 namespace infercheck::properties {
-std::vector<Evidence> explain_sample(const Target& target, const Sample& sample, std::optional<Law> only) {
+
+std::vector<Counterexample> explain_sample(const Target& target, const Sample& sample, JudgeOptions options) {
   Trial trial(target);
   host::forget_stacks();
-  judge_sample(trial, sample, {.thorough = true, .explain = true, .only = only});
-  std::vector<Evidence> found;
+  options.thorough = options.explain = true;
+  judge_sample(trial, sample, options);
+  std::vector<Counterexample> found;
   for (const Violation& violation : trial.violations) {
-    if (only.value_or(violation.law) == violation.law) found.push_back(to_evidence(target, violation));
+    if (violation.cause.law == options.only) found.push_back(to_counterexample(target, violation));
   }
   return found;
 }
@@ -44,7 +46,8 @@ void for_each_twin(const Target& target, const Case& variant, const std::optiona
   if (outcome.status == Status::crashed) visit({variant, {}});
 }
 
-std::optional<Evidence> replay_case(const Target& target, const Case& c, const std::optional<Case>& twin) {
+std::optional<Counterexample> replay_case(const Target& target, const Case& c,
+                                          const std::optional<Case>& twin) {
   constexpr std::size_t kCompletions = 128;
   Trial trial(target);
   std::optional<Violation> worst;
@@ -73,26 +76,24 @@ std::optional<Evidence> replay_case(const Target& target, const Case& c, const s
     });
   }
   if (!worst) return std::nullopt;
-  std::vector<Evidence> found = explain_sample(target, worst_sample, worst->law);
-  const auto by_severity = [](const Evidence& a, const Evidence& b) {
-    return a.finding.severity < b.finding.severity;
-  };
+  std::vector<Counterexample> found = explain_sample(target, worst_sample, {.only = worst->cause.law});
   if (found.empty()) return std::nullopt;
-  return std::move(*std::max_element(found.begin(), found.end(), by_severity));
+  return std::move(*std::ranges::min_element(found, is_better_witness));
 }
 
-std::vector<Evidence> replay_witness(const Target& target, Law law, const Case& witness,
-                                     const std::optional<Case>& twin) {
+std::vector<Counterexample> replay_witness(const Target& target, const Case& witness,
+                                           const std::optional<Case>& twin, const JudgeOptions& options) {
+  const Law law = *options.only;
   Sample pair;
-  if (twin && find_hiding(*twin, witness, pair.hiding) && law != Law::unknown_rank) {
+  if (twin && find_hiding(*twin, witness, pair.hiding) && info(law).needs != Needs::claim) {
     pair.twin = *twin;
-    std::vector<Evidence> found = explain_sample(target, pair, law);
+    std::vector<Counterexample> found = explain_sample(target, pair, options);
     // A crash that has spread to the twin is no longer blamed on hiding, but it is not fixed.
     if (!found.empty() || law != Law::no_crash) return found;
   }
   // Other laws derive their witness from the twin.
-  std::vector<Evidence> found = explain_sample(target, {witness, {}}, law);
-  return found.empty() && twin ? explain_sample(target, {*twin, {}}, law) : found;
+  std::vector<Counterexample> found = explain_sample(target, {witness, {}}, options);
+  return found.empty() && twin ? explain_sample(target, {*twin, {}}, options) : found;
 }
 
 }  // namespace infercheck::properties

@@ -3,13 +3,13 @@
 #include <optional>
 #include <vector>
 
-#include "properties/search/recorder.h"
+#include "properties/search/counterexample.h"
 
 // Applies the laws to given cases, with no search and no shrinking.
 namespace infercheck::properties {
 
-/// The violations of one sample, in words.
-std::vector<Evidence> explain_sample(const Target& target, const Sample& sample, std::optional<Law> only);
+/// The violations of the law `options.only` on one sample.
+std::vector<Counterexample> explain_sample(const Target& target, const Sample& sample, JudgeOptions options);
 
 /// For a case with unknowns, visits samples that hide into it: the given twin, then up to `count` drawn ones
 /// that the function accepts. If it crashes and has no such twin, the case itself is visited with no hiding.
@@ -17,10 +17,11 @@ void for_each_twin(const Target& target, const Case& variant, const std::optiona
                    std::size_t count, const std::function<void(const Sample&)>& visit);
 
 /// The weightiest violation on a case: a static one is judged with all its variants, another against twins.
-std::optional<Evidence> replay_case(const Target& target, const Case& c, const std::optional<Case>& twin);
+std::optional<Counterexample> replay_case(const Target& target, const Case& c,
+                                          const std::optional<Case>& twin);
 
-/// Every violation of one law that a finding's witness and twin show now.
-std::vector<Evidence> replay_witness(const Target& target, Law law, const Case& witness,
-                                     const std::optional<Case>& twin);
+/// Every violation of the law `options.only` that a finding's witness and twin show now.
+std::vector<Counterexample> replay_witness(const Target& target, const Case& witness,
+                                           const std::optional<Case>& twin, const JudgeOptions& options);
 
 }  // namespace infercheck::properties

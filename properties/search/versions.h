@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/difference.h"
-#include "properties/laws/trial.h"
+#include "properties/trial/trial.h"
 
 // Two versions of one operator, side by side.
 namespace infercheck::properties {

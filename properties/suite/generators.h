@@ -8,10 +8,20 @@
 
 #include "properties/search/explorer.h"
 
+namespace infercheck {
+
+/// For RapidCheck's counterexamples: the inputs' tensors.
+void showValue(const Case& c, std::ostream& out);
+
+}  // namespace infercheck
+
 namespace infercheck::properties {
 
-/// An operator that is linked into this program, with RapidCheck generators of its cases. Generated values
-/// shrink through the same steps as the command's findings. The generators must not outlive it.
+void showValue(const Sample& sample, std::ostream& out);
+
+/// An operator that is linked into this program, with RapidCheck generators of its cases. A draw depends only
+/// on RapidCheck's seed and size: at size 0 it is one of the smallest cases, and from 100 up there is no
+/// bound. Values shrink through the same steps as the command's findings. The generators must not outlive it.
 class LinkedOperator {
  public:
   /// `proto_files` are searched for its REG_OP; an operator with an OpDef needs none. Throws Error.
@@ -23,6 +33,8 @@ class LinkedOperator {
 
   /// Static cases, mostly near accepted ones, each with something to hide.
   rc::Gen<Sample> samples();
+  /// The same, where each static case is one of valid_cases().
+  rc::Gen<Sample> valid_samples();
   /// Static cases that the model calls valid; with no model, that the function accepts.
   rc::Gen<Case> valid_cases();
   /// Static cases that break exactly one semantic constraint. Needs a model.
@@ -31,14 +43,12 @@ class LinkedOperator {
   rc::Gen<Case> hidden_cases();
 
  private:
-  using Filter = bool (LinkedOperator::*)(const Case&);
+  enum class Wanted { anything, valid, invalid };
 
-  bool is_anything(const Case& c);
-  bool is_valid(const Case& c);
-  bool breaks_one_constraint(const Case& c);
-  const std::vector<Case>& pool();
-  Sample draw(std::uint64_t seed, Filter wanted);
-  rc::Gen<Sample> generate(Filter wanted);
+  bool is(Wanted wanted, const Case& c);
+  const std::vector<Case>& starts(Wanted wanted);
+  Sample draw(std::uint64_t seed, int size, Wanted wanted);
+  rc::Gen<Sample> generate(Wanted wanted);
 
   host::Subject subject_;
   std::unique_ptr<reference::Model> model_;
@@ -46,7 +56,9 @@ class LinkedOperator {
   Target target_;
   Random random_{0};
   Mutator mutator_;
-  std::vector<Case> pool_;
+  reference::Verdict verdict_;
+  /// By Wanted.
+  std::array<std::vector<Case>, 3> starts_;
 };
 
 }  // namespace infercheck::properties

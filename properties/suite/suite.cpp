@@ -1,20 +1,19 @@
 #include "properties/suite/suite.h"
 
 #include <gtest/gtest.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
+#include "core/text/escape.h"
+#include "core/text/witness.h"
+#include "properties/laws/laws.h"
+#include "properties/search/recorder.h"
 #include "properties/search/replay.h"
 #include "properties/suite/generators.h"
 
 namespace infercheck::properties {
 namespace {
-
-constexpr int kSamplesPerLaw = 2'000;
-constexpr std::uint64_t kSearchBudget = 20'000;
 
 class FunctionTest : public testing::Test {
  public:
@@ -26,76 +25,63 @@ class FunctionTest : public testing::Test {
 };
 
 void register_test(const std::string& op, std::string name, const std::function<void()>& body) {
-  std::replace(name.begin(), name.end(), '-', '_');
+  std::ranges::replace(name, '-', '_');
   testing::RegisterTest(op.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
                         [body] { return new FunctionTest(body); });
 }
 
 std::string describe(const Finding& finding, const SuiteOptions& options) {
-  std::ostringstream text;
-  text << name_of(finding.severity) << ": " << finding.message << " [" << name_of(finding.law)
-       << "]\n  case      " << finding.witness << "\n  actual    " << finding.actual
-       << (finding.twin.empty() ? "" : "\n  twin      ") << finding.twin << "\n  expected  "
-       << finding.expected << "\n  replay    infercheck infer --src '" << options.source_dir << "' '"
-       << finding.witness << "'";
-  return text.str();
+  return to_text(finding) + "  replay    infercheck infer --src " + shell_quote(options.source_dir) + " " +
+         shell_quote(finding.witness);
 }
 
-std::vector<Law> laws_of(const Target& target) {
-  std::vector<Law> laws{Law::no_crash,  Law::well_formed, Law::sound,         Law::accepts_unknown,
-                        Law::in_bounds, Law::narrowing,   Law::declared_data, Law::deterministic};
-  if (target.subject.functions().dtype != nullptr) laws.push_back(Law::dtype);
-  if (target.subject.functions().range != nullptr) laws.push_back(Law::range);
-  if (target.model == nullptr) return laws;
-  laws.insert(laws.end(), {Law::reference, Law::rejects_invalid, Law::precise});
-  for (const reference::Identity& identity : target.model->identities()) {
-    if (std::find(laws.begin(), laws.end(), identity.law) == laws.end()) laws.push_back(identity.law);
-  }
-  return laws;
+/// What a case adds to the distribution that RapidCheck prints.
+std::string kind_of(const Trial& trial) {
+  constexpr std::array kHidden{", values hidden", ", dims hidden", ", rank hidden"};
+  if (!trial.answer.accepted()) return "not accepted";
+  return std::string(trial.is_plainly_valid() ? "valid" : "accepted") +
+         (trial.hiding == nullptr ? "" : kHidden[static_cast<std::size_t>((*trial.hiding)[0].kind)]);
 }
 
-/// RapidCheck's public entry points take no parameters, so this is the one use of its internal one.
-rc::detail::TestResult check_property(const std::function<void()>& property) {
-  rc::detail::TestParams params = rc::detail::configuration().testParams;
-  const char* given = std::getenv("RC_PARAMS");
-  const std::string_view settings = given == nullptr ? "" : given;
-  if (settings.find("seed") == std::string_view::npos) params.seed = 1;
-  if (settings.find("max_success") == std::string_view::npos) params.maxSuccess = kSamplesPerLaw;
-  rc::detail::TestListenerAdapter silent;
-  return rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params, silent);
-}
-
-void test_law(LinkedOperator& op, Law law, const SuiteOptions& options) {
+/// One law as a RapidCheck property.
+void test_law(LinkedOperator& op, Law law, const std::string& name, const SuiteOptions& options) {
+  // An identity says nothing of other cases.
+  const rc::Gen<Sample> samples = info(law).needs == Needs::claim ? op.valid_samples() : op.samples();
   Trial trial(op.target());
+  std::uint64_t drawn = 0;
   std::uint64_t accepted = 0;
-  const rc::Gen<Sample> samples = op.samples();
-  const rc::detail::TestResult result = check_property([&] {
+  std::string failure = "RapidCheck gave up; its output says why";
+  const auto keeps_law = [&](const Sample& sample) {
+    judge_sample(trial, sample, {.thorough = true, .only = law});
+    const auto fails = [&](const Violation& it) {
+      return it.cause.law == law && it.severity >= options.fail_on;
+    };
+    if (std::ranges::none_of(trial.violations, fails)) return true;
+    const std::vector<Counterexample> found = explain_sample(op.target(), sample, {.only = law});
+    // The last failure is that of the shrunk case.
+    failure = found.empty() ? "the violation did not recur"
+                            : describe(std::ranges::min(found, is_better_witness).finding, options);
+    return false;
+  };
+  const bool holds = rc::check(name, [&] {
     const Sample sample = *samples;
-    for (const Sample& judged : {Sample{sample.twin, {}}, sample}) {
-      judge_sample(trial, judged, {.thorough = true, .only = law});
-      accepted += trial.answer.accepted() ? 1 : 0;
-      const auto fails = [&](const Violation& violation) {
-        return violation.law == law && violation.severity >= options.fail_on;
-      };
-      if (std::none_of(trial.violations.begin(), trial.violations.end(), fails)) continue;
-      const std::vector<Evidence> found = explain_sample(op.target(), judged, law);
-      RC_FAIL(found.empty() ? "the violation did not recur" : describe(found[0].finding, options));
-    }
+    ++drawn;
+    RC_ASSERT(keeps_law({sample.twin, {}}));
+    RC_ASSERT(keeps_law(sample));
+    accepted += trial.answer.accepted() ? 1 : 0;
+    RC_TAG(kind_of(trial));
   });
-  if (!result.is<rc::detail::SuccessResult>()) {
-    std::ostringstream message;
-    rc::detail::printResultMessage(result, message);
-    FAIL() << message.str();
-  }
+  ASSERT_TRUE(holds) << failure;
+  if (drawn == 0) GTEST_SKIP() << "RC_PARAMS asks for no case of this property";
   EXPECT_GT(accepted, 0U) << "no generated case was accepted, so the law is unchecked";
 }
 
 void test_search(LinkedOperator& op, const SuiteOptions& options) {
   Tally tally;
-  Explorer explorer(op.target(), 1, tally, [&](const Evidence& evidence) {
-    if (evidence.finding.severity >= options.fail_on) ADD_FAILURE() << describe(evidence.finding, options);
+  Recorder recorder(op.target(), [&](const Counterexample& found) {
+    if (found.finding.severity >= options.fail_on) ADD_FAILURE() << describe(found.finding, options);
   });
-  explorer.run({kSearchBudget, kSearchBudget});
+  Explorer(op.target(), 1, tally, &recorder).run({kDefaultBudget, kDefaultBudget});
   EXPECT_GT(tally.accepted, 0U);
   if (op.target().model == nullptr) return;
   const std::span<const reference::Constraint> constraints = op.target().model->constraints();
@@ -108,6 +94,11 @@ void test_search(LinkedOperator& op, const SuiteOptions& options) {
 }  // namespace
 
 void register_law_tests(const SuiteOptions& options) {
+  // The environment is RapidCheck's only public way to take settings. Of two values for a key, the later
+  // holds.
+  const char* given = std::getenv("RC_PARAMS");
+  setenv("RC_PARAMS", (std::string("seed=1 max_success=2000 ") + (given == nullptr ? "" : given)).c_str(), 1);
+
   const std::vector<std::string> names = host::registered_operators();
   if (names.empty())
     register_test("infercheck", "operators", [] { FAIL() << "no operator is linked into this program"; });
@@ -115,8 +106,11 @@ void register_law_tests(const SuiteOptions& options) {
     try {
       const auto op = std::make_shared<LinkedOperator>(name, options.proto_files);
       register_test(name, "search", [=] { test_search(*op, options); });
-      for (const Law law : laws_of(op->target()))
-        register_test(name, std::string(name_of(law)), [=] { test_law(*op, law, options); });
+      for (const LawInfo& row : kLaws) {
+        const std::string test(row.name);
+        if (applies_to(op->target(), row.law))
+          register_test(name, test, [=] { test_law(*op, row.law, name + "." + test, options); });
+      }
     } catch (const std::exception& error) {
       register_test(name, "checked", [cause = std::string(error.what())] { FAIL() << cause; });
     }

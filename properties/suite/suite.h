@@ -16,8 +16,8 @@ struct SuiteOptions {
 };
 
 /// Registers GoogleTest tests for every operator that is linked into this program: `OP.LAW` for each law that
-/// applies, as a RapidCheck property, and `OP.search` for the small shapes and the model's constraints. Runs
-/// are seeded, unless RC_PARAMS sets a seed.
+/// applies, as a RapidCheck property, and `OP.search` for the small shapes and the model's constraints. Every
+/// property of the program then gets seed 1 and 2,000 cases, unless RC_PARAMS says otherwise.
 void register_law_tests(const SuiteOptions& options);
 
 }  // namespace infercheck::properties

@@ -52,15 +52,6 @@ void take_names(std::vector<Item>& declared, const std::vector<Item>& actual) {
 
 bool allows(DTypeSet dtypes, const Tensor& tensor) { return dtypes.empty() || dtypes.contains(tensor.dtype); }
 
-bool allows(const DTypeRow& row, const Case& example) {
-  for (std::size_t port = 0; port < row.inputs.size(); ++port) {
-    for (const Tensor& tensor : example.inputs[port]) {
-      if (!allows(row.inputs[port], tensor)) return false;
-    }
-  }
-  return true;
-}
-
 /// A family's examples serve members of any dtypes, so a tensor without values takes one that is allowed.
 bool retype(List<Tensor>& instances, DTypeSet dtypes) {
   for (Tensor& tensor : instances) {
@@ -102,8 +93,7 @@ bool is_kernel_hint(const AttributeSpec& spec) {
 
 bool has_listed_dtypes(const Case& c, const Signature& bound) {
   const std::vector<DTypeRow>& rows = bound.dtype_rows;
-  return rows.empty() ||
-         std::any_of(rows.begin(), rows.end(), [&](const DTypeRow& row) { return allows(row, c); });
+  return rows.empty() || std::ranges::any_of(rows, [&](const DTypeRow& row) { return fits_row(c, row); });
 }
 
 bool fit_example(Case& example, const Signature& bound) {

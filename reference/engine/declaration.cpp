@@ -133,7 +133,7 @@ std::size_t input_index(const Signature& signature, std::string_view name) {
 
 Identity to_identity(std::string_view text, const Signature& signature) {
   const std::optional<Law> law = parse_law(declared_name(text));
-  if (!law || *law < Law::commutative || *law > Law::unknown_rank) throw Error("it names no identity");
+  if (!law || info(*law).needs != Needs::claim) throw Error("it names no identity");
   Identity identity{.law = *law};
   Words operands = arguments_of(text);
   if (law == Law::axis_alias && !operands.empty() && operands.back() == "+1") {

@@ -62,8 +62,8 @@ void join(Verdict& joined, const Verdict& other) {
 
 /// No later path can widen such an answer, since dtypes never depend on dims or values.
 bool says_no_shape(const Verdict& answer) {
-  return std::all_of(answer.outputs.begin(), answer.outputs.end(),
-                     [](const Output& output) { return output.shape.has_unknown_rank(); });
+  return std::ranges::all_of(answer.outputs,
+                             [](const Output& output) { return output.shape.has_unknown_rank(); });
 }
 
 /// A function need not be able to read the values of a dtype that its operator does not declare.

@@ -59,14 +59,14 @@ class RuleModel final : public Model {
     const auto is_miscounted = [&](const OutputPreset& preset) {
       return preset.count && *preset.count != c.inputs[first_operand_].size();
     };
-    if (by_role_ && std::any_of(c.outputs.begin(), c.outputs.end(), is_miscounted)) {
+    if (by_role_ && std::ranges::any_of(c.outputs, is_miscounted)) {
       verdict.validity = Validity::unspecified;
       verdict.met = verdict.broken = 0;
       verdict.outputs.clear();
     }
     if (verdict.validity == Validity::unspecified) return;
     const auto is_usual = [&](const IdleAttribute& idle) { return c.attributes[idle.index] == idle.usual; };
-    (std::all_of(idle_.begin(), idle_.end(), is_usual) ? verdict.met : verdict.broken) |= usual_attributes_;
+    (std::ranges::all_of(idle_, is_usual) ? verdict.met : verdict.broken) |= usual_attributes_;
     if (listed_dtypes_ != 0)
       (has_listed_dtypes(c, signature_) ? verdict.met : verdict.broken) |= listed_dtypes_;
   }

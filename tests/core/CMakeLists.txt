@@ -1,1 +1,1 @@
-infercheck_unit_test(core infercheck_core)
+infercheck_unit_test(core infercheck_core infercheck_tables)

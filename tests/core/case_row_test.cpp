@@ -1,9 +1,9 @@
-#include "core/text/case_row.h"
+#include "tool/tables/case_row.h"
 
 #include <gtest/gtest.h>
 
+#include "core/cxx/proto.h"
 #include "core/text/print.h"
-#include "core/text/proto.h"
 
 namespace infercheck {
 namespace {

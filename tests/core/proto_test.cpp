@@ -1,9 +1,9 @@
-#include "core/text/proto.h"
+#include "core/cxx/proto.h"
 
 #include <gtest/gtest.h>
 
+#include "core/cxx/source.h"
 #include "core/error.h"
-#include "core/text/cpp_source.h"
 #include "core/text/print.h"
 
 namespace infercheck {

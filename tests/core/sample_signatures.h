@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text/proto.h"
+#include "core/cxx/proto.h"
 
 namespace infercheck {
 

@@ -92,11 +92,19 @@ TEST_F(CachedResults, SitesShowTheSourceAsItIsNow) {
 
 TEST_F(CachedResults, ARunThatMayNotRepeatIsNotKept) {
   for (const char* filter : {"| head -n 1", "; exit 1", R"(| sed 's/"cut_short":false/"cut_short":true/')",
-                             R"(| sed 's/"detail":"[^"]*"/"detail":"stall"/')",
-                             R"(| sed 's/"detail":"[^"]*"/"detail":"SIGKILL"/')"}) {
+                             R"(| sed 's/"disturbed":false/"disturbed":true/')"}) {
     install_worker(filter);
     searches();
     EXPECT_TRUE(searches()) << filter;
+  }
+}
+
+TEST_F(CachedResults, AStallOrAKillMayBeTheMachinesDoing) {
+  for (const std::string mishap : {"sleep(1000);", "raise(SIGKILL);"}) {
+    write("op.cpp", "#include <unistd.h>\n#include <csignal>\n" +
+                        operator_source("Op", kUnaryPorts, "y = x; if (x.GetDimNum() == 3) " + mishap));
+    searches();
+    EXPECT_TRUE(searches()) << mishap;
   }
 }
 

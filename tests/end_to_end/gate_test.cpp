@@ -47,7 +47,7 @@ class Gate : public Sandbox {
     const Words names{"new", "known", "fixed", "old", "allowed"};
     Words statuses;
     for (const Finding& finding : result.findings)
-      statuses.push_back(finding.op + " " + std::string(name_of(finding.law)) + " " +
+      statuses.push_back(finding.op + " " + std::string(name_of(finding.cause.law)) + " " +
                          names[static_cast<std::size_t>(finding.status)]);
     return statuses;
   }
@@ -229,7 +229,7 @@ TEST_F(Gate, AFindingIsExplainedAndSavedByItsId) {
   EXPECT_EQ(run({"save", finding.id, "nothing"}).status, 2);
   EXPECT_FALSE(fs::exists(folder / "ops/Bad/Bad.cases"));
 
-  const std::string line = finding.witness + "  # static: " + finding.twin;
+  const std::string line = finding.witness + "  # error  # law: sound  # static: " + finding.twin;
   EXPECT_EQ(run({"save", finding.id, finding.id}).status, 0);
   EXPECT_EQ(read("ops/Bad/Bad.cases"), line + "\n");
   EXPECT_EQ(run({"replay", "--src", "ops", "ops/Bad/Bad.cases"}).status, 1);

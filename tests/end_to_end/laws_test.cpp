@@ -246,10 +246,22 @@ TEST_P(LawTest, CatchesTheWrongOperatorAndPassesTheRightOne) {
   EXPECT_THAT(verdicts_of(report, "wrong/op.cpp"), Contains(law.verdict)) << read("report.json");
   EXPECT_THAT(verdicts_of(report, "right/op.cpp"), IsEmpty()) << read("report.json");
 
+  // A saved error fails under `replay`, and passes on the operator without the fault.
+  for (const Finding& finding : report.findings) {
+    if (finding.severity != Severity::error || finding.witness.empty() ||
+        !law.verdict.starts_with(name_of(finding.cause.law)))
+      continue;
+    const std::string saved = "wrong/" + law.op + ".cases";
+    ASSERT_EQ(run({"save", finding.id}).status, 0);
+    EXPECT_EQ(run({"replay", "--src", "wrong", saved}).status, 1) << read(saved);
+    if (!law.right.body.empty()) EXPECT_EQ(run({"replay", "--src", "right", saved}).status, 0) << read(saved);
+    fs::remove(folder / saved);
+  }
+
   // Each witness replays to the answer that the report shows, unless it depends on earlier calls.
   for (const Finding& finding : report.findings) {
     if (finding.witness.empty() || law.verdict.starts_with("deterministic") ||
-        !law.verdict.starts_with(name_of(finding.law)))
+        !law.verdict.starts_with(name_of(finding.cause.law)))
       continue;
     EXPECT_EQ(run({"infer", "--src", finding.source, finding.witness}).output, finding.actual + "\n");
     break;

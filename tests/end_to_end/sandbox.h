@@ -84,7 +84,8 @@ inline std::vector<std::string> verdicts_of(const RunResult& run, const std::str
   std::vector<std::string> verdicts;
   for (const Finding& finding : run.findings) {
     if (!source.empty() && finding.source != source) continue;
-    verdicts.push_back(std::string(name_of(finding.law)) + " " + std::string(name_of(finding.severity)));
+    verdicts.push_back(std::string(name_of(finding.cause.law)) + " " +
+                       std::string(name_of(finding.severity)));
   }
   return verdicts;
 }

@@ -58,9 +58,9 @@ class Tables : public Sandbox {
 TEST_F(Tables, AnAgreeingRowIsATrustedWitness) {
   write(table_, header_ + good_);
   const RunResult result = report_of({"check", ".", "--cases", "50"}, 1);
-  EXPECT_THAT(result.findings,
-              testing::Contains(testing::AllOf(testing::Field(&Finding::law, Law::sound),
-                                               testing::Field(&Finding::trust, Trust::trusted))));
+  EXPECT_THAT(result.findings, testing::Contains(testing::AllOf(
+                                   testing::Field(&Finding::cause, testing::Field(&Cause::law, Law::sound)),
+                                   testing::Field(&Finding::trust, Trust::trusted))));
 }
 
 TEST_F(Tables, OtherRowsNeverGate) {
@@ -149,10 +149,11 @@ static graphStatus InferShape(gert::InferShapeContext* context) {
 )" + definition("DT_FLOAT", R"(this->SetInferShape(ge::InferShape);
     this->AICore().SetTiling(optiling::TilingFunc).AddConfig("ascend910b");)"));
   EXPECT_EQ(answer("Twice(x=float32[5])"), "[20]\n");
-  EXPECT_THAT(report_of({"check", ".", "--cases", "200"}, 1).findings,
-              testing::Contains(testing::AllOf(testing::Field(&Finding::law, Law::no_crash),
-                                               testing::Field(&Finding::file, "Twice/op_host/twice.cpp"),
-                                               testing::Field(&Finding::line, 15))));
+  EXPECT_THAT(
+      report_of({"check", ".", "--cases", "200"}, 1).findings,
+      testing::Contains(testing::AllOf(
+          testing::Field(&Finding::cause, testing::Field(&Cause::law, Law::no_crash)),
+          testing::Field(&Finding::file, "Twice/op_host/twice.cpp"), testing::Field(&Finding::line, 15))));
 }
 
 TEST_F(Styles, AnOldStyleFunctionIsNamedUnlessANewOneReplacesIt) {
@@ -190,10 +191,10 @@ static ge::graphStatus Type(gert::InferDataTypeContext* context) {
 }
 IMPL_OP_INFERSHAPE(Twice).InferShape(Shape).InferDataType(Type);)");
   EXPECT_EQ(answer("Twice(x=float32[1,2,3])"), "reject: rank 3\n");
-  EXPECT_THAT(
-      report_of({"check", ".", "--cases", "300"}, 1).findings,
-      testing::Contains(testing::AllOf(testing::Field(&Finding::law, Law::dtype),
-                                       testing::Field(&Finding::witness, testing::HasSubstr("int8")))));
+  EXPECT_THAT(report_of({"check", ".", "--cases", "300"}, 1).findings,
+              testing::Contains(
+                  testing::AllOf(testing::Field(&Finding::cause, testing::Field(&Cause::law, Law::dtype)),
+                                 testing::Field(&Finding::witness, testing::HasSubstr("int8")))));
 }
 
 }  // namespace

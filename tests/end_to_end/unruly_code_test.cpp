@@ -61,7 +61,7 @@ class Unruly : public Sandbox {
   static std::map<std::string, std::vector<std::string>> findings_by_operator(const RunResult& run) {
     std::map<std::string, std::vector<std::string>> found;
     for (const Finding& finding : run.findings)
-      found[finding.op].push_back(finding.detail + ": " + finding.message);
+      found[finding.op].push_back(detail_of(finding.cause) + ": " + finding.message);
     return found;
   }
 };

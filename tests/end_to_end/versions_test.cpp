@@ -44,6 +44,14 @@ TEST_F(Versions, AFormulaChangedBehindANarrowConditionIsFound) {
   EXPECT_THAT(told(diff(1, {"new", "old"})), ElementsAre("changed shape: Op(x=float16[4099,77])"));
 }
 
+TEST_F(Versions, ANarrowConditionOnUnknownDimsIsFoundInEitherVersion) {
+  write_versions("y = x;",
+                 "y = x;\nif (x.GetDimNum() == 4 && x[0] == 3 * 37 && x[1] == -1 && x[2] == 7 * 77 && x[3] "
+                 "== -1) y[0] = 1;");
+  for (const std::vector<std::string>& trees : {std::vector<std::string>{"old", "new"}, {"new", "old"}})
+    EXPECT_THAT(told(diff(1, trees)), ElementsAre("changed shape: Op(x=float16[111,-1,539,-1])"));
+}
+
 TEST_F(Versions, ARefactoringIsSilentEvenIfItMovesAnAbsurdOverflow) {
   write_versions("y = x;\nif (x.GetDimNum() > 0 && x[0] > 0) y[0] = (x[0] + 7) / 8;",
                  "for (size_t i = 0; i < x.GetDimNum(); ++i)\n"

@@ -1,1 +1,1 @@
-infercheck_unit_test(gate infercheck_runner)
+infercheck_unit_test(gate infercheck_gate)

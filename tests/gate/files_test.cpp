@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "core/error.h"
+#include "tool/config/config.h"
 #include "tool/gate/baseline.h"
-#include "tool/gate/config.h"
 #include "tool/gate/file_list.h"
 #include "tool/gate/shards.h"
 
@@ -26,7 +26,7 @@ std::string error_of(Action action) {
 }
 
 TEST(Config, ReadsEverySetting) {
-  const Config config = parse_config("t", R"(excludes = ["old/*"]
+  const config::Config config = config::parse_config("t", R"(excludes = ["old/*"]
 include_paths = "inc"
 macros = ["A", "B=1"]
 chips = ["Ascend950"]
@@ -54,24 +54,24 @@ TEST(Config, NamesTheLineAndTheNearestName) {
            {"macros = ['-DA']", "t:1: '-DA' is no macro"},
            {"chips = [910]", "t:1: 'chips' must be text in quotes"},
            {"\nchips = [", "t:2: "}}) {
-    EXPECT_THAT(error_of([&] { parse_config("t", text); }), HasSubstr(message));
+    EXPECT_THAT(error_of([&] { config::parse_config("t", text); }), HasSubstr(message));
   }
 }
 
 TEST(Config, AnOperatorsSettingsConcernItAlone) {
-  const Config allowing = parse_config("t", "operators.A.allow.sound = 'why'");
-  EXPECT_FALSE(treats_alike({}, allowing, "A"));
-  EXPECT_TRUE(treats_alike({}, allowing, "B"));
-  EXPECT_TRUE(treats_alike(parse_config("t", "operators.A.allow.sound = 'reworded'"), allowing, "A"));
-  EXPECT_FALSE(treats_alike({}, parse_config("t", "macros = ['X']"), "B"));
+  const config::Config allowing = config::parse_config("t", "operators.A.allow.sound = 'why'");
+  EXPECT_FALSE(config::treats_alike({}, allowing, "A"));
+  EXPECT_TRUE(config::treats_alike({}, allowing, "B"));
+  EXPECT_TRUE(
+      config::treats_alike(config::parse_config("t", "operators.A.allow.sound = 'reworded'"), allowing, "A"));
+  EXPECT_FALSE(config::treats_alike({}, config::parse_config("t", "macros = ['X']"), "B"));
 }
 
 Finding sample_entry(const std::string& op) {
   return {.id = "id" + op,
           .op = op,
           .source = "a b/源.cpp",
-          .law = Law::sound,
-          .detail = "y",
+          .cause = parse_cause(Law::sound, "y"),
           .severity = Severity::warning,
           .witness = op + "(mode=\"a\\\"b\")",
           .twin = op + "()"};

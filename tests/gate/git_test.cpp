@@ -1,4 +1,4 @@
-#include "tool/runner/git.h"
+#include "tool/git/repository.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -46,9 +46,9 @@ TEST_F(Git, ListsEveryKindOfChangeSinceTheMergeBase) {
       "git rm -q tree/deleted.h && git commit -qm ours && git mv 'tree/old name.h' tree/新.h");
   write("tree/edited.h", "two\n");
   write("un\ntracked\".h", "");
-  const Repository repository(top / "tree");
+  const git::Repository repository(top / "tree");
   std::vector<std::string> changes;
-  for (const Change& change : repository.changes_since(repository.merge_base("main")))
+  for (const git::Change& change : repository.changes_since(repository.merge_base("main")))
     changes.push_back(change.renamed_from.filename().string() + ">" +
                       change.path.lexically_relative(top).string());
   EXPECT_THAT(changes, testing::UnorderedElementsAre(">tree/deleted.h", ">tree/edited.h",
@@ -59,7 +59,7 @@ TEST_F(Git, ExportsARevisionOnceAndTouchesNothing) {
   write("tree/edited.h", "two\n");
   shell("git add -A");
   const std::string index = system::read_bytes(top / ".git/index");
-  const Repository repository(top / "tree");
+  const git::Repository repository(top / "tree");
   const fs::path exported = repository.export_tree("main", scratch.path() / "cache");
   EXPECT_EQ(system::read_bytes(exported / "edited.h"), "2\n");
   EXPECT_EQ(system::read_bytes(top / "tree/edited.h"), "two\n");
@@ -73,10 +73,11 @@ TEST_F(Git, SaysWhatToDoAboutMissingHistory) {
       "git commit -q --allow-empty -m two && git clone -q --depth 1 --no-single-branch \"file://$PWD\" "
       "../shallow &&"
       "mkdir ignored && echo ignored > .gitignore");
-  EXPECT_THAT([&] { Repository(top).merge_base("--all"); }, ThrowsMessage<Error>(HasSubstr("git fetch")));
-  EXPECT_THAT([&] { Repository(scratch.path() / "shallow").merge_base("origin/main"); },
+  EXPECT_THAT([&] { git::Repository(top).merge_base("--all"); },
+              ThrowsMessage<Error>(HasSubstr("git fetch")));
+  EXPECT_THAT([&] { git::Repository(scratch.path() / "shallow").merge_base("origin/main"); },
               ThrowsMessage<Error>(HasSubstr("--unshallow")));
-  EXPECT_THAT([&] { Repository(top / "ignored"); }, ThrowsMessage<Error>(HasSubstr("has no history")));
+  EXPECT_THAT([&] { git::Repository(top / "ignored"); }, ThrowsMessage<Error>(HasSubstr("has no history")));
 }
 
 TEST_F(Git, FollowsALineThroughAnEdit) {
@@ -84,7 +85,7 @@ TEST_F(Git, FollowsALineThroughAnEdit) {
   write("after", "new\nnew\na\nB\n  c\ne\nlast\n");
   std::vector<int> lines;
   for (int line = 1; line <= 5; ++line)
-    lines.push_back(follow_line(top / "before", line, top / "after").value_or(0));
+    lines.push_back(git::follow_line(top / "before", line, top / "after").value_or(0));
   EXPECT_THAT(lines, testing::ElementsAre(3, 0, 5, 0, 6));
 }
 

@@ -15,8 +15,7 @@ Finding fault(int line, const std::string& detail = "y, an unknown dim in x",
   return {.id = std::to_string(line) + detail,
           .op = "A",
           .source = "a.cpp",
-          .law = Law::sound,
-          .detail = detail,
+          .cause = parse_cause(Law::sound, detail),
           .severity = severity,
           .witness = "A(" + std::to_string(line) + ")",
           .file = "a.cpp",
@@ -55,7 +54,7 @@ TEST(Matching, AWitnessVouchesOnlyForItsOwnFault) {
 }
 
 TEST(Matching, SeveralUnknownsMatchAnyInputAtTheSite) {
-  const Finding several = fault(10, "y, " + std::string(kSeveralUnknowns));
+  const Finding several = fault(10, "y, " + to_text(Culprit{Culprit::Kind::several}));
   EXPECT_THAT(match(fault(10), Findings{fault(10)}, {several}).statuses, ElementsAre(known));
   EXPECT_THAT(match(several, Findings{several}, {fault(10), fault(11)}).statuses, ElementsAre(known, fresh));
 }
@@ -77,7 +76,7 @@ TEST(Matching, OnlyAWitnessThatRanAndPassedIsFixed) {
 }
 
 TEST(Matching, AFindingWithNoWitnessGoesByName) {
-  const Finding broken{.op = "A", .source = "a.cpp", .law = Law::checked, .detail = "compile"};
+  const Finding broken{.op = "A", .source = "a.cpp", .cause = parse_cause(Law::checked, "compile")};
   Finding moved = broken;
   moved.line = 7;
   EXPECT_THAT(match(broken, std::nullopt, {moved}).statuses, ElementsAre(known));

@@ -24,7 +24,7 @@ TEST(HostPorts, AnAbsentOptionalTakesNoSlot) {
 
 TEST(HostPorts, DynamicPortsArePacked) {
   TestOp op(input("x", "DYNAMIC_") + input("w") + output("y", "DYNAMIC_") + output("z"));
-  op.options.filler = 77;
+  op.options.poison = 77;
   op.inspect("x=(float32[1], float32[2]), w=float32[3], out.y=3", [](ShapeContext& context) {
     EXPECT_EQ(context.GetDynamicInputShape(0, 1)->GetDim(0), 2);
     EXPECT_EQ(context.GetDynamicInputShape(0, 1)->GetDim(1), 77);
@@ -80,10 +80,10 @@ TEST(HostValues, ConstantsHaveTheirOwnElementType) {
 TEST(HostValues, PastAConstantLieZerosOrTheFiller) {
   TestOp op(unary(), {0});
   expect_element<int32_t>(op, "int32[4]{9,9,9,9}", 3, 9);
-  for (const int filler : {0, 77, 0}) {
-    op.options.filler = filler;
-    for (const std::size_t index : {1, 3, 60}) expect_element<int32_t>(op, "int32[1]{9}", index, filler);
-    expect_element<int64_t>(op, "int64[0]{}", 0, filler);
+  for (const int poison : {0, 77, 0}) {
+    op.options.poison = poison;
+    for (const std::size_t index : {1, 3, 60}) expect_element<int32_t>(op, "int32[1]{9}", index, poison);
+    expect_element<int64_t>(op, "int64[0]{}", 0, poison);
   }
 }
 
@@ -106,7 +106,7 @@ TEST(HostAttributes, ArePackedWithoutTagsOrPadding) {
   op.inspect(arguments,
              [](ShapeContext& context) { EXPECT_EQ(*context.GetAttrs()->GetInt(0), 0x0062610100000003); });
   EXPECT_NE(op.outcome.notes.overread, kNoSite);
-  op.options.filler = 5;
+  op.options.poison = 5;
   op.inspect(arguments,
              [](ShapeContext& context) { EXPECT_EQ(*context.GetAttrs()->GetInt(0), 0x0000000500000003); });
 }
@@ -114,15 +114,15 @@ TEST(HostAttributes, ArePackedWithoutTagsOrPadding) {
 TEST(HostAttributes, ListsTablesAndTensors) {
   TestOp op(unary() + attribute("l", "ListInt") + attribute("e", "ListFloat") + attribute("s", "ListString") +
             attribute("r", "ListListInt") + attribute("t", "Tensor") + attribute("b", "ListBool"));
-  for (const int filler : {0, 77}) {
-    op.options.filler = filler;
+  for (const int poison : {0, 77}) {
+    op.options.poison = poison;
     op.inspect(R"(x=float32[1], l=[4,5], e=[], s=["a","bc"], r=[[1],[2,3]], t=int32[2]{7,8}, b=[false,true])",
                [&](ShapeContext& context) {
                  const gert::RuntimeAttrs& attrs = *context.GetAttrs();
                  EXPECT_EQ(attrs.GetListInt(0)->GetSize(), 2U);
                  EXPECT_EQ(static_cast<const void*>(attrs.GetListInt(0)->GetData()), attrs.GetStr(0) + 56);
-                 EXPECT_EQ(attrs.GetListInt(0)->GetData()[2], filler);
-                 EXPECT_EQ(attrs.GetListFloat(1)->GetData()[0], filler);
+                 EXPECT_EQ(attrs.GetListInt(0)->GetData()[2], poison);
+                 EXPECT_EQ(attrs.GetListFloat(1)->GetData()[0], poison);
                  const auto* strings = attrs.GetAttrPointer<gert::TypedContinuousVector<char>>(2);
                  EXPECT_EQ(strings->GetSize(), 2U);
                  EXPECT_STREQ(strings->GetData() + 2, "bc");

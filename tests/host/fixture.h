@@ -6,9 +6,9 @@
 #include <functional>
 #include <string>
 
+#include "core/cxx/proto.h"
 #include "core/text/parse.h"
 #include "core/text/print.h"
-#include "core/text/proto.h"
 #include "host/runtime/subject.h"
 #include "op_common/log/log.h"
 #include "register/op_impl_registry.h"
@@ -50,11 +50,12 @@ class TestOp {
   Outcome outcome;
 
  private:
-  static Operator describe(const std::string& clauses, std::initializer_list<std::size_t> data_dependent) {
-    Operator op{parse_proto("REG_OP(Op)" + clauses + ".OP_END_FACTORY_REG(Op)"),
-                {[](ShapeContext* context) { return running->shape(*context); },
-                 [](gert::InferDataTypeContext* context) { return running->dtype(*context); },
-                 [](gert::InferShapeRangeContext* context) { return running->range(*context); }}};
+  static RegisteredOperator describe(const std::string& clauses,
+                                     std::initializer_list<std::size_t> data_dependent) {
+    RegisteredOperator op{parse_proto("REG_OP(Op)" + clauses + ".OP_END_FACTORY_REG(Op)"),
+                          {[](ShapeContext* context) { return running->shape(*context); },
+                           [](gert::InferDataTypeContext* context) { return running->dtype(*context); },
+                           [](gert::InferShapeRangeContext* context) { return running->range(*context); }}};
     for (const std::size_t port : data_dependent) op.signature.inputs[port].data_dependent = true;
     return op;
   }

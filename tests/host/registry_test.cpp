@@ -84,7 +84,7 @@ TEST_F(HostRegistry, LaterFieldsReplaceEarlierOnes) {
   commit(chain().InferShape(accept_shapes).InputsDataDependency({1}));
   commit(chain().InferOutDataTypeSameWithFirstInput().PrivateAttr("p", "same").PrivateAttr("p", 1L));
   chain().InferShape(refuse_shapes);
-  const Operator op =
+  const RegisteredOperator op =
       describe_operator("Scale", declared(input("w") + unary() + output("z") + attribute("i", "Int")));
   EXPECT_FALSE(op.signature.inputs[0].data_dependent);
   EXPECT_TRUE(op.signature.inputs[1].data_dependent);
@@ -117,8 +117,9 @@ TEST_F(HostRegistry, AnOpDefGivesTheWholeSignature) {
 TEST_F(HostRegistry, TheProtoOrdersAndTheOpDefRefines) {
   define<Scale>();
   commit(chain().InferShape(refuse_shapes));
-  const Operator op = describe_operator("Scale", declared(".INPUT(size, TensorType({DT_INT8}))" + input("x") +
-                                                          output("result") + attribute("t", "Type")));
+  const RegisteredOperator op =
+      describe_operator("Scale", declared(".INPUT(size, TensorType({DT_INT8}))" + input("x") +
+                                          output("result") + attribute("t", "Type")));
   EXPECT_EQ(op.functions.shape, refuse_shapes);
   EXPECT_FALSE(op.signature.inputs[0].data_dependent);
   EXPECT_EQ(op.signature.inputs[0].dtypes, (DTypeSet{DType::int8, DType::int32, DType::int64}));

@@ -59,9 +59,9 @@ TEST(HostShape, AReadPastTheRankIsNotedAndMeetsTheFiller) {
   EXPECT_EQ(op.outcome.notes.overread, kNoSite);
   EXPECT_EQ(op.run("x=float32[2]"), "[0,0]");
   EXPECT_NE(op.outcome.notes.overread, kNoSite);
-  op.options.filler = 77;
+  op.options.poison = 77;
   EXPECT_EQ(op.run("x=float32[2]"), "[77,77]");
-  op.options.filler = 0;
+  op.options.poison = 0;
   EXPECT_EQ(op.run("x=float32[2]"), "[0,0]");
 }
 
@@ -76,7 +76,7 @@ TEST(HostShape, GrowingACopyExposesTheFiller) {
   };
   EXPECT_EQ(op.run("x=float32[2]"), "[2,0,0]");
   EXPECT_NE(op.outcome.notes.overread, kNoSite);
-  op.options.filler = 77;
+  op.options.poison = 77;
   EXPECT_EQ(op.run("x=float32[2]"), "[2,77,0]");
   EXPECT_EQ(op.outcome.writes[0].dims_written, 0b011U);
 }

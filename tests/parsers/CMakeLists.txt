@@ -1,4 +1,4 @@
-set(parsers infercheck_gate infercheck_protocol infercheck_runner)
+set(parsers infercheck_gate)
 
 # Runs the seeds, which include every input that once showed a fault.
 add_executable(parser_seeds harness.cpp)
@@ -8,9 +8,9 @@ file(GLOB seeds CONFIGURE_DEPENDS seeds/*)
 add_test(NAME parsers.seeds COMMAND parser_seeds ${seeds})
 
 # The same harness over instrumented copies of the parsers. docs/limits.md says how to run it.
-file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/*.cpp" "${PROJECT_SOURCE_DIR}/core/text/*.cpp")
-foreach(name IN ITEMS gate/baseline gate/config gate/file_list gate/toml protocol/json runner/case_table
-                      tree/directives tree/literals tree/outline tree/tiling)
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/*.cpp" "${PROJECT_SOURCE_DIR}/core/*/*.cpp"
+  "${PROJECT_SOURCE_DIR}/tool/config/*.cpp" "${PROJECT_SOURCE_DIR}/tool/tables/*.cpp")
+foreach(name IN ITEMS gate/baseline gate/file_list protocol/json compile/literals compile/tiling)
   list(APPEND sources "${PROJECT_SOURCE_DIR}/tool/${name}.cpp")
 endforeach()
 add_executable(parser_fuzzer EXCLUDE_FROM_ALL harness.cpp ${sources})

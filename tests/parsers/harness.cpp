@@ -7,20 +7,19 @@
 
 #include "../core/sample_signatures.h"
 #include "core/codec.h"
-#include "core/text/case_row.h"
-#include "core/text/cpp_source.h"
+#include "core/cxx/directives.h"
+#include "core/cxx/source.h"
 #include "core/text/escape.h"
 #include "core/text/print.h"
+#include "tool/compile/literals.h"
+#include "tool/compile/tiling.h"
+#include "tool/config/config.h"
 #include "tool/gate/baseline.h"
-#include "tool/gate/config.h"
 #include "tool/gate/file_list.h"
 #include "tool/protocol/json.h"
-#include "tool/runner/case_table.h"
 #include "tool/system/files.h"
-#include "tool/tree/directives.h"
-#include "tool/tree/literals.h"
-#include "tool/tree/outline.h"
-#include "tool/tree/tiling.h"
+#include "tool/tables/case_row.h"
+#include "tool/tables/case_table.h"
 
 namespace infercheck {
 namespace {
@@ -77,7 +76,7 @@ void read_lines(const std::vector<CaseLine>& lines) {
 void read_cases(const std::string& text) { read_lines(split_case_file("file", text)); }
 
 void read_table(const std::string& text) {
-  read_lines(runner::sample_rows(runner::read_case_table("file", system::decode_text(text)).rows, 4));
+  read_lines(sample_rows(read_case_table("file", system::decode_text(text)).rows, 4));
 }
 
 void read_bytes(const std::string& text) {
@@ -110,13 +109,12 @@ void read_source(const std::string& text) {
   const std::string mask = blank_comments_and_literals(text);
   require(code.size() == text.size() && mask.size() == text.size() && lines(mask) == lines(text),
           "blanking keeps offsets and lines", text);
-  require(lines(tree::MacroExpander({}).expand(code)) == lines(text), "expansion keeps lines", text);
-  const std::string shortened = tree::without_tiling_bodies(text);
+  require(lines(MacroExpander({}).expand(code)) == lines(text), "expansion keeps lines", text);
+  const std::string shortened = compile::without_tiling_bodies(text);
   require(shortened.empty() || lines(shortened) == lines(text), "removing tiling keeps lines", text);
-  tree::find_includes(code);
-  tree::find_literals(text);
-  tree::documented_words(text, "Op");
-  tree::outline_of(text);
+  find_includes(code);
+  compile::find_literals(text);
+  compile::documented_words(text, "Op");
 }
 
 void read_baseline(const std::string& text) {
@@ -142,7 +140,7 @@ constexpr auto kParsers = std::to_array<Parser>({
     {"source\n", read_source},
     {"baseline\n", read_baseline},
     {"report\n", read_report},
-    {"config\n", [](const std::string& text) { gate::parse_config("file", system::decode_text(text)); }},
+    {"config\n", [](const std::string& text) { config::parse_config("file", system::decode_text(text)); }},
     {"files\n", [](const std::string& text) { gate::parse_file_list(text); }},
 });
 

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "core/codec.h"
+#include "core/cxx/proto.h"
 #include "core/text/parse.h"
 #include "core/text/print.h"
-#include "core/text/proto.h"
 #include "properties/suite/generators.h"
 
 namespace infercheck::properties {
@@ -106,13 +106,13 @@ TEST(Shrinking, FindsTheSmallestSampleThatStillFails) {
                            "int8[9,4,5]), N=3) on Ascend950",
                            signature)
                     .call,
-                {{1, 0, Veil::Kind::rank}, {1, 1, Veil::Kind::dims, 0b111}}};
+                {{1, 0, HiddenInput::Kind::rank}, {1, 1, HiddenInput::Kind::dims, 0b111}}};
   Case variant;
   shrink(signature, sample, 10'000, [](const Sample& candidate) {
-    return std::any_of(candidate.hiding.begin(), candidate.hiding.end(), [&](const Veil& veil) {
-      const Shape& shape = candidate.twin.inputs[veil.port][veil.instance].shape;
+    return std::any_of(candidate.hiding.begin(), candidate.hiding.end(), [&](const HiddenInput& hidden) {
+      const Shape& shape = candidate.twin.inputs[hidden.port][hidden.instance].shape;
       for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
-        if (veil.hides(axis) && shape[axis] > 99) return true;
+        if (hidden.hides(axis) && shape[axis] > 99) return true;
       }
       return false;
     });
@@ -131,6 +131,27 @@ TEST(Shrinking, LowersACountTogetherWithItsList) {
     return count >= 2 && candidate.twin.attributes[1].ints[0] == static_cast<std::int64_t>(count);
   });
   EXPECT_EQ(sample.twin.inputs[0].size(), 2U);
+}
+
+TEST(RapidCheckGenerators, GrowWithTheSizeAndDependOnNothingElse) {
+  LinkedOperator add("Add", {INFERCHECK_SOURCE_DIR "/ops/add/add_proto.h"});
+  const auto draws = [&](int size) {
+    std::vector<std::string> texts(300);
+    for (std::uint64_t seed = 0; seed < texts.size(); ++seed)
+      texts[seed] = to_text(add.signature(), add.valid_cases()(rc::Random(seed), size).value());
+    return texts;
+  };
+  const auto length = [&](int size) {
+    std::size_t sum = 0;
+    for (const std::string& text : draws(size)) sum += std::ranges::count(text, ',');
+    return sum;
+  };
+  for (const std::string& text : draws(0)) EXPECT_EQ(text, "Add(x1=float16[], x2=float16[])");
+  EXPECT_LT(length(0), length(20));
+  EXPECT_LT(length(20), length(100));
+  const std::vector<std::string> first = draws(70);
+  draws(100);
+  EXPECT_EQ(draws(70), first);
 }
 
 TEST(RapidCheckGenerators, GiveWhatTheyPromise) {

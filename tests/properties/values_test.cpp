@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "core/cxx/proto.h"
 #include "core/text/parse.h"
 #include "core/text/print.h"
-#include "core/text/proto.h"
 #include "properties/generate/mutator.h"
 #include "properties/generate/shrink.h"
 

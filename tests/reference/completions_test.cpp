@@ -273,7 +273,7 @@ void expect_exact(Model& model) {
   EXPECT_LT(valid, kCases) << model.signature().op;
 }
 
-TEST(Engine, GivesTheMostPreciseAnswerToRulesOfEqualitiesAndBounds) {
+TEST(Searcher, GivesTheMostPreciseAnswerToRulesOfEqualitiesAndBounds) {
   for (const char* op :
        {"AdaptiveMaxPool3d", "Add", "ApplyRotaryPosEmb", "Concat", "ConcatD", "DynamicQuantV2", "MhcPost"}) {
     expect_exact(*make_model(op));

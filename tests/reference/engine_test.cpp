@@ -30,14 +30,14 @@ const Family kTestWindow{
     .rule = slide_window,
 };
 
-TEST(Engine, CarriesIntervalsThroughArithmetic) {
+TEST(Searcher, CarriesIntervalsThroughArithmetic) {
   expect_answers({{"TestWindow(x=fp16[2,7])", "[2,3], [4,4,14]"},
                   {"TestWindow(x=fp16[2,0..4])", "[2,1], [2,3..4,6..8]"},
                   {"TestWindow(x=fp16[0,-1])", "[0,-1], [-1,-1,0]"},
                   {"TestWindow(x=fp16[2,0..2])", "reject C1"}});
 }
 
-TEST(Engine, LeavesWhatHasNoMeaningUnspecified) {
+TEST(Searcher, LeavesWhatHasNoMeaningUnspecified) {
   expect_answers({{"TestWindow(x=fp16[7], stride=0)", "unspecified"},
                   {"TestWindow(x=fp16[4611686018427387904,4])", "unspecified"},
                   {"TestWindow(x=fp16[])", "unspecified"}});
@@ -60,13 +60,13 @@ const Family kTestSum{
     .rule = split_sum,
 };
 
-TEST(Engine, PassesLateFactsThroughEarlierArithmetic) {
+TEST(Searcher, PassesLateFactsThroughEarlierArithmetic) {
   expect_answers({{"TestSum(x=fp16[-1,-1,4])", "[-2], [6,4,4,12]"},
                   {"TestSum(x=fp16[-1,-1,11])", "reject C2"},
                   {"TestSum(x=fp16[-1,-1,3])", "reject C2"}});
 }
 
-TEST(Engine, NeverNarrowsByADeviceLimit) {
+TEST(Searcher, NeverNarrowsByADeviceLimit) {
   const auto model = make_model("TestSum");
   const Verdict verdict = verdict_on(*model, "TestSum(x=fp16[-1,-1,-1])");
   EXPECT_EQ(to_text(verdict.outputs.back()), "[-1,-1,-1,-1]");
@@ -89,21 +89,21 @@ const Family kTestOnes{
     .examples = {"($0=float16[1])"},
 };
 
-TEST(Engine, ForksOnAnUndecidedCondition) {
+TEST(Searcher, ForksOnAnUndecidedCondition) {
   expect_answers({{"TestOnes(x=fp16[1,-1,2..])", "[1..2,7]"}, {"TestOnesToo(input=fp16[1,2])", "[1,7]"}});
 }
 
-TEST(Engine, SaysLessWhenTheBudgetRunsOut) {
+TEST(Searcher, SaysLessWhenTheBudgetRunsOut) {
   expect_answers({{"TestOnes(x=fp16[-1,-1,-1,-1,-1,-1,-1,-1])", "[-1,7]"}, {"TestOnes(x=fp16[-2])", "[-2]"}});
 }
 
-TEST(Engine, BindsAFamilyToEachMembersNames) {
+TEST(Searcher, BindsAFamilyToEachMembersNames) {
   const auto model = make_model("TestOnesToo");
   EXPECT_EQ(to_text(model->signature(), model->examples()[0]), "TestOnesToo(input=float16[1])");
   EXPECT_EQ(model->identities()[0].extra_axes, 1);
 }
 
-TEST(Engine, StaysExactWithManyInstancesOfTheHighestRank) {
+TEST(Searcher, StaysExactWithManyInstancesOfTheHighestRank) {
   const auto model = make_model("Concat");
   Case c = parse_case("Concat(concat_dim=int64[], x=(fp16[-2]))", model->signature()).call;
   Tensor x{.dtype = DType::float16};

@@ -1,3 +1,3 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-infercheck_unit_test(report infercheck_report infercheck_system nlohmann_json::nlohmann_json pugixml::pugixml)
+infercheck_unit_test(report infercheck_report infercheck_snippets infercheck_system nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -33,7 +33,9 @@ TEST(Destinations, RefusesWhatCannotBeWrittenAndLeavesNothingBehind) {
 TEST(Destinations, OneFailureLosesNoOtherReport) {
   const ScratchFolder scratch;
   const Destinations destinations({scratch.path() / "a", "/dev/full", scratch.path() / "c"});
-  EXPECT_THAT([&] { destinations.write(numbered_report); }, ThrowsMessage<Error>(HasSubstr("No space left")));
+  std::vector<std::string> errors;
+  destinations.write(numbered_report, errors);
+  EXPECT_THAT(errors, testing::ElementsAre(HasSubstr("No space left")));
   EXPECT_EQ(system::read_bytes(scratch.path() / "a"), "report 0");
   EXPECT_EQ(system::read_bytes(scratch.path() / "c"), "report 2");
 }
@@ -44,7 +46,8 @@ TEST(Destinations, AReportHasStandardOutputToItself) {
   {
     const Destinations destinations({"/dev/stdout"});
     std::fputs("before ", stdout);
-    destinations.write(numbered_report);
+    std::vector<std::string> errors;
+    destinations.write(numbered_report, errors);
     std::fputs("after", stdout);
   }
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "before after");

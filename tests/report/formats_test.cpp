@@ -22,7 +22,7 @@ std::string ask_junit(const Report& report, const char* xpath) {
   return pugi::xpath_query(xpath).evaluate_string(document);
 }
 
-TEST(Verdict, WhatWasNotCheckedIsNeverAPass) {
+TEST(Conclusion, WhatWasNotCheckedIsNeverAPass) {
   RunResult run = sample_run();
   const auto verdict = [&](Severity fail_on = Severity::error) { return judge_run(run, fail_on).text; };
   EXPECT_EQ(verdict(), "Failed: 2 new errors, 1 slowdown, 1 operator not fully checked");

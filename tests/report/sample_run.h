@@ -28,7 +28,7 @@ inline RunResult sample_run() {
   const Finding fault{.id = "f1",
                       .op = "Cat",
                       .source = "cat/cat.cpp",
-                      .law = Law::sound,
+                      .cause = {Law::sound},
                       .trust = Trust::trusted,
                       .message = "y is wrong " + kAwkward,
                       .witness = "Cat(x=int8[-1])",
@@ -52,7 +52,7 @@ inline RunResult sample_run() {
   run.findings.push_back({.id = "f5",
                           .op = "Broken",
                           .source = "broken.cpp",
-                          .detail = "compile",
+                          .cause = {Law::checked, Aspect::compile},
                           .message = "does not compile"});
   run.latencies = {{"Cat", "cat/cat.cpp", "Cat(x=int8[3])", false, 42, 0, 20, 2.1, true}};
   return run;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text/escape.h"
 #include "tool/report/progress.h"
-#include "tool/report/replay.h"
 #include "tool/report/tables.h"
 
 namespace infercheck::report {
@@ -21,7 +21,7 @@ Finding finding_at(const std::string& op, int line, Severity severity = Severity
   return {.id = op + "-" + std::to_string(line),
           .op = op,
           .source = op + ".cpp",
-          .law = law,
+          .cause = {law},
           .severity = severity,
           .message = "wrong",
           .witness = op + "()",
@@ -62,7 +62,7 @@ TEST(Terminal, ShowsAFindingAsADiagnostic) {
   run.findings = {{.id = "3f9a1c",
                    .op = "Cat",
                    .source = "cat/cat.cpp",
-                   .law = Law::sound,
+                   .cause = {Law::sound},
                    .message = "y is wrong",
                    .witness = "Cat(x=int8[-1], m=\"it's\")",
                    .actual = "[1]",
@@ -161,7 +161,7 @@ TEST(Terminal, ALargeRunSaysWhatIsUrgentAndWhatWentUnchecked) {
                           finding_at("D", 1, Severity::error, Law::checked)});
   run.findings[0].trust = Trust::trusted;
   run.findings[1].trust = Trust::plausible;
-  run.findings[2].detail = run.findings[3].detail = "compile";
+  run.findings[2].cause.aspect = run.findings[3].cause.aspect = Aspect::compile;
   run.findings[3].status = FindingStatus::known;
   run.operators.resize(30, {.op = "E", .cases = 100, .accepted = 25});
   run.problems = {"interrupted"};
@@ -183,7 +183,7 @@ TEST(Terminal, ListsTheLinesThatNeverRanUpToACap) {
 
 TEST(Conformance, AConstraintThatWasNotPutToTheTestDoesNotPass) {
   RunResult run = run_of({finding_at("A", 1, Severity::warning, Law::rejects_invalid), finding_at("B", 1)});
-  run.findings[0].detail = "c2";
+  run.findings[0].cause.subject = "c2";
   run.findings[0].status = FindingStatus::known;
   run.operators[0].model = true;
   run.operators[0].cases = 1200;
@@ -219,7 +219,7 @@ TEST(Terminal, ListsFixedFindingsAndCountsTheOtherSettledOnes) {
 
 TEST(Terminal, UsersTextCannotSteerTheTerminal) {
   const std::string text = "\x1b[2J\r\a";
-  Finding finding{text, text, text, Law::sound, text};
+  Finding finding{text, text, text, {Law::sound, Aspect::none, text}};
   finding.message = finding.witness = finding.actual = finding.twin = finding.expected = text;
   finding.file = finding.line_text = finding.reason = text;
   finding.line = 1;

@@ -1,1 +1,1 @@
-infercheck_unit_test(runner infercheck_runner)
+infercheck_unit_test(runner infercheck_campaign)

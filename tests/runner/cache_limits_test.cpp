@@ -1,4 +1,4 @@
-#include "tool/runner/cache_limits.h"
+#include "tool/cache/limits.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -39,7 +39,7 @@ TEST_F(Trimming, RemovesOnlyOurOwnEntriesThatAreLongUnused) {
                                       add("findings/" + name + "/Add.findings", 99), add(name, 99),
                                       add("results/ef/" + name, 99)};
   system::mark_used(staying.back());
-  trim_cache(cache, {});
+  cache::trim_cache(cache, {});
   for (const fs::path& path : going) EXPECT_FALSE(fs::exists(path)) << path;
   for (const fs::path& path : staying) EXPECT_TRUE(fs::exists(path)) << path;
   EXPECT_TRUE(fs::is_empty(cache / "revisions"));
@@ -49,7 +49,7 @@ TEST_F(Trimming, RemovesTheLeastRecentlyUsedToFitTheSize) {
   const fs::path oldest = add("results/aa/" + name, 3);
   const fs::path revision = aged(add("revisions/" + name + "/op.cpp", 9).parent_path(), 2);
   const fs::path newest = add("results/bb/" + name, 1);
-  trim_cache(cache, {.bytes = 250});
+  cache::trim_cache(cache, {.bytes = 250});
   EXPECT_FALSE(fs::exists(oldest));
   EXPECT_TRUE(fs::exists(revision) && fs::exists(newest));
 }
@@ -57,7 +57,7 @@ TEST_F(Trimming, RemovesTheLeastRecentlyUsedToFitTheSize) {
 TEST_F(Trimming, IsDoneWhenDueAndThenKeepsOthersFromIt) {
   const fs::path old = add("runs/" + name, 31);
   const system::Descriptor other(open(add("infercheck.lock", 2).c_str(), O_RDWR));
-  hold_cache(cache);
+  cache::hold_cache(cache);
   EXPECT_FALSE(fs::exists(old));
   EXPECT_NE(flock(other.number(), LOCK_EX | LOCK_NB), 0);
   EXPECT_EQ(flock(other.number(), LOCK_SH | LOCK_NB), 0);
@@ -67,7 +67,7 @@ TEST_F(Trimming, WaitsWhileAnotherRunUsesTheCache) {
   const fs::path old = add("runs/" + name, 31);
   const system::Descriptor other(open(add("infercheck.lock", 2).c_str(), O_RDWR));
   ASSERT_EQ(flock(other.number(), LOCK_SH), 0);
-  hold_cache(cache);
+  cache::hold_cache(cache);
   EXPECT_TRUE(fs::exists(old));
 }
 

@@ -1,4 +1,4 @@
-#include "tool/runner/case_table.h"
+#include "tool/tables/case_table.h"
 
 #include <gmock/gmock.h>
 

@@ -3,15 +3,15 @@
 #include <thread>
 
 #include "../system/scratch_folder.h"
-#include "tool/runner/corpus.h"
-#include "tool/runner/schedule.h"
+#include "tool/campaign/corpus.h"
+#include "tool/campaign/schedule.h"
 
 namespace infercheck::runner {
 namespace {
 
 /// The seconds that each operator gets on one lane, when only the first keeps growing.
 std::vector<double> play_schedule(std::size_t operators, double seconds) {
-  Schedule schedule(operators, seconds, 1);
+  campaign::Schedule schedule(operators, seconds, 1);
   std::vector<double> given(operators);
   double elapsed = 0;
   while (const auto turn = schedule.next(elapsed)) {
@@ -37,7 +37,7 @@ TEST(Schedule, TimeGoesWhereCoverageGrows) {
 
 TEST(CorpusFile, WritersAtOnceLoseNoLine) {
   const ScratchFolder scratch;
-  const CorpusFile file(scratch.path() / "deep/Op.corpus");
+  const campaign::CorpusFile file(scratch.path() / "deep/Op.corpus");
   {
     std::vector<std::jthread> writers;
     writers.reserve(4);

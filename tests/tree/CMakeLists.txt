@@ -1,1 +1,1 @@
-infercheck_unit_test(tree infercheck_tree infercheck_system ${CMAKE_DL_LIBS})
+infercheck_unit_test(tree infercheck_compile ${CMAKE_DL_LIBS})

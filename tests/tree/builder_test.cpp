@@ -1,4 +1,4 @@
-#include "tool/tree/builder.h"
+#include "tool/compile/builder.h"
 
 #include <dlfcn.h>
 #include <gmock/gmock.h>
@@ -31,17 +31,19 @@ class Build : public testing::Test {
         kSource, head + "\nextern \"C\" int value() { return " + value + "; } // " + folder_.path().string());
   }
 
-  std::variant<Plugin, BuildFailure> build(Flavour flavour = Flavour::bench) const {
-    return Builder(discover({.paths = {op_.source}}), options_).build(op_, flavour);
+  std::variant<compile::Plugin, compile::BuildFailure> build(
+      compile::Flavour flavour = compile::Flavour::bench) const {
+    return compile::Builder(discover({.paths = {op_.source}}), options_).build(op_, flavour);
   }
 
-  Plugin plugin(Flavour flavour = Flavour::bench) const {
+  compile::Plugin plugin(compile::Flavour flavour = compile::Flavour::bench) const {
     const auto result = build(flavour);
-    if (const auto* failed = std::get_if<BuildFailure>(&result)) throw std::runtime_error(failed->message);
-    return std::get<Plugin>(result);
+    if (const auto* failed = std::get_if<compile::BuildFailure>(&result))
+      throw std::runtime_error(failed->message);
+    return std::get<compile::Plugin>(result);
   }
 
-  BuildFailure failure() const { return std::get<BuildFailure>(build()); }
+  compile::BuildFailure failure() const { return std::get<compile::BuildFailure>(build()); }
 
   int value() const {
     void* library = dlopen(plugin().library.c_str(), RTLD_NOW);
@@ -56,7 +58,7 @@ class Build : public testing::Test {
   ScratchFolder folder_;
   Operator op_{.name = "A", .source = folder_ / kSource};
   /// Shared, so that the tests precompile our headers once.
-  BuildOptions options_{.cache_dir = system::share_dir() / "../../tests/tree/cache"};
+  compile::BuildOptions options_{.cache_dir = system::share_dir() / "../../tests/tree/cache"};
 };
 
 TEST_F(Build, EachNearerHeaderTakesOver) {
@@ -77,7 +79,7 @@ TEST_F(Build, AnEditIsSeenWhateverItsTimeAndSize) {
   write_value("tree/deep/inner.h", 1);
   folder_.write("tree/math/a/op_host/named.h", "enum { kNamed = 1 };");
   options_.macros = {"EXTRA=0"};
-  const Plugin first = plugin();
+  const compile::Plugin first = plugin();
   EXPECT_THAT(first.inputs, AllOf(Contains(folder_ / "tree/deep/inner.h"),
                                   Contains(folder_ / "tree/math/a/op_host/named.h")));
 
@@ -95,7 +97,7 @@ TEST_F(Build, AnEditIsSeenWhateverItsTimeAndSize) {
 TEST_F(Build, ACopyAtAnAwkwardPathHitsAndADamagedCacheHeals) {
   write_source("\xEF\xBB\xBF// \xD6\xD0\r\n#include \"value.h\"\r");
   write_value("tree/a $b 'c' \"中\"/value.h", 7);
-  const Plugin first = plugin();
+  const compile::Plugin first = plugin();
   EXPECT_THAT(first.inputs, Contains(folder_ / "tree/a $b 'c' \"中\"/value.h"));
   fs::create_hard_link(first.library, folder_ / "linked");
 
@@ -119,8 +121,8 @@ TEST_F(Build, AFailureHasTheFirstErrorAndEndsWithItsCause) {
   write_source("#include \"value.h\"");
   EXPECT_THAT(failure().message, HasSubstr("'value.h' file not found"));
   const fs::path header = folder_.write("tree/inc/value.h", "\nint a = b;\nint c = d;");
-  for (const BuildFailure& failed : {failure(), failure()}) {
-    EXPECT_EQ(failed.kind, "compile");
+  for (const compile::BuildFailure& failed : {failure(), failure()}) {
+    EXPECT_EQ(failed.kind, Aspect::compile);
     EXPECT_EQ(failed.message, "use of undeclared identifier 'b'");
     EXPECT_EQ(failed.file, header);
     EXPECT_EQ(failed.line, 2);
@@ -135,8 +137,8 @@ TEST_F(Build, WhatOurHostLacksIsOurGap) {
   write_source(head, "4");
   EXPECT_EQ(value(), 4);
   const auto expect_gap = [&](const char* name) {
-    const BuildFailure failed = failure();
-    EXPECT_EQ(failed.kind, "host-gap");
+    const compile::BuildFailure failed = failure();
+    EXPECT_EQ(failed.kind, Aspect::host_gap);
     EXPECT_THAT(failed.message, HasSubstr(name));
   };
   write_source(head, "kRanks");
@@ -163,7 +165,7 @@ TEST_F(Build, HelpersJoinOnlyToDefineASymbol) {
   folder_.write("tree/common/inc/tiling.h", "");
   folder_.write("tree/common/inc/tiling.cpp", "#error not needed");
   folder_.write("tree/common/tests/stub.cpp", "namespace far { int Second(int) { return 0; } }");
-  EXPECT_EQ(failure().kind, "link");
+  EXPECT_EQ(failure().kind, Aspect::link);
   EXPECT_THAT(failure().message, HasSubstr("far::Second(int)"));
 
   const fs::path helper =
@@ -186,7 +188,7 @@ TEST_F(Build, ABrokenPartNeverVanishes) {
   folder_.write("tree/math/a/op_host/a_def.cpp", "#error no good");
   op_.companions = {broken, folder_.write("tree/math/a/op_graph/sound.cpp", "int sound;"),
                     folder_.write("tree/math/a/op_graph/loose.cpp", "int Lost(); int n = Lost();")};
-  const Plugin built = plugin();
+  const compile::Plugin built = plugin();
   ASSERT_EQ(built.omissions.size(), 2U);
   EXPECT_EQ(built.omissions[0].file, broken);
   EXPECT_THAT(built.omissions[1].message, AllOf(HasSubstr("loose.cpp is left out"), HasSubstr("Lost()")));
@@ -204,10 +206,10 @@ TEST_F(Build, ACompilerThatNeverEndsIsStopped) {
 TEST_F(Build, ThreadsShareOneObject) {
   write_source("", "5");
   const Tree tree = discover({.paths = {op_.source}});
-  Builder builder(tree, options_);
+  compile::Builder builder(tree, options_);
   std::vector<fs::path> libraries(4);
   system::parallel_for(4, 4, [&](std::size_t i) {
-    libraries[i] = std::get<Plugin>(builder.build(op_, Flavour::bench)).library;
+    libraries[i] = std::get<compile::Plugin>(builder.build(op_, compile::Flavour::bench)).library;
   });
   EXPECT_THAT(libraries, testing::Each(plugin().library));
 }
@@ -221,7 +223,7 @@ double half = 0.5;)",
   folder_.write("tree/common/layouts.h", "const char* far = \"TND\"; int size = 97;");
   op_.proto_file = folder_.write(
       "tree/p.h", "// \"other\"\nREG_OP(B).OP_END_FACTORY_REG(B)\n// \"half\" or 'quarter'\nREG_OP(A)");
-  const Plugin built = plugin();
+  const compile::Plugin built = plugin();
   EXPECT_THAT(built.strings, ElementsAre("BSND", "C", "half", "quarter", "TND"));
   EXPECT_THAT(built.integers, ElementsAre(0, 576, 16, 3, -3));
 }
@@ -241,7 +243,7 @@ struct A : OpDef {
 };
 OP_ADD(A);
 })")};
-  const Plugin built = plugin(Flavour::check);
+  const compile::Plugin built = plugin(compile::Flavour::check);
   EXPECT_THAT(built.remarks, IsEmpty());
   EXPECT_THAT(system::read_bytes(built.library), HasSubstr("__wrap___sanitizer_cov_trace_pc_guard"));
   const std::string place =

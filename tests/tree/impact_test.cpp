@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "../system/scratch_folder.h"
-#include "tool/tree/builder.h"
+#include "tool/compile/builder.h"
 
 namespace infercheck::tree {
 namespace {
@@ -31,7 +31,7 @@ class Change : public testing::Test {
 
   std::string reached_by(const std::string& file) const {
     const Tree tree = discover({.paths = {folder_.path()}});
-    Builder builder(tree, {.cache_dir = folder_ / ".cache"});
+    compile::Builder builder(tree, {.cache_dir = folder_ / ".cache"});
     std::string names;
     for (const Operator& op : tree.operators)
       names += builder.may_depend_on(op, {folder_ / file}) ? op.name : "";
@@ -46,29 +46,38 @@ class Change : public testing::Test {
   ScratchFolder folder_;
 };
 
-TEST_F(Change, AnEditReachesOnlyItsUsers) {
+TEST_F(Change, AnEditInAnOperatorOrAHeaderReachesOnlyItsUsers) {
   EXPECT_EQ(reached_by("Exp/op_host/shape.cpp"), "Exp");
-  EXPECT_EQ(reached_by("common/all_proto.h"), "Exp");
+  EXPECT_EQ(reached_by("Exp/op_kernel/kernel.cpp"), "Exp");
   EXPECT_EQ(reached_by("common/inc/inner.h"), "Abs");
-  EXPECT_EQ(reached_by("common/src/outer.cpp"), "Abs");
-  EXPECT_EQ(reached_by("common/deep.h"), "Abs");
-  EXPECT_EQ(reached_by("far/rules.cpp"), "Neg");
-  EXPECT_EQ(reached_by("far/other.cpp"), "");
   EXPECT_EQ(reached_by("Abs/README.md"), "");
+  EXPECT_EQ(reached_by("tests/helper.cpp"), "");
+}
+
+TEST_F(Change, SharedCodeThatMayBeAnyonesHelperReachesAll) {
+  for (const char* file : {"common/src/outer.cpp", "common/deep.h", "far/rules.cpp", "common/all_proto.h"})
+    EXPECT_EQ(reached_by(file), "AbsExpNeg") << file;
+}
+
+TEST_F(Change, AnotherOperatorsSourceReachesThoseThatBorrowFromIt) {
+  folder_.write("Exp/op_host/lent.h", "");
+  folder_.write("Exp/op_host/body.cpp", "int Unrelated() { return 1; }");
+  add_operator("Abs", "#include \"lent.h\"");
+  EXPECT_EQ(reached_by("Exp/op_host/body.cpp"), "AbsExp");
+  folder_.write("Exp/op_host/body.cpp", "namespace far { int Rule::Apply() const { return 1; } }");
+  EXPECT_EQ(reached_by("Exp/op_host/body.cpp"), "AbsExpNeg");
 }
 
 TEST_F(Change, WhatIsGoneStillCounts) {
   EXPECT_EQ(reached_by_deleting("Abs/op_graph/p.h"), "Abs");
-  EXPECT_EQ(reached_by_deleting("common/inc/inner.h"), "Abs");
+  EXPECT_THAT(reached_by_deleting("common/inc/inner.h"), testing::HasSubstr("Abs"));
   EXPECT_THAT(reached_by_deleting("common/all_proto.h"), testing::HasSubstr("Exp"));
-  folder_.write("far/rules.cpp", "");
-  EXPECT_EQ(reached_by("far/rules.cpp"), "Neg");
   EXPECT_THAT(reached_by_deleting("common/src/outer.cpp"), testing::HasSubstr("Abs"));
 }
 
 TEST_F(Change, AComputedIncludeMayMeanAnyHeader) {
   add_operator("Exp", "#include NAME");
-  EXPECT_EQ(reached_by("common/deep.h"), "AbsExp");
+  EXPECT_EQ(reached_by("common/inc/inner.h"), "AbsExp");
 }
 
 }  // namespace

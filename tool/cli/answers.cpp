@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <span>
 
-#include "core/text/case_row.h"
 #include "core/text/print.h"
 #include "core/text/spelling.h"
 #include "reference/model.h"
 #include "tool/runner/worker_run.h"
 #include "tool/system/parallel.h"
+#include "tool/tables/case_row.h"
 
 namespace infercheck::cli {
 namespace {
 
-using protocol::Event;
 using reference::Validity;
 
 Outcome outcome_of(const reference::Model& model, const reference::Verdict& verdict) {
@@ -36,13 +35,11 @@ Answer ask_model(reference::Model& model, const CaseLine& line) {
   const Outcome outcome = outcome_of(model, verdict);
 
   // An output that the model leaves open is printed as `_`, and is not compared.
-  Expectation stated;
+  const Expectation stated = outcome.accepted() ? expectation_of(verdict) : Expectation();
   Expectation compared = parsed.expectation.value_or(Expectation());
   bool expects_open_output = false;
-  for (std::size_t index = 0; outcome.accepted() && index < outcome.outputs.size(); ++index) {
-    const bool is_open = (verdict.open_outputs & mask_bit(index)) != 0;
-    stated.outputs.push_back(is_open ? std::nullopt : std::optional(outcome.outputs[index]));
-    if (!is_open || index >= compared.outputs.size() || !compared.outputs[index]) continue;
+  for (std::size_t index = 0; index < std::min(stated.outputs.size(), compared.outputs.size()); ++index) {
+    if (stated.outputs[index] || !compared.outputs[index]) continue;
     compared.outputs[index].reset();
     expects_open_output = true;
   }
@@ -53,7 +50,7 @@ Answer ask_model(reference::Model& model, const CaseLine& line) {
                                                : to_text(stated)};
   answer.has_expectation = parsed.expectation.has_value();
   if (parsed.expectation && !unspecified && !meets(outcome, compared)) {
-    answer.fault = Finding{.law = Law::expectation,
+    answer.fault = Finding{.cause = {Law::expectation},
                            .witness = line.cells.empty() ? "" : to_text(model.signature(), parsed.call),
                            .actual = answer.text,
                            .expected = to_text(*parsed.expectation)};
@@ -89,7 +86,7 @@ struct Batch {
   Answers answers;
 };
 
-std::vector<Batch> make_batches(const runner::Workspace& workspace, const runner::StoredCases& cases) {
+std::vector<Batch> make_batches(const Workspace& workspace, const StoredCases& cases) {
   constexpr std::size_t kLinesEach = 10'000;
   static_assert(kLinesEach <= runner::kMostFaultyCases);
   std::vector<Batch> batches;
@@ -102,7 +99,7 @@ std::vector<Batch> make_batches(const runner::Workspace& workspace, const runner
   return batches;
 }
 
-void answer_batch(runner::Workspace& workspace, protocol::Task task, Batch& batch) {
+void answer_batch(Workspace& workspace, protocol::Task task, Batch& batch) {
   protocol::Job job{.task = task, .cases = {batch.lines.begin(), batch.lines.end()}};
   workspace.configure(*batch.op, job);
   runner::WorkerRun run = runner::run_job(workspace, *batch.op, std::move(job));
@@ -111,14 +108,11 @@ void answer_batch(runner::Workspace& workspace, protocol::Task task, Batch& batc
     batch.failure =
         file.string() + ":" + std::to_string(failure->line) + ": " + failure->op + ": " + failure->message;
   }
-  for (Event& event : run.events) {
-    if (event.kind == Event::Kind::unreadable) {
-      batch.answers.add_error(std::move(event.text));
-      continue;
-    }
-    batch.answers.add({batch.lines[event.index], std::move(event.text),
-                       event.failed ? std::optional(std::move(event.finding)) : std::nullopt,
-                       event.dtype_unchecked});
+  for (std::string& problem : run.problems) batch.answers.add_error(std::move(problem));
+  for (protocol::Answer& answer : run.answers) {
+    batch.answers.add({batch.lines[answer.index], std::move(answer.text),
+                       answer.fault ? std::optional(std::move(answer.fault->finding)) : std::nullopt,
+                       answer.dtype_unchecked, answer.crashed});
   }
 }
 
@@ -165,15 +159,14 @@ void Models::ask(const CaseLine& line, Answers& answers) try {
   answers.add_error(locate(line, error));
 }
 
-Answers ask_operators(runner::Workspace& workspace, const runner::StoredCases& cases, bool judge,
-                      unsigned jobs) {
+Answers ask_operators(Workspace& workspace, const StoredCases& cases, bool judge, unsigned jobs) {
   std::vector<Batch> batches = make_batches(workspace, cases);
   system::parallel_for(batches.size(), jobs, [&](std::size_t i) {
     answer_batch(workspace, judge ? protocol::Task::replay : protocol::Task::infer, batches[i]);
   });
   Answers result;
-  for (const std::string& problem : cases.malformed) result.add_error(problem);
-  for (const runner::UnknownName& unknown : cases.for_unknown_operators) result.add_error(unknown.problem);
+  for (const CaseProblem& problem : cases.malformed) result.add_error(problem.text);
+  for (const CaseProblem& problem : cases.for_unknown_operators) result.add_error(problem.text);
   for (std::size_t i = 0; i < batches.size(); ++i) {
     const std::string& failure = batches[i].failure;
     if (!failure.empty() && (i == 0 || failure != batches[i - 1].failure)) result.add_error(failure);

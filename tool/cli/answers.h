@@ -9,7 +9,7 @@
 #include "core/text/case_file.h"
 #include "reference/model.h"
 #include "tool/cli/command_line.h"
-#include "tool/runner/stored_cases.h"
+#include "tool/workspace/stored_cases.h"
 
 // Answers to stored cases, from an operator or from its model, in one form.
 namespace infercheck::cli {
@@ -21,6 +21,7 @@ struct Answer {
   /// The expectation that it misses, or the law that it breaks.
   std::optional<Finding> fault;
   bool dtype_unchecked = false;
+  bool crashed = false;
   /// A model has nothing to compare it with: it leaves the answer open, or the case expects none.
   bool unchecked = false;
   bool has_expectation = false;
@@ -50,8 +51,7 @@ struct Answers {
 };
 
 /// With `judge`, a case that has no expectation is held to the laws.
-Answers ask_operators(runner::Workspace& workspace, const runner::StoredCases& cases, bool judge,
-                      unsigned jobs);
+Answers ask_operators(Workspace& workspace, const StoredCases& cases, bool judge, unsigned jobs);
 
 class Models {
  public:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/text/case_row.h"
 #include "core/text/escape.h"
 #include "core/text/print.h"
 #include "core/text/spelling.h"
@@ -11,12 +10,13 @@
 #include "tool/cli/shared_options.h"
 #include "tool/report/layout.h"
 #include "tool/system/files.h"
+#include "tool/tables/case_row.h"
 
 namespace infercheck::cli {
 namespace {
 
 struct Arguments {
-  runner::WorkspaceOptions workspace;
+  WorkspaceOptions workspace;
   bool reference = false;
   std::string case_text;
   std::vector<fs::path> files;
@@ -31,8 +31,8 @@ Answers answer_one(const Arguments& arguments) {
     Models().ask(line, answers);
     return answers;
   }
-  runner::Workspace workspace(arguments.workspace);
-  runner::StoredCases cases;
+  Workspace workspace(arguments.workspace);
+  StoredCases cases;
   cases.add_line(workspace, {}, line);
   if (cases.by_operator.size() > 1) {
     std::string sources;
@@ -47,22 +47,22 @@ bool is_selected(const Arguments& arguments, const CaseLine& line) {
   const std::vector<std::string>& globs = arguments.workspace.ops;
   const std::size_t start = std::min(line.text.find_first_not_of(" \t"), line.text.size());
   const std::string name = line.text.substr(start, line.text.find_first_of("( \t", start) - start);
-  return globs.empty() || std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
            if (line.cells.empty()) return system::matches_glob(glob, name);
            const std::string_view written = cell_of(line, "op_name");
            return written.empty() || system::matches_glob(squash(glob, "*?"), squash(written));
          });
 }
 
-Answers answer_files(const Arguments& arguments, runner::Skipped& skipped) {
-  std::optional<runner::Workspace> workspace;
+Answers answer_files(const Arguments& arguments, Skipped& skipped) {
+  std::optional<Workspace> workspace;
   if (!arguments.reference) workspace.emplace(arguments.workspace);
   Models models;
   Answers from_models;
-  runner::StoredCases cases;
+  StoredCases cases;
   for (const fs::path& file : arguments.files) {
     const fs::path near = fs::weakly_canonical(fs::absolute(file));
-    runner::read_case_lines(file, file, skipped, [&](CaseLine line) {
+    read_case_lines(file, file, skipped, [&](CaseLine line) {
       if (!is_selected(arguments, line)) return;
       workspace ? cases.add_line(*workspace, near, std::move(line)) : models.ask(line, from_models);
     });
@@ -71,17 +71,14 @@ Answers answer_files(const Arguments& arguments, runner::Skipped& skipped) {
 }
 
 std::string render_fault(const Answer& answer) {
-  const Finding& fault = *answer.fault;
-  std::string text = fmt::format(
-      "{}:{}: {}: {} [{}]\n", escape_controls(answer.line.file), answer.line.line, name_of(fault.severity),
-      fault.law == Law::expectation ? "not the expected answer" : escape_controls(fault.message),
-      name_of(fault.law));
-  std::vector<report::Row> rows{{"case", fault.witness.empty() ? answer.line.text : fault.witness},
-                                {"actual", fault.actual}};
-  if (!fault.twin.empty()) rows.push_back({"twin", fault.twin});
-  rows.push_back({"expected", fault.expected});
-  if (!fault.line_text.empty()) rows.push_back({"site", fmt::format("{}:{}", fault.file, fault.line)});
-  return text + report::render_table(rows, "ll") + "\n";
+  Finding fault = *answer.fault;
+  if (fault.cause.law == Law::expectation) fault.message = "not the expected answer";
+  if (fault.witness.empty()) fault.witness = answer.line.text;
+  const std::string site = fault.line_text.empty()
+                               ? ""
+                               : fmt::format("  site      {}:{}\n", escape_controls(fault.file), fault.line);
+  return fmt::format("{}:{}: {}{}\n", escape_controls(answer.line.file), answer.line.line, to_text(fault),
+                     site);
 }
 
 int run_infer(const Arguments& arguments) {
@@ -92,12 +89,12 @@ int run_infer(const Arguments& arguments) {
   print(answer.text + "\n");
   if (answer.unchecked && answer.has_expectation)
     throw Error("the expectation is unchecked: the model leaves that answer open");
-  if (answer.fault && answer.fault->law == Law::expectation)
+  if (answer.fault && answer.fault->cause.law == Law::expectation)
     print_error("expected " + answer.fault->expected);
-  return answer.fault || answer.text.starts_with("crash:") ? kFailed : kPassed;
+  return answer.fault || answer.crashed ? kFailed : kPassed;
 }
 
-void print_skipped(const runner::Skipped& skipped) {
+void print_skipped(const Skipped& skipped) {
   if (skipped.disabled_rows > 0)
     print("Skipped " + report::counted(skipped.disabled_rows, "disabled row") + ".\n");
   if (skipped.foreign_tables > 0)
@@ -105,7 +102,7 @@ void print_skipped(const runner::Skipped& skipped) {
 }
 
 int run_replay(const Arguments& arguments) {
-  runner::Skipped skipped;
+  Skipped skipped;
   const Answers result = answer_files(arguments, skipped);
   print_skipped(skipped);
   if (result.count == 0 && result.errors.empty())
@@ -146,7 +143,7 @@ class Infer : public Command {
   Arguments arguments_;
 };
 
-class Replay : public Command {
+class ReplayCommand : public Command {
   void declare(CommandLine& line) override {
     line.paths("FILE", "", "Case files, or tests/st tables (.csv)", arguments_.files);
     line.require("FILE");
@@ -160,11 +157,11 @@ class Replay : public Command {
   Arguments arguments_;
 };
 
-const Registration<Infer> kInfer({30, "infer", "Print one answer: the outputs, or 'reject:' and the reason",
+const CommandEntry<Infer> kInfer({30, "infer", "Print one answer: the outputs, or 'reject:' and the reason",
                                   "infer --src path/to/ops 'Add(x1=float16[2,-1], x2=float16[3])'"});
-const Registration<Replay> kReplay({40, "replay",
-                                    "Run stored cases against their expectations, or else against the laws",
-                                    "replay --src path/to/ops regressions.cases"});
+const CommandEntry<ReplayCommand> kReplay(
+    {40, "replay", "Run stored cases against their expectations, or else against the laws",
+     "replay --src path/to/ops regressions.cases"});
 
 }  // namespace
 }  // namespace infercheck::cli

@@ -12,13 +12,13 @@ class Check : public SearchCommand {
   }
 
   int run() override {
-    gating_.thorough = gating_.cases.value_or(runner::kDefaultBudget) >= runner::kDefaultBudget;
-    const runner::Engine engine = runner::checking_engine(gating_.cases);
-    return search_and_report("check", gating_.update_baseline ? runner::with_more_seeds(engine) : engine);
+    gating_.thorough = gating_.cases.value_or(kDefaultBudget) >= kDefaultBudget;
+    const runner::Searcher searcher = runner::check_searcher(gating_.cases);
+    return search_and_report("check", gating_.update_baseline ? runner::with_more_seeds(searcher) : searcher);
   }
 };
 
-const Registration<Check> kCheck({10, "check", "Find, build and check every operator under the paths",
+const CommandEntry<Check> kCheck({10, "check", "Find, build and check every operator under the paths",
                                   "check path/to/ops\ncheck . --op 'Conv*' --json report.json\n"
                                   "check . --baseline infercheck.baseline --update-baseline\n"
                                   "check . --baseline infercheck.baseline --changed-since origin/main"});

@@ -1,19 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
+
+#include "tool/system/filesystem.h"
 
 namespace CLI {
 class App;
 }
 
 namespace infercheck::cli {
-
-namespace fs = std::filesystem;
 
 /// Exit statuses.
 inline constexpr int kPassed = 0;
@@ -71,8 +70,8 @@ void add_command(const CommandInfo& info, std::unique_ptr<Command> (*make)());
 
 /// A static one of these adds a command to the program.
 template <typename T>
-struct Registration {
-  explicit Registration(const CommandInfo& info) {
+struct CommandEntry {
+  explicit CommandEntry(const CommandInfo& info) {
     add_command(info, []() -> std::unique_ptr<Command> { return std::make_unique<T>(); });
   }
 };

@@ -3,16 +3,18 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "core/error.h"
 #include "core/text/escape.h"
-#include "tool/report/replay.h"
 
 namespace infercheck::cli {
 namespace {
+
+const auto kStart = std::chrono::steady_clock::now();
 
 void tell(const char* kind, std::string_view message) {
   std::fprintf(stderr, "infercheck: %s: %s\n", kind, escape_controls(message).c_str());
@@ -39,14 +41,17 @@ void print_errors(const std::vector<std::string>& messages, std::size_t total) {
 
 void print_notes(const std::vector<std::string>& messages) { tell_each("note", messages, messages.size()); }
 
-report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace) {
+double seconds_since_start() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - kStart).count();
+}
+
+report::TerminalStyle terminal_style(const WorkspaceOptions& workspace) {
   report::TerminalStyle style{.colour = report::wants_colour(STDOUT_FILENO)};
-  if (const char* program = std::getenv("INFERCHECK_PROGRAM")) style.program = report::shell_quote(program);
+  if (const char* program = std::getenv("INFERCHECK_PROGRAM")) style.program = shell_quote(program);
   const auto repeat = [&](const std::string& option, const std::string& value) {
-    style.replay_options +=
-        (style.replay_options.empty() ? "" : " ") + option + " " + report::shell_quote(value);
+    style.replay_options += (style.replay_options.empty() ? "" : " ") + option + " " + shell_quote(value);
   };
-  if (!workspace.root.empty()) repeat("--root", workspace.root);
+  if (!workspace.search.root.empty()) repeat("--root", workspace.search.root);
   for (const auto& folder : workspace.build.include_dirs) repeat("-I", folder);
   for (const std::string& macro : workspace.build.macros) repeat("-D", macro);
   return style;

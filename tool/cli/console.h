@@ -4,8 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "tool/report/progress.h"
 #include "tool/report/terminal.h"
-#include "tool/runner/workspace.h"
+#include "tool/runner/operator_search.h"
+#include "tool/workspace/workspace.h"
 
 namespace infercheck::cli {
 
@@ -22,6 +24,16 @@ void print_errors(const std::vector<std::string>& messages, std::size_t total = 
 /// The same for `infercheck: note: ...`.
 void print_notes(const std::vector<std::string>& messages);
 
-report::TerminalStyle terminal_style(const runner::WorkspaceOptions& workspace);
+/// Does the work under a progress bar.
+template <typename Work>
+auto with_progress(const std::string& title, runner::SearchOptions& options, Work work) {
+  report::ProgressBar bar(title);
+  options.on_progress = [&](double fraction, std::string_view detail) { bar.update(fraction, detail); };
+  return work();
+}
+
+double seconds_since_start();
+
+report::TerminalStyle terminal_style(const WorkspaceOptions& workspace);
 
 }  // namespace infercheck::cli

@@ -1,27 +1,20 @@
-#include <chrono>
 #include <utility>
 
 #include "core/error.h"
 #include "tool/cli/console.h"
-#include "tool/cli/reports.h"
 #include "tool/cli/shared_options.h"
+#include "tool/compare/versions.h"
+#include "tool/gate/base_revision.h"
 #include "tool/protocol/json.h"
 #include "tool/report/destinations.h"
 #include "tool/report/differences.h"
-#include "tool/report/progress.h"
-#include "tool/runner/base_revision.h"
-#include "tool/runner/versions.h"
 #include "tool/system/process.h"
 
 namespace infercheck::cli {
 namespace {
 
-using runner::WorkspaceOptions;
-
 bool has_operators(const WorkspaceOptions& options) {
-  tree::SearchOptions search = options.search;
-  if (!options.root.empty()) search.root = options.root;
-  return !search.paths.empty() && !tree::discover(search).operators.empty();
+  return !options.search.paths.empty() && !tree::discover(options.search).operators.empty();
 }
 
 class Diff : public Command {
@@ -39,7 +32,6 @@ class Diff : public Command {
   }
 
   int run() override {
-    const auto start = std::chrono::steady_clock::now();
     const report::Destinations destinations({json_});
     // An operator may be in only one of the trees, so names are matched after pairing.
     options_.ops = std::exchange(shared_.ops, {});
@@ -49,15 +41,11 @@ class Diff : public Command {
       open_revision();
     }
     system::stop_gently_on_signal();
-    DiffResult diff;
-    {
-      report::ProgressBar bar("diff");
-      options_.search.on_progress = [&](double fraction, std::string_view op) { bar.update(fraction, op); };
-      diff = runner::diff(before_.get(), after_.get(), options_);
-    }
-    diff.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    DiffResult diff = with_progress("diff", options_.search,
+                                    [&] { return compare::diff(before_.get(), after_.get(), options_); });
+    diff.seconds = seconds_since_start();
     std::vector<std::string> errors = diff.problems;
-    write_reports(destinations, [&](std::size_t) { return protocol::to_json(diff); }, errors);
+    destinations.write([&](std::size_t) { return protocol::to_json(diff); }, errors);
     print(report::render_diff(diff));
     print_errors(errors);
     if (!errors.empty()) return kNotDone;
@@ -68,29 +56,29 @@ class Diff : public Command {
     if (paths_.size() != 2) throw Error("diff takes two paths, OLD and NEW, or --rev REV and the new paths");
     WorkspaceOptions options = shared_;
     options.search.paths = {paths_[0]};
-    before_ = std::make_unique<runner::Workspace>(options);
+    before_ = std::make_unique<Workspace>(options);
     options.search.paths = {paths_[1]};
-    after_ = std::make_unique<runner::Workspace>(options);
+    after_ = std::make_unique<Workspace>(options);
   }
 
   void open_revision() {
     WorkspaceOptions now = shared_;
     now.search.paths = paths_.empty() ? std::vector<fs::path>{"."} : paths_;
-    const WorkspaceOptions then = runner::PastTree(now, revision_).options();
-    if (has_operators(then)) before_ = std::make_unique<runner::Workspace>(then);
-    if (!before_ || has_operators(now)) after_ = std::make_unique<runner::Workspace>(now);
+    const WorkspaceOptions then = gate::PastTree(now, revision_).options();
+    if (has_operators(then)) before_ = std::make_unique<Workspace>(then);
+    if (!before_ || has_operators(now)) after_ = std::make_unique<Workspace>(now);
   }
 
   std::vector<fs::path> paths_;
   std::string revision_;
   WorkspaceOptions shared_;
-  runner::DiffOptions options_;
+  compare::DiffOptions options_;
   fs::path json_;
-  std::unique_ptr<runner::Workspace> before_;
-  std::unique_ptr<runner::Workspace> after_;
+  std::unique_ptr<Workspace> before_;
+  std::unique_ptr<Workspace> after_;
 };
 
-const Registration<Diff> kDiff({50, "diff", "Show minimal cases on which two versions answer differently",
+const CommandEntry<Diff> kDiff({50, "diff", "Show minimal cases on which two versions answer differently",
                                 "diff old/ops new/ops\ndiff --rev origin/main path/to/ops"});
 
 }  // namespace

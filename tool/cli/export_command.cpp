@@ -1,9 +1,8 @@
 #include "core/text/escape.h"
+#include "tool/campaign/export.h"
 #include "tool/cli/console.h"
 #include "tool/cli/shared_options.h"
 #include "tool/report/layout.h"
-#include "tool/report/progress.h"
-#include "tool/runner/fuzzers.h"
 
 namespace infercheck::cli {
 namespace {
@@ -18,13 +17,9 @@ class Export : public Command {
   }
 
   int run() override {
-    runner::Workspace workspace(workspace_);
-    runner::Exported exported;
-    {
-      report::ProgressBar bar("export");
-      options_.on_progress = [&](double fraction, std::string_view op) { bar.update(fraction, op); };
-      exported = runner::export_fuzzers(workspace, out_, options_);
-    }
+    Workspace workspace(workspace_);
+    campaign::Exported exported = with_progress(
+        "export", options_, [&] { return campaign::export_fuzzers(workspace, out_, options_); });
     std::string text;
     for (const std::string& name : exported.fuzzers) text += escape_controls((out_ / name).string()) + "\n";
     print(text + report::counted(exported.fuzzers.size(), "fuzzer") + " written\n");
@@ -32,12 +27,12 @@ class Export : public Command {
     return exported.problems.empty() ? kPassed : kNotDone;
   }
 
-  runner::WorkspaceOptions workspace_;
+  WorkspaceOptions workspace_;
   runner::SearchOptions options_;
   fs::path out_;
 };
 
-const Registration<Export> kExport({25, "export", "Write a plain libFuzzer program for each operator",
+const CommandEntry<Export> kExport({25, "export", "Write a plain libFuzzer program for each operator",
                                     "export path/to/ops --out fuzzers"});
 
 }  // namespace

@@ -9,8 +9,8 @@
 #include "tool/cli/last_run.h"
 #include "tool/cli/shared_options.h"
 #include "tool/report/layout.h"
-#include "tool/report/replay.h"
-#include "tool/runner/saving.h"
+#include "tool/report/terminal.h"
+#include "tool/workspace/saving.h"
 
 namespace infercheck::cli {
 namespace {
@@ -66,7 +66,7 @@ std::string render_excerpt(const Finding& finding) {
   for (int number = finding.excerpt_line; !rest.empty(); ++number) {
     std::string line(rest.substr(0, rest.find('\n')));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    std::replace(line.begin(), line.end(), '\t', ' ');
+    std::ranges::replace(line, '\t', ' ');
     text += fmt::format("  {} {:>6} |{}{}\n", number == finding.line ? '>' : ' ', number,
                         line.empty() ? "" : " ", escape_controls(line));
   }
@@ -79,8 +79,8 @@ std::string render_background(const RunResult& run, const Finding& finding) {
                               "plausible: the static case is ordinary, but nothing vouches that it is valid",
                               "trusted: a model or a case file says that the static case is valid"};
   std::vector<report::Row> rows{
-      {"law", fmt::format("{}: {}", name_of(finding.law), info(finding.law).statement)}};
-  if (!finding.detail.empty()) rows.push_back({"cause", finding.detail});
+      {"law", fmt::format("{}: {}", name_of(finding.cause.law), info(finding.cause.law).statement)}};
+  if (const std::string detail = detail_of(finding.cause); !detail.empty()) rows.push_back({"cause", detail});
   if (!finding.actual.empty()) rows.push_back({"trust", kTrust[static_cast<std::size_t>(finding.trust)]});
   if (!finding.function.empty()) rows.push_back({"function", finding.function});
   rows.push_back({"source", report::path_from_caller(run, finding.source)});
@@ -123,7 +123,7 @@ class Save : public FindingCommand {
       if (finding->witness.empty()) throw Error(finding->id + " has no case to save");
     }
     for (const Finding* finding : findings) {
-      const runner::SavedCase saved = runner::save_witness(last_.run.root, *finding);
+      const SavedCase saved = save_witness(last_.run.root, *finding);
       print(escape_controls(fmt::format("{}:{}: {} {}", fs::proximate(saved.file).string(), saved.line,
                                         saved.is_new ? "saved" : "already holds", finding->witness)) +
             "\n");
@@ -132,9 +132,9 @@ class Save : public FindingCommand {
   }
 };
 
-const Registration<Explain> kExplain({80, "explain", "Show findings of the last run in full",
+const CommandEntry<Explain> kExplain({80, "explain", "Show findings of the last run in full",
                                       "explain 3f9a\nexplain 3f9a --gtest"});
-const Registration<Save> kSave({90, "save", "Append findings' witnesses to their operators' .cases files",
+const CommandEntry<Save> kSave({90, "save", "Append findings' witnesses to their operators' .cases files",
                                 "save 3f9a 07c2"});
 
 }  // namespace

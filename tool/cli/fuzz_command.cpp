@@ -1,5 +1,5 @@
+#include "tool/campaign/fuzz_run.h"
 #include "tool/cli/search_command.h"
-#include "tool/runner/nightly.h"
 
 namespace infercheck::cli {
 namespace {
@@ -11,12 +11,12 @@ class Fuzz : public SearchCommand {
     line.path("--corpus", "DIR", "Resume from this folder, and keep new cases in it", fuzzing_.corpus);
   }
 
-  int run() override { return search_and_report("fuzz", runner::fuzzing_engine(fuzzing_)); }
+  int run() override { return search_and_report("fuzz", campaign::fuzz_searcher(fuzzing_)); }
 
-  runner::FuzzOptions fuzzing_;
+  campaign::FuzzOptions fuzzing_;
 };
 
-const Registration<Fuzz> kFuzz({20, "fuzz", "Apply the same laws under libFuzzer",
+const CommandEntry<Fuzz> kFuzz({20, "fuzz", "Apply the same laws under libFuzzer",
                                 "fuzz path/to/ops --time 10m --corpus corpus"});
 
 }  // namespace

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
-#include "core/finding.h"
+#include "core/run_result.h"
+#include "tool/system/filesystem.h"
 
 // In each function an empty cache folder stands for the default one, and failure throws Error.
 namespace infercheck::cli {
-
-namespace fs = std::filesystem;
 
 struct LastRun {
   RunResult run;

@@ -1,11 +1,11 @@
+#include "core/cxx/proto.h"
 #include "core/text/escape.h"
 #include "core/text/print.h"
-#include "core/text/proto.h"
 #include "reference/model.h"
 #include "tool/cli/console.h"
-#include "tool/cli/reports.h"
 #include "tool/cli/shared_options.h"
 #include "tool/protocol/json.h"
+#include "tool/report/destinations.h"
 #include "tool/report/layout.h"
 #include "tool/report/progress.h"
 #include "tool/runner/worker_run.h"
@@ -15,8 +15,7 @@ namespace infercheck::cli {
 namespace {
 
 /// A REG_OP declaration can be read without building anything.
-std::optional<OperatorSummary> summarise_from_proto(const runner::Workspace& workspace,
-                                                    const tree::Operator& op) {
+std::optional<OperatorSummary> summarise_from_proto(const Workspace& workspace, const tree::Operator& op) {
   if (op.proto_text.empty() || !op.model.empty() || !workspace.config().of(op.name).family.empty())
     return std::nullopt;
   try {
@@ -28,12 +27,10 @@ std::optional<OperatorSummary> summarise_from_proto(const runner::Workspace& wor
   }
 }
 
-OperatorSummary summarise_by_running(runner::Workspace& workspace, const tree::Operator& op,
-                                     bool with_example) {
+OperatorSummary summarise_by_running(Workspace& workspace, const tree::Operator& op, bool with_example) {
   constexpr std::uint64_t kBudget = 2'000;
-  constexpr std::uint64_t kMostCases = 160'000;
   protocol::Job job{
-      .seed = 1, .budget = with_example ? kBudget : 0, .most_cases = with_example ? kMostCases : 0};
+      .seed = 1, .budget = with_example ? kBudget : 0, .most_cases = with_example ? kDefaultMostCases : 0};
   workspace.configure(op, job);
   runner::WorkerRun run = runner::run_job(workspace, op, job);
   if (run.failure) run.summary.remarks.push_back(run.failure->message);
@@ -41,7 +38,7 @@ OperatorSummary summarise_by_running(runner::Workspace& workspace, const tree::O
   return run.summary;
 }
 
-std::string describe_model(const runner::Workspace& workspace, const tree::Operator& op, bool attached) {
+std::string describe_model(const Workspace& workspace, const tree::Operator& op, bool attached) {
   if (!op.model.empty()) return (attached ? "its own, in " : "not usable: ") + workspace.relative(op.model);
   const std::string joined = workspace.config().of(op.name).family;
   if (!joined.empty())
@@ -73,14 +70,14 @@ class Listing : public Command {
   }
   int run() override;
 
-  runner::WorkspaceOptions workspace_;
+  WorkspaceOptions workspace_;
   unsigned jobs_ = 0;
   fs::path json_;
 };
 
 int Listing::run() {
   const report::Destinations destinations({json_});
-  runner::Workspace workspace(workspace_);
+  Workspace workspace(workspace_);
   const std::vector<const tree::Operator*>& operators = workspace.selected();
   const bool in_full = !workspace_.ops.empty();
   RunResult run{.command = "list", .root = workspace.root_from_here()};
@@ -100,13 +97,13 @@ int Listing::run() {
     text += render(op, describe_model(workspace, *operators[i], op.model), in_full);
   }
   std::vector<std::string> errors;
-  write_reports(destinations, [&](std::size_t) { return protocol::to_json(run); }, errors);
+  destinations.write([&](std::size_t) { return protocol::to_json(run); }, errors);
   print(text + report::counted(operators.size(), "operator") + "\n");
   print_errors(errors);
   return errors.empty() ? kPassed : kNotDone;
 }
 
-const Registration<Listing> kList(
+const CommandEntry<Listing> kList(
     {70, "list", "List operators, their signatures, sources and models",
      "list path/to/ops\nlist path/to/ops --op Concat   # with an accepted case to paste"});
 

@@ -3,7 +3,7 @@
 #include "tool/cli/last_run.h"
 #include "tool/cli/search_command.h"
 #include "tool/cli/shared_options.h"
-#include "tool/runner/baseline_file.h"
+#include "tool/gate/baseline_file.h"
 
 namespace infercheck::cli {
 namespace {
@@ -41,10 +41,10 @@ class Merge : public GateCommand {
     reports.reserve(files_.size());
     for (const fs::path& file : files_) reports.push_back({file, read_report(file)});
     prepare();
-    runner::GatedRun merged{gate::merge_shards(std::move(reports))};
+    gate::GatedRun merged{gate::merge_shards(std::move(reports))};
     if (gating_.update_baseline) {
-      const gate::Baseline baseline = runner::read_baseline(gating_.baseline, true);
-      runner::update_baseline(gating_.baseline, amendment_from(merged.result, baseline), merged);
+      const gate::Baseline baseline = gate::read_baseline(gating_.baseline, true);
+      gate::update_baseline(gating_.baseline, amendment_from(merged.result, baseline), merged);
     }
     return conclude(merged);
   }
@@ -52,7 +52,7 @@ class Merge : public GateCommand {
   std::vector<fs::path> files_;
 };
 
-const Registration<Merge> kMerge({25, "merge", "Join the reports of a sharded run, and give its verdict",
+const CommandEntry<Merge> kMerge({25, "merge", "Join the reports of a sharded run, and give its verdict",
                                   "check . --shard 1/2 --json 1.json\ncheck . --shard 2/2 --json 2.json\n"
                                   "merge 1.json 2.json --html report.html"});
 

@@ -3,9 +3,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include "core/cxx/proto.h"
 #include "core/error.h"
+#include "core/text/escape.h"
 #include "core/text/print.h"
-#include "core/text/proto.h"
 #include "reference/engine/declaration.h"
 #include "tool/cli/console.h"
 #include "tool/cli/shared_options.h"
@@ -15,21 +16,12 @@
 namespace infercheck::cli {
 namespace {
 
-std::string signature_text(runner::Workspace& workspace, tree::Operator op) {
+std::string signature_text(Workspace& workspace, tree::Operator op) {
   if (!op.proto_text.empty()) return to_text(parse_proto(op.proto_text));
   op.model.clear();
-  const runner::WorkerRun run = runner::run_job(workspace, op, {});
+  const runner::WorkerRun run = runner::run_job(workspace, op, {.budget = 0, .most_cases = 0});
   if (run.failure) throw Error("cannot learn the signature of " + op.name + ": " + run.failure->message);
   return run.summary.signature;
-}
-
-std::string string_literal(std::string_view text) {
-  std::string literal = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') literal += '\\';
-    literal += letter;
-  }
-  return literal + '"';
 }
 
 /// The type of an attribute's value, and the member of Call that gives it.
@@ -55,7 +47,7 @@ std::string hints(const Signature& signature) {
   std::string lines;
   const auto read = [&](const std::pair<std::string, std::string>& reader, const std::string& name) {
     lines += "  // const " + reader.first + " " + name + " = call." + reader.second + "(" +
-             string_literal(name) + ");\n";
+             quote_string(name) + ");\n";
   };
   for (const Port& port : signature.inputs) {
     const bool is_list = port.presence == Presence::dynamic;
@@ -64,7 +56,7 @@ std::string hints(const Signature& signature) {
   for (const AttributeSpec& spec : signature.attributes) read(reader_of(spec.type), spec.name);
   lines += "  // call.require(\"C1\", CONDITION);\n";
   for (const Port& port : signature.outputs)
-    lines += "  // call.output(" + string_literal(port.name) + ", SHAPE, DTYPE);\n";
+    lines += "  // call.output(" + quote_string(port.name) + ", SHAPE, DTYPE);\n";
   return lines;
 }
 
@@ -76,7 +68,7 @@ std::string skeleton(const std::string& text) {
          "#include \"reference/family.h\"\n\nusing namespace infercheck::reference;\n\n"
          "static void rule(Call& call) {\n" +
          hints(signature) + "  call.unspecified();  // Remove this once the rule is written.\n}\n\n" +
-         "const Family kModel{\n    .operators = {" + string_literal(text) + "},\n" +
+         "const Family kModel{\n    .operators = {" + quote_string(text) + "},\n" +
          "    .constraints = {semantic(\"C1\", \"This model is still a skeleton: write its rule\")},\n"
          "    .rule = rule,\n    .examples = {},  // Valid static cases, as `infercheck list --op " +
          signature.op + "` prints one.\n};\n";
@@ -111,15 +103,16 @@ class Modelling : public Command {
   }
   int run() override;
 
-  runner::WorkspaceOptions workspace_;
+  WorkspaceOptions workspace_;
   std::string op_;
   bool write_ = false;
 };
 
 int Modelling::run() {
-  runner::Workspace workspace(workspace_);
+  Workspace workspace(workspace_);
+  require_matches({op_}, workspace.names());
   const std::vector<const tree::Operator*> found = workspace.find(op_, {});
-  if (found.size() > 1) throw Error("several operators are called " + op_ + "; choose one with --src");
+  if (found.size() != 1) throw Error("several operators are called " + op_ + "; choose one with --src");
   const tree::Operator& op = *found[0];
   if (write_ && workspace_.search.paths.empty()) throw Error("--write needs --src");
   if (write_ && !op.model.empty()) throw Error(op_ + " already has a model: " + workspace.relative(op.model));
@@ -130,7 +123,7 @@ int Modelling::run() {
   return kPassed;
 }
 
-const Registration<Modelling> kModel(
+const CommandEntry<Modelling> kModel(
     {75, "model", "Print the skeleton of an operator's reference model",
      "model Halve --src path/to/ops\nmodel Halve --src path/to/ops --write"});
 

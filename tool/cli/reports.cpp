@@ -26,14 +26,6 @@ constexpr std::array kFormats = std::to_array<FileFormat>({
 
 }  // namespace
 
-void write_reports(const report::Destinations& destinations,
-                   const std::function<std::string(std::size_t)>& render,
-                   std::vector<std::string>& errors) try {
-  destinations.write(render);
-} catch (const Error& error) {
-  errors.emplace_back(error.what());
-}
-
 void ReportFiles::declare(CommandLine& line) {
   files_.resize(kFormats.size());
   for (std::size_t index = 0; index < kFormats.size(); ++index)
@@ -49,8 +41,8 @@ void ReportFiles::write(const RunResult& run, const report::TerminalStyle& style
                         std::vector<std::string>& errors) {
   report::Report all{run, style, fail_on};
   all.style.colour = false;
-  if (!destinations_) destinations_.emplace(files_);
-  write_reports(*destinations_, [&](std::size_t index) { return kFormats[index].render(all); }, errors);
+  prepare();
+  destinations_->write([&](std::size_t index) { return kFormats[index].render(all); }, errors);
 }
 
 std::string ReportFiles::conformance(const RunResult& run) const {

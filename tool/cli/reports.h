@@ -3,16 +3,12 @@
 #include <optional>
 #include <vector>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 #include "tool/cli/command_line.h"
 #include "tool/report/destinations.h"
 #include "tool/report/terminal.h"
 
 namespace infercheck::cli {
-
-/// Call it before printing, since the terminal's reader may have gone. Adds to `errors` if a file fails.
-void write_reports(const report::Destinations& destinations,
-                   const std::function<std::string(std::size_t)>& render, std::vector<std::string>& errors);
 
 /// The reports that a command was asked for.
 class ReportFiles {
@@ -21,7 +17,7 @@ class ReportFiles {
   /// Call it before the work starts and before anything is printed. It refuses an unwritable path, and
   /// keeps standard output for the report that goes there.
   void prepare();
-  /// As write_reports. `fail_on` is the least severity that gates.
+  /// As Destinations::write. `fail_on` is the least severity that gates.
   void write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on,
              std::vector<std::string>& errors);
   /// What `--conformance` prints; empty without it.

@@ -1,13 +1,11 @@
 #include "tool/cli/search_command.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "tool/cli/console.h"
 #include "tool/cli/last_run.h"
 #include "tool/cli/shared_options.h"
-#include "tool/gate/toml.h"
-#include "tool/report/progress.h"
+#include "tool/config/toml.h"
 #include "tool/report/verdict.h"
 #include "tool/system/process.h"
 
@@ -29,7 +27,7 @@ void GateCommand::prepare() {
   reports_.prepare();
 }
 
-int GateCommand::conclude(const runner::GatedRun& run) {
+int GateCommand::conclude(const gate::GatedRun& run) {
   const RunResult& result = run.result;
   const report::TerminalStyle style = terminal_style(workspace_);
   // The files come before the terminal, whose reader may have gone.
@@ -46,7 +44,7 @@ int GateCommand::conclude(const runner::GatedRun& run) {
   print_errors(errors);
   if (!errors.empty()) return kNotDone;
   const auto gates = [&](const Finding& finding) { return report::fails_run(finding, fail_on_); };
-  return std::any_of(result.findings.begin(), result.findings.end(), gates) ? kFailed : kPassed;
+  return std::ranges::any_of(result.findings, gates) ? kFailed : kPassed;
 }
 
 void SearchCommand::declare(CommandLine& line) {
@@ -64,21 +62,16 @@ void SearchCommand::declare(CommandLine& line) {
   declare_gate(line);
 }
 
-int SearchCommand::search_and_report(const std::string& command, const runner::Engine& engine) {
-  const auto start = std::chrono::steady_clock::now();
-  for (const std::string& name : laws_) gating_.laws.insert(gate::law_named(name));
+int SearchCommand::search_and_report(const std::string& command, const runner::Searcher& searcher) {
+  for (const std::string& name : laws_) gating_.laws.insert(config::law_named(name));
   if (!shard_.empty()) gating_.shard = gate::parse_shard(shard_);
   prepare();
-  runner::Workspace workspace(workspace_);
+  Workspace workspace(workspace_);
   system::stop_gently_on_signal();
-  runner::GatedRun run;
-  {
-    report::ProgressBar bar(command);
-    search_.on_progress = [&](double fraction, std::string_view detail) { bar.update(fraction, detail); };
-    run = runner::run_gated(workspace, gating_, search_, engine);
-  }
+  gate::GatedRun run =
+      with_progress(command, search_, [&] { return gate::run_gated(workspace, gating_, search_, searcher); });
   run.result.command = command;
-  run.result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  run.result.seconds = seconds_since_start();
   return conclude(run);
 }
 

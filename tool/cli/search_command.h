@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tool/cli/reports.h"
-#include "tool/runner/gated_run.h"
+#include "tool/gate/gated_run.h"
 
 namespace infercheck::cli {
 
@@ -12,10 +12,10 @@ class GateCommand : public Command {
   /// Refuses what cannot work, before any time is spent.
   void prepare();
   /// Reports a run and keeps it for `explain`. Returns the exit status.
-  int conclude(const runner::GatedRun& run);
+  int conclude(const gate::GatedRun& run);
 
-  runner::WorkspaceOptions workspace_;
-  runner::GateOptions gating_;
+  WorkspaceOptions workspace_;
+  gate::GateOptions gating_;
 
  private:
   Severity fail_on_ = Severity::error;
@@ -28,7 +28,7 @@ class SearchCommand : public GateCommand {
   void declare(CommandLine& line) override;
 
  protected:
-  int search_and_report(const std::string& command, const runner::Engine& engine);
+  int search_and_report(const std::string& command, const runner::Searcher& searcher);
 
  private:
   runner::SearchOptions search_;

@@ -6,20 +6,20 @@ void declare_cache(CommandLine& line, fs::path& folder) {
   line.path("--cache-dir", "DIR", "Where builds, results and the last run are kept", folder);
 }
 
-void declare_building(CommandLine& line, runner::WorkspaceOptions& workspace) {
+void declare_building(CommandLine& line, WorkspaceOptions& workspace) {
   line.path("--root", "DIR", "The tree's root (default: the nearest with infercheck.toml or .git)",
-            workspace.root);
+            workspace.search.root);
   declare_cache(line, workspace.build.cache_dir);
   line.paths("-I", "DIR", "Look for headers here before searching the tree", workspace.build.include_dirs);
   line.texts("-D", "MACRO", "Define a macro, as NAME or NAME=VALUE", workspace.build.macros);
 }
 
-void declare_selection(CommandLine& line, runner::WorkspaceOptions& workspace) {
+void declare_selection(CommandLine& line, WorkspaceOptions& workspace) {
   line.texts("--op", "NAME", "Only these operators (globs)", workspace.ops);
   line.texts("--exclude", "GLOB", "Skip these paths", workspace.search.excludes);
 }
 
-void declare_tree(CommandLine& line, runner::WorkspaceOptions& workspace) {
+void declare_tree(CommandLine& line, WorkspaceOptions& workspace) {
   line.paths("PATH", "", "Folders or files (default: infercheck's own operators)", workspace.search.paths);
   declare_selection(line, workspace);
   declare_building(line, workspace);

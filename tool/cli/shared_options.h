@@ -2,17 +2,17 @@
 
 #include "core/law.h"
 #include "tool/cli/command_line.h"
-#include "tool/runner/workspace.h"
+#include "tool/workspace/workspace.h"
 
 // Options that several commands have.
 namespace infercheck::cli {
 
 /// `--root`, `--cache-dir`, `-I`, `-D`.
-void declare_building(CommandLine& line, runner::WorkspaceOptions& workspace);
+void declare_building(CommandLine& line, WorkspaceOptions& workspace);
 /// `--op`, `--exclude`.
-void declare_selection(CommandLine& line, runner::WorkspaceOptions& workspace);
+void declare_selection(CommandLine& line, WorkspaceOptions& workspace);
 /// `PATH...`, and both groups above.
-void declare_tree(CommandLine& line, runner::WorkspaceOptions& workspace);
+void declare_tree(CommandLine& line, WorkspaceOptions& workspace);
 
 void declare_cache(CommandLine& line, fs::path& folder);
 void declare_jobs(CommandLine& line, unsigned& jobs);

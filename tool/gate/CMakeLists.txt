@@ -1,2 +1,1 @@
-find_package(tomlplusplus REQUIRED)
-infercheck_layer(gate USES infercheck_core PRIVATE tomlplusplus::tomlplusplus)
+infercheck_layer(gate USES infercheck_git infercheck_runner)

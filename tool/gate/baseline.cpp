@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/text/escape.h"
-#include "tool/gate/toml.h"
+#include "tool/config/toml.h"
 
 namespace infercheck::gate {
 namespace {
@@ -16,38 +16,38 @@ struct TextField {
   std::string Finding::* member;
 };
 
-constexpr std::array<TextField, 8> kTextFields{{{"op", &Finding::op},
+constexpr std::array<TextField, 7> kTextFields{{{"op", &Finding::op},
                                                 {"source", &Finding::source},
                                                 {"file", &Finding::file},
                                                 {"id", &Finding::id},
-                                                {"detail", &Finding::detail},
                                                 {"case", &Finding::witness},
                                                 {"twin", &Finding::twin},
                                                 {"reason", &Finding::reason}}};
 
 std::vector<std::string> entry_keys() {
-  std::vector<std::string> keys{"law", "severity"};
+  std::vector<std::string> keys{"law", "severity", "detail"};
   for (const TextField& field : kTextFields) keys.emplace_back(field.key);
   return keys;
 }
 
-Severity read_severity(const TomlValue& value) {
-  for (const Severity severity : {Severity::note, Severity::warning, Severity::error}) {
-    if (name_of(severity) == value.text()) return severity;
-  }
+Severity read_severity(const config::TomlValue& value) {
+  const auto* name = std::ranges::find(kSeverityNames, value.text());
+  if (name != kSeverityNames.end()) return static_cast<Severity>(name - kSeverityNames.begin());
   value.fail("the severity is error, warning or note, not " + cite(value.text()));
 }
 
-Finding read_entry(const TomlValue& table) {
+Finding read_entry(const config::TomlValue& table) {
   static const std::vector<std::string> kKeys = entry_keys();
   table.table(kKeys);
   for (const char* key : {"op", "source", "id", "law", "severity"}) {
     if (table.find(key) == nullptr) table.fail("this entry has no " + cite(key));
   }
-  const TomlValue& law = *table.find("law");
-  Finding entry{.law = law.law_named(law.text()), .severity = read_severity(*table.find("severity"))};
+  const config::TomlValue& law = *table.find("law");
+  const config::TomlValue* detail = table.find("detail");
+  Finding entry{.cause = parse_cause(law.law_named(law.text()), detail != nullptr ? detail->text() : ""),
+                .severity = read_severity(*table.find("severity"))};
   for (const TextField& field : kTextFields) {
-    if (const TomlValue* value = table.find(field.key)) entry.*field.member = value->text();
+    if (const config::TomlValue* value = table.find(field.key)) entry.*field.member = value->text();
   }
   // An update would write the damage back, and lose what the bytes said.
   if (entry.reason.find("\uFFFD") != std::string::npos)
@@ -55,26 +55,25 @@ Finding read_entry(const TomlValue& table) {
   return entry;
 }
 
-void check_frame(const TomlValue& document, std::string_view content) {
-  const TomlValue* version = document.find("baseline_version");
-  if (version == nullptr || version->kind != TomlValue::Kind::integer)
+void check_frame(const config::TomlValue& document, std::string_view content) {
+  const config::TomlValue* version = document.find("baseline_version");
+  if (version == nullptr || version->kind != config::TomlValue::Kind::integer)
     document.fail("not a baseline written by --update-baseline: it has no baseline_version");
   if (version->scalar != kVersion)
     version->fail("baseline version " + version->scalar + " needs a newer infercheck");
   document.table({"baseline_version", "finding", "end"});
-  if (const TomlValue* end = document.find("end")) {
+  if (const config::TomlValue* end = document.find("end")) {
     if (!end->table().empty()) end->items[0].fail(cite(end->items[0].key) + " belongs to no entry");
     return;
   }
   const auto lines = std::count(content.begin(), content.end(), '\n') + (content.ends_with('\n') ? 0 : 1);
-  TomlValue{document.file, static_cast<int>(lines)}.fail(
+  config::TomlValue{document.file, static_cast<int>(lines)}.fail(
       "the baseline is cut short: its last line should be [end]; restore it from version control");
 }
 
 auto order_of(const Finding& entry) {
-  return std::tuple(
-      std::tie(entry.source, entry.op), name_of(entry.law),
-      std::tie(entry.detail, entry.witness, entry.twin, entry.id, entry.severity, entry.reason));
+  return std::tuple(std::tie(entry.source, entry.op), name_of(entry.cause.law), detail_of(entry.cause),
+                    std::tie(entry.witness, entry.twin, entry.id, entry.severity, entry.reason));
 }
 
 }  // namespace
@@ -84,8 +83,7 @@ Finding entry_for(const Finding& finding) {
   return {.id = finding.id,
           .op = finding.op,
           .source = escape_controls(finding.source),
-          .law = finding.law,
-          .detail = finding.detail,
+          .cause = finding.cause,
           .severity = finding.severity,
           .witness = finding.witness,
           .twin = finding.twin,
@@ -94,11 +92,11 @@ Finding entry_for(const Finding& finding) {
 }
 
 Baseline parse_baseline(const std::string& file, std::string_view content) {
-  const TomlValue document = parse_toml(file, content);
+  const config::TomlValue document = config::parse_toml(file, content);
   check_frame(document, content);
   Baseline baseline;
-  if (const TomlValue* findings = document.find("finding")) {
-    for (const TomlValue& table : findings->list()) baseline.push_back(read_entry(table));
+  if (const config::TomlValue* findings = document.find("finding")) {
+    for (const config::TomlValue& table : findings->list()) baseline.push_back(read_entry(table));
   }
   return baseline;
 }
@@ -114,15 +112,16 @@ std::string to_text(Baseline baseline) {
       "baseline_version = ";
   text.append(kVersion).append("\n");
   const auto write = [&](const char* key, const std::string& value) {
-    if (!value.empty()) text.append(key).append(" = ").append(to_toml(value)).append("\n");
+    if (!value.empty()) text.append(key).append(" = ").append(config::to_toml(value)).append("\n");
   };
   for (const Finding& entry : baseline) {
     text += "\n[[finding]]\n";
     for (const TextField& field : kTextFields) {
       write(field.key, entry.*field.member);
       if (field.member != &Finding::id) continue;
-      write("law", std::string(name_of(entry.law)));
+      write("law", std::string(name_of(entry.cause.law)));
       write("severity", std::string(name_of(entry.severity)));
+      write("detail", detail_of(entry.cause));
     }
   }
   return text + "\n[end]\n";

@@ -4,18 +4,10 @@
 #include <charconv>
 #include <set>
 
+#include "core/text/spelling.h"
+
 namespace infercheck::gate {
 namespace {
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of(separators), text.size());
-    if (end > 0) parts.push_back(text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return parts;
-}
 
 /// Git puts an unusual path in double quotes, with C's escapes.
 std::string unquote(std::string_view text) {
@@ -46,7 +38,7 @@ std::vector<std::string> parse_file_list(std::string_view content) {
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
     std::string path = unquote(text.substr(0, text.find_last_not_of(' ') + 1));
     paths.insert(path);
-    std::replace(path.begin(), path.end(), '\\', '/');
+    std::ranges::replace(path, '\\', '/');
     paths.insert(path);
   };
   for (const std::string_view record : split(content, kNul)) {

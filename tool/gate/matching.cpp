@@ -2,30 +2,19 @@
 
 #include <algorithm>
 
+// An entry has no line number, and the source may have moved since it was written. So its witness is run
+// again, and the site at which that fails now says which of this run's findings the entry stands for.
 namespace infercheck::gate {
 namespace {
 
 /// Such a finding is about a whole run, and has no site of its own.
 bool goes_by_name(const Finding& finding) {
-  return finding.witness.empty() || finding.law == Law::checked || finding.law == Law::expectation ||
-         (finding.law == Law::deterministic && finding.detail == "earlier calls");
-}
-
-bool same_name(const Finding& a, const Finding& b) { return a.law == b.law && a.detail == b.detail; }
-
-/// Which input gets the blame for a fault that several can show depends on the seed.
-bool alike(const Finding& a, const Finding& b) {
-  return a.law == b.law && (a.detail == b.detail || a.detail.ends_with(kSeveralUnknowns) ||
-                            b.detail.ends_with(kSeveralUnknowns));
-}
-
-bool same_cause(const Finding& a, const Finding& b) {
-  return alike(a, b) && a.file == b.file && a.line == b.line;
+  return finding.witness.empty() || info(finding.cause.law).needs == Needs::tree ||
+         finding.cause.aspect == Aspect::earlier_calls;
 }
 
 bool has_cause(const std::vector<Finding>& findings, const Finding& cause) {
-  return std::any_of(findings.begin(), findings.end(),
-                     [&](const Finding& finding) { return same_cause(finding, cause); });
+  return std::ranges::any_of(findings, [&](const Finding& finding) { return same_cause(finding, cause); });
 }
 
 /// One entry, against the findings of its operator.
@@ -36,14 +25,15 @@ class EntryMatch {
     if (!retrial.replay) return;
     // A witness may break the law in other ways too, and those are no business of this entry's.
     for (const Finding& shown : *retrial.replay) {
-      if (alike(shown, entry_) && (own_ == nullptr || shown.detail == entry_.detail)) own_ = &shown;
+      if (may_be_same(shown.cause, entry_.cause) && (own_ == nullptr || shown.cause == entry_.cause))
+        own_ = &shown;
     }
   }
 
   /// Adds what the witness shows and the search missed.
   void add_replayed() {
-    if (own_ != nullptr && std::none_of(findings_.begin(), findings_.end(),
-                                        [&](const Finding& finding) { return is_its(finding); })) {
+    if (own_ != nullptr &&
+        std::ranges::none_of(findings_, [&](const Finding& finding) { return is_its(finding); })) {
       findings_.push_back(*own_);
     }
     if (own_ != nullptr || !retrial_.replay) return;
@@ -58,12 +48,12 @@ class EntryMatch {
     for (Finding& finding : findings_) {
       if (!is_its(finding)) continue;
       if (finding.severity <= entry_.severity) finding.status = FindingStatus::known;
-      if (claimed == nullptr || finding.detail == entry_.detail) claimed = &finding;
-      if (!entry_.reason.empty() && (finding.reason.empty() || finding.detail == entry_.detail))
+      if (claimed == nullptr || finding.cause == entry_.cause) claimed = &finding;
+      if (!entry_.reason.empty() && (finding.reason.empty() || finding.cause == entry_.cause))
         finding.reason = entry_.reason;
     }
     if (claimed == nullptr) return std::nullopt;
-    Finding successor = entry_for(claimed->detail == entry_.detail || own_ == nullptr ? *claimed : *own_);
+    Finding successor = entry_for(claimed->cause == entry_.cause || own_ == nullptr ? *claimed : *own_);
     successor.severity = entry_.severity;
     // A witness that works is kept, so that another seed changes nothing in the file.
     if (own_ != nullptr) {
@@ -79,16 +69,17 @@ class EntryMatch {
 
   /// Then the fault has changed, rather than gone.
   bool shows_new_fault() const {
-    return retrial_.replay && std::any_of(findings_.begin(), findings_.end(), [&](const Finding& finding) {
+    return retrial_.replay && std::ranges::any_of(findings_, [&](const Finding& finding) {
              return finding.status == FindingStatus::fresh && has_cause(*retrial_.replay, finding);
            });
   }
 
  private:
   bool is_its(const Finding& finding) const {
-    if (goes_by_name(entry_)) return same_name(finding, entry_);
-    // A witness may be outdated, or need a case file's word, while the very same line still fails.
-    return own_ == nullptr ? finding.id == entry_.id && same_name(finding, entry_)
+    if (goes_by_name(entry_)) return finding.cause == entry_.cause;
+    // The witness may pass now, or fail only beside a stored case that expects an answer, while the search
+    // finds the same id.
+    return own_ == nullptr ? finding.id == entry_.id && finding.cause == entry_.cause
                            : same_cause(finding, *own_);
   }
 
@@ -101,16 +92,13 @@ class EntryMatch {
 
 Finding as_fixed(Finding entry) {
   entry.status = FindingStatus::fixed;
-  entry.message = "no longer breaks the law" + (entry.detail.empty() ? "" : " (" + entry.detail + ")");
+  const std::string detail = detail_of(entry.cause);
+  entry.message = "no longer breaks the law" + (detail.empty() ? "" : " (" + detail + ")");
   if (entry.file.empty()) entry.file = entry.source;
   return entry;
 }
 
 }  // namespace
-
-bool has_replay(const Finding& finding) {
-  return !finding.witness.empty() && finding.law != Law::expectation;
-}
 
 std::vector<const Finding*> match_baseline(const std::string& source, const std::vector<Retrial>& retrials,
                                            std::vector<Finding>& findings, Amendment& amendment) {
@@ -145,19 +133,19 @@ std::vector<const Finding*> match_baseline(const std::string& source, const std:
 bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched,
             const SameSite& same_site) {
   if (goes_by_name(finding)) {
-    const bool has_answer = finding.law == Law::expectation;
-    return std::any_of(searched.begin(), searched.end(), [&](const Finding& before) {
-      return same_name(finding, before) && before.message == finding.message &&
+    const bool has_answer = finding.cause.law == Law::expectation;
+    return std::ranges::any_of(searched, [&](const Finding& before) {
+      return finding.cause == before.cause && before.message == finding.message &&
              (!has_answer || (before.actual == finding.actual && before.expected == finding.expected));
     });
   }
-  return replay && std::any_of(replay->begin(), replay->end(), [&](const Finding& before) {
-           // Only a search can tell that a case file vouches for a case, or that every case fails.
+  return replay && std::ranges::any_of(*replay, [&](const Finding& before) {
+           // Only a search can tell that a stored case makes a twin trusted, or that every case fails.
            const auto is_as_grave = [&](const Finding& other) {
              return same_cause(other, before) && other.severity >= finding.severity;
            };
-           return same_name(finding, before) && same_site(finding, before) &&
-                  (is_as_grave(before) || std::any_of(searched.begin(), searched.end(), is_as_grave));
+           return finding.cause == before.cause && same_site(finding, before) &&
+                  (is_as_grave(before) || std::ranges::any_of(searched, is_as_grave));
          });
 }
 

@@ -1,19 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "tool/gate/baseline.h"
 
 // Decides which of one operator's findings are new.
 namespace infercheck::gate {
-
-/// The located causes that a witness shows: none if it passes, and no list at all if it cannot be run.
-using Replay = std::optional<std::vector<Finding>>;
-
-/// Whether running its witness says anything about it.
-bool has_replay(const Finding& finding);
 
 /// An entry, and what this run saw of it.
 struct Retrial {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/error.h"
+#include "core/list.h"
 #include "core/text/escape.h"
 
 namespace infercheck::gate {
@@ -59,18 +60,13 @@ std::map<std::size_t, ShardReport*> check_complete(std::vector<ShardReport>& rep
   return by_index;
 }
 
-template <typename T>
-void move_to_end(std::vector<T>& all, std::vector<T>& more) {
-  all.insert(all.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
-}
-
 /// The items of one operator keep their order.
 template <typename T>
 void group_by_operator(std::vector<T>& items) {
   std::map<std::pair<std::string, std::string>, std::vector<T>> groups;
   for (T& item : items) groups[{item.source, item.op}].push_back(std::move(item));
   items.clear();
-  for (auto& [key, group] : groups) move_to_end(items, group);
+  for (auto& [key, group] : groups) append(items, std::move(group));
 }
 
 }  // namespace
@@ -94,9 +90,9 @@ RunResult merge_shards(std::vector<ShardReport> reports) {
   RunResult merged{.command = first.command, .root = first.root, .seed = first.seed};
   for (const auto& [index, report] : shards) {
     merged.seconds += report->run.seconds;
-    move_to_end(merged.problems, report->run.problems);
-    move_to_end(merged.operators, report->run.operators);
-    move_to_end(merged.findings, report->run.findings);
+    append(merged.problems, std::move(report->run.problems));
+    append(merged.operators, std::move(report->run.operators));
+    append(merged.findings, std::move(report->run.findings));
   }
   put_in_order(merged);
   return merged;

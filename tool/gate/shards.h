@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 
 namespace infercheck::gate {
 

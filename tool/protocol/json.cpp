@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
-#include "core/text/json_limits.h"
 
 namespace infercheck {
 namespace {
@@ -15,142 +14,97 @@ using Parsed = nlohmann::json;
 
 constexpr int kReportVersion = 1;
 
-template <typename T>
-struct Member {
-  const char* name;
-  T& value;
-};
-template <typename T>
-Member(const char*, T&) -> Member<T>;
+// Each type's members are listed once, for writing and for reading. FIELDS is for those whose key is their
+// name.
+#define FIELD(name) visit(#name, v.name);
+#define FIELDS(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(FIELD, __VA_ARGS__))
 
-// Each type's members are listed once, for writing and for reading.
-
-template <typename Visit>
-void members(CaseLine& v, Visit visit) {
-  visit(Member{"file", v.file}, Member{"line", v.line}, Member{"text", v.text}, Member{"cells", v.cells});
+void members(CaseLine& v, auto visit) { FIELDS(file, line, text, cells); }
+void members(Finding& v, auto visit) {
+  std::string detail = detail_of(v.cause);
+  FIELDS(id, op, source);
+  visit("law", v.cause.law);
+  visit("detail", detail);
+  FIELDS(severity, why, status, trust);
+  visit("case", v.witness);
+  FIELDS(actual, twin, expected, message, file, line, function, line_text, reason, excerpt, excerpt_line,
+         test);
+  // It differs only after reading.
+  if (detail != detail_of(v.cause)) v.cause = parse_cause(v.cause.law, detail);
 }
-template <typename Visit>
-void members(Finding& v, Visit visit) {
-  visit(Member{"id", v.id}, Member{"op", v.op}, Member{"source", v.source}, Member{"law", v.law},
-        Member{"detail", v.detail}, Member{"severity", v.severity}, Member{"status", v.status},
-        Member{"trust", v.trust}, Member{"case", v.witness}, Member{"actual", v.actual},
-        Member{"twin", v.twin}, Member{"expected", v.expected}, Member{"message", v.message},
-        Member{"file", v.file}, Member{"line", v.line}, Member{"function", v.function},
-        Member{"line_text", v.line_text}, Member{"reason", v.reason}, Member{"excerpt", v.excerpt},
-        Member{"excerpt_line", v.excerpt_line}, Member{"test", v.test});
+void members(ConstraintTally& v, auto visit) { FIELDS(label, statement, semantic, met, broken); }
+void members(SourceLine& v, auto visit) { FIELDS(file, line, text); }
+void members(FuzzPoint& v, auto visit) { FIELDS(seconds, executions, edges_covered); }
+void members(Latency& v, auto visit) {
+  FIELDS(op, source);
+  visit("case", v.call);
+  FIELDS(dynamic, nanoseconds, allocations, old_nanoseconds, ratio, slower);
 }
-template <typename Visit>
-void members(ConstraintTally& v, Visit visit) {
-  visit(Member{"label", v.label}, Member{"statement", v.statement}, Member{"semantic", v.semantic},
-        Member{"met", v.met}, Member{"broken", v.broken});
+void members(OperatorSummary& v, auto visit) {
+  FIELDS(op, source, signature, model, cases, accepted, example, constraints, edges, edges_covered, lines,
+         lines_never_run, fuzz_progress, remarks);
 }
-template <typename Visit>
-void members(SourceLine& v, Visit visit) {
-  visit(Member{"file", v.file}, Member{"line", v.line}, Member{"text", v.text});
+void members(RunResult& v, auto visit) {
+  FIELDS(command, root, seed, shard, problems, seconds, operators, findings, latencies);
 }
-template <typename Visit>
-void members(FuzzPoint& v, Visit visit) {
-  visit(Member{"seconds", v.seconds}, Member{"executions", v.executions},
-        Member{"edges_covered", v.edges_covered});
+void members(Difference& v, auto visit) {
+  FIELDS(op, source, kind, output);
+  visit("case", v.witness);
+  visit("old", v.old_answer);
+  visit("new", v.new_answer);
+  FIELDS(plausible, file, line);
 }
-template <typename Visit>
-void members(Latency& v, Visit visit) {
-  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"case", v.call}, Member{"dynamic", v.dynamic},
-        Member{"nanoseconds", v.nanoseconds}, Member{"allocations", v.allocations},
-        Member{"old_nanoseconds", v.old_nanoseconds}, Member{"ratio", v.ratio}, Member{"slower", v.slower});
+void members(ComparedOperator& v, auto visit) { FIELDS(op, source, same_build, cases, accepted); }
+void members(DiffResult& v, auto visit) { FIELDS(root, seed, problems, seconds, operators, differences); }
+void members(Witness& v, auto visit) { FIELDS(call, law, twin); }
+void members(protocol::Job& v, auto visit) {
+  FIELDS(task, op, library, proto, strings, integers, chips, family, coverage, seeds, witnesses, seed, budget,
+         most_cases, seconds, most_seconds, old_library, old_proto, allowed, namesake);
 }
-template <typename Visit>
-void members(OperatorSummary& v, Visit visit) {
-  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"signature", v.signature},
-        Member{"model", v.model}, Member{"cases", v.cases}, Member{"accepted", v.accepted},
-        Member{"example", v.example}, Member{"constraints", v.constraints}, Member{"edges", v.edges},
-        Member{"edges_covered", v.edges_covered}, Member{"lines", v.lines},
-        Member{"lines_never_run", v.lines_never_run}, Member{"fuzz_progress", v.fuzz_progress},
-        Member{"remarks", v.remarks});
-}
-template <typename Visit>
-void members(RunResult& v, Visit visit) {
-  visit(Member{"command", v.command}, Member{"root", v.root}, Member{"seed", v.seed},
-        Member{"shard", v.shard}, Member{"problems", v.problems}, Member{"seconds", v.seconds},
-        Member{"operators", v.operators}, Member{"findings", v.findings}, Member{"latencies", v.latencies});
-}
-template <typename Visit>
-void members(Difference& v, Visit visit) {
-  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"kind", v.kind}, Member{"output", v.output},
-        Member{"case", v.witness}, Member{"old", v.old_answer}, Member{"new", v.new_answer},
-        Member{"plausible", v.plausible}, Member{"file", v.file}, Member{"line", v.line});
-}
-template <typename Visit>
-void members(ComparedOperator& v, Visit visit) {
-  visit(Member{"op", v.op}, Member{"source", v.source}, Member{"same_build", v.same_build},
-        Member{"cases", v.cases}, Member{"accepted", v.accepted});
-}
-template <typename Visit>
-void members(DiffResult& v, Visit visit) {
-  visit(Member{"root", v.root}, Member{"seed", v.seed}, Member{"problems", v.problems},
-        Member{"seconds", v.seconds}, Member{"operators", v.operators}, Member{"differences", v.differences});
-}
-template <typename Visit>
-void members(protocol::Witness& v, Visit visit) {
-  visit(Member{"law", v.law}, Member{"witness", v.witness}, Member{"twin", v.twin});
-}
-template <typename Visit>
-void members(protocol::Job& v, Visit visit) {
-  visit(Member{"task", v.task}, Member{"op", v.op}, Member{"library", v.library}, Member{"proto", v.proto},
-        Member{"strings", v.strings}, Member{"integers", v.integers}, Member{"chips", v.chips},
-        Member{"family", v.family}, Member{"coverage", v.coverage}, Member{"seeds", v.seeds},
-        Member{"witnesses", v.witnesses}, Member{"seed", v.seed}, Member{"budget", v.budget},
-        Member{"most_cases", v.most_cases}, Member{"seconds", v.seconds},
-        Member{"most_seconds", v.most_seconds}, Member{"old_library", v.old_library},
-        Member{"old_proto", v.old_proto}, Member{"allowed", v.allowed});
-}
-template <typename Visit>
-void members(protocol::Event& v, Visit visit) {
-  using Kind = protocol::Event::Kind;
-  visit(Member{"kind", v.kind}, Member{"index", v.index}, Member{"failed", v.failed},
-        Member{"dtype_unchecked", v.dtype_unchecked}, Member{"text", v.text});
-  if (v.kind == Kind::coverage) visit(Member{"stack", v.stack});
-  if (v.kind == Kind::summary) visit(Member{"summary", v.summary}, Member{"cut_short", v.cut_short});
-  if (v.kind == Kind::difference) visit(Member{"difference", v.difference});
-  if (v.kind == Kind::latency) visit(Member{"latency", v.latency});
-  if (v.kind == Kind::finding || v.failed)
-    visit(Member{"finding", v.finding}, Member{"stack", v.stack}, Member{"oddness", v.oddness});
-}
-template <typename Visit>
-void members(protocol::Frame& v, Visit visit) {
-  visit(Member{"FunctionName", v.function}, Member{"FileName", v.file}, Member{"Line", v.line});
+void members(TracedFinding& v, auto visit) { FIELDS(finding, stack, implausibility); }
+void members(TracedDifference& v, auto visit) { FIELDS(difference, stack, implausibility); }
+void members(protocol::Done& v, auto visit) { FIELDS(summary, cut_short, disturbed); }
+void members(protocol::Failure& v, auto visit) { FIELDS(text, blames_config); }
+void members(protocol::UnreadableCase& v, auto visit) { FIELDS(text); }
+void members(protocol::Answer& v, auto visit) { FIELDS(index, text, crashed, dtype_unchecked, fault); }
+void members(protocol::Replayed& v, auto visit) { FIELDS(index, findings); }
+void members(protocol::Coverage& v, auto visit) { FIELDS(ran, never_ran); }
+void members(protocol::Seed& v, auto visit) { FIELDS(text, is_dynamic); }
+void members(protocol::RedundantSeed& v, auto visit) { FIELDS(text); }
+void members(protocol::Frame& v, auto visit) {
+  visit("FunctionName", v.function);
+  visit("FileName", v.file);
+  visit("Line", v.line);
 }
 
-std::vector<std::string_view> names_of(Law /*unused*/) {
-  std::vector<std::string_view> names;
-  names.reserve(kLaws.size());
-  for (const LawInfo& law : kLaws) names.push_back(law.name);
+constexpr auto names_of(Law /*unused*/) {
+  std::array<std::string_view, kLaws.size()> names;
+  std::ranges::transform(kLaws, names.begin(), &LawInfo::name);
   return names;
 }
-std::vector<std::string_view> names_of(Severity /*unused*/) {
-  return {name_of(Severity::note), name_of(Severity::warning), name_of(Severity::error)};
+constexpr auto names_of(Severity /*unused*/) { return kSeverityNames; }
+constexpr auto names_of(Trust /*unused*/) { return std::array{"implausible", "plausible", "trusted"}; }
+constexpr auto names_of(FindingStatus /*unused*/) {
+  return std::array{"new", "known", "fixed", "old", "allowed"};
 }
-std::vector<std::string_view> names_of(Trust /*unused*/) { return {"implausible", "plausible", "trusted"}; }
-std::vector<std::string_view> names_of(FindingStatus /*unused*/) {
-  return {"new", "known", "fixed", "old", "allowed"};
-}
-
-std::vector<std::string_view> names_of(DifferenceKind /*unused*/) {
-  return {kDifferenceNames.begin(), kDifferenceNames.end()};
-}
+constexpr auto names_of(DifferenceKind /*unused*/) { return kDifferenceNames; }
 
 template <typename T>
-concept Record = requires(T& value) { members(value, [](auto...) {}); };
+concept Record = requires(T& value) { members(value, [](const char*, auto&) {}); };
 template <typename T>
 concept Named = requires(T value) { names_of(value); };
 template <typename T>
 concept Sequence = std::is_same_v<T, std::vector<typename T::value_type>>;
+
+template <typename T>
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
 
 /// A report shows every member. Jobs and events come by the million, and leave out the empty ones.
 enum class Empties { shown, omitted };
 
 template <typename T>
 bool is_empty(const T& value) {
+  if constexpr (Optional<T>) return !value;
   if constexpr (requires { value.empty(); }) return value.empty();
   return false;
 }
@@ -160,20 +114,20 @@ template <typename T>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): a record fills it
 Json write(const T& value, Empties empties, Json::object_t object = {}) {
   if constexpr (Record<T>) {
-    const auto add = [&](auto member) {
-      if (empties == Empties::shown || !is_empty(member.value))
-        object.emplace(member.name, write(member.value, empties));
-    };
-    members(const_cast<T&>(value), [&](auto... member) {
-      // Growing would copy each member so far, with all that it holds.
-      object.reserve(object.size() + sizeof...(member));
-      (add(member), ...);
+    // Growing would copy each member so far, with all that it holds.
+    std::size_t count = object.size();
+    members(const_cast<T&>(value), [&](const char*, auto&) { ++count; });
+    object.reserve(count);
+    members(const_cast<T&>(value), [&](const char* key, const auto& member) {
+      if (empties == Empties::shown || !is_empty(member)) object.emplace(key, write(member, empties));
     });
     return Json(std::move(object));
   } else if constexpr (Sequence<T>) {
     Json array = Json::array();
     for (const auto& item : value) array.push_back(write(item, empties));
     return array;
+  } else if constexpr (Optional<T>) {
+    return write(*value, empties);
   } else if constexpr (Named<T>) {
     return names_of(value).at(static_cast<std::size_t>(value));
   } else {
@@ -185,21 +139,30 @@ template <typename T>
 void read(const Parsed& json, T& value) {
   if constexpr (Record<T>) {
     if (!json.is_object()) throw Error(std::string("expected an object, not ") + json.type_name());
-    const auto take = [&](auto member) {
-      if (const auto found = json.find(member.name); found != json.end()) read(*found, member.value);
-    };
-    members(value, [&](auto... member) { (take(member), ...); });
+    members(value, [&](const char* key, auto& member) {
+      if (const auto found = json.find(key); found != json.end()) read(*found, member);
+    });
   } else if constexpr (Sequence<T>) {
     value.reserve(json.size());
     for (const Parsed& item : json.get_ref<const Parsed::array_t&>()) read(item, value.emplace_back());
+  } else if constexpr (Optional<T>) {
+    read(json, value.emplace());
   } else if constexpr (Named<T>) {
-    const std::vector<std::string_view> names = names_of(value);
+    const auto names = names_of(value);
     const auto found = std::find(names.begin(), names.end(), json.get<std::string>());
     if (found == names.end()) throw Error("unknown value " + json.dump());
     value = static_cast<T>(found - names.begin());
   } else {
     json.get_to(value);
   }
+}
+
+/// An event is an object whose `kind` is the index of its type.
+template <std::size_t kKind = 0>
+void read(const Parsed& json, protocol::Event& event) {
+  if (json.at("kind") == kKind) return read(json, event.emplace<kKind>());
+  if constexpr (kKind + 1 < std::variant_size_v<protocol::Event>) return read<kKind + 1>(json, event);
+  throw Error("unknown kind of event");
 }
 
 /// Log messages and source lines may hold any bytes.
@@ -243,7 +206,10 @@ Job parse_job(std::string_view json) {
   return job;
 }
 
-std::string to_json(const Event& event) { return dump(write(event, Empties::omitted)); }
+std::string to_json(const Event& event) {
+  return std::visit(
+      [&](const auto& it) { return dump(write(it, Empties::omitted, {{"kind", event.index()}})); }, event);
+}
 Event parse_event(std::string_view json) { return parse<Event>(json); }
 
 std::string to_json(const RunResult& run) {
@@ -257,9 +223,8 @@ std::string to_json(const DiffResult& diff) {
 DiffResult parse_diff(std::string_view json) { return parse<DiffResult>(json); }
 
 RunResult parse_run(std::string_view json) {
-  require_modest_json(json);
   return parse<RunResult>(json, [](Parsed& report) {
-    if (!report.contains("version") || !report.contains("findings"))
+    if (!report.contains("version") || !report.at("version").is_number() || !report.contains("findings"))
       throw Error("not a report written by --json");
     if (report.at("version") != kReportVersion) {
       throw Error("report version " + report.at("version").dump() + " needs a newer infercheck");

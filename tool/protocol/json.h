@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tool/protocol/event.h"
 #include "tool/protocol/job.h"
 
 // The readers throw Error.

@@ -3,8 +3,8 @@ find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 
-infercheck_layer(report USES infercheck_core
-  PRIVATE infercheck_protocol infercheck_system nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::glib)
+infercheck_layer(report USES infercheck_system
+  PRIVATE infercheck_protocol nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::glib)
 target_compile_definitions(infercheck_report PRIVATE "INFERCHECK_VERSION=\"${PROJECT_VERSION}\"")
 
 # The page's style and scripts are compiled in, so that a report is one file.

@@ -15,8 +15,6 @@
 namespace infercheck::report {
 namespace {
 
-namespace fs = std::filesystem;
-
 [[noreturn]] void refuse(const fs::path& file, const std::string& cause) {
   throw Error("cannot write " + file.string() + ": " + cause);
 }
@@ -62,22 +60,6 @@ void require_writable(const fs::path& file) {
   unlink(probe.c_str());
 }
 
-void write_each(const std::vector<fs::path>& files, const std::function<std::string(std::size_t)>& render) {
-  std::string failures;
-  // Standard output comes last, since a reader that has gone ends the process.
-  for (const bool to_output : {false, true}) {
-    for (std::size_t index = 0; index < files.size(); ++index) {
-      if (files[index].empty() || is_standard_output(files[index]) != to_output) continue;
-      try {
-        system::write_file(files[index], render(index));
-      } catch (const std::exception& error) {
-        failures += (failures.empty() ? "" : "; ") + std::string(error.what());
-      }
-    }
-  }
-  if (!failures.empty()) throw Error(failures);
-}
-
 Destinations::Destinations(std::vector<fs::path> files) : files_(std::move(files)) {
   std::set<fs::path> taken;
   bool takes_output = false;
@@ -101,9 +83,18 @@ Destinations::~Destinations() {
   close(output_);
 }
 
-void Destinations::write(const std::function<std::string(std::size_t)>& render) const {
+void Destinations::write(const std::function<std::string(std::size_t)>& render,
+                         std::vector<std::string>& errors) const {
   if (output_ >= 0) point_output_at(output_);
-  write_each(files_, render);
+  // Standard output comes last, since a reader that has gone ends the process.
+  for (const bool to_output : {false, true}) {
+    for (std::size_t index = 0; index < files_.size(); ++index) try {
+        if (!files_[index].empty() && is_standard_output(files_[index]) == to_output)
+          system::write_file(files_[index], render(index));
+      } catch (const std::exception& error) {
+        errors.emplace_back(error.what());
+      }
+  }
   if (output_ >= 0) point_output_at(STDERR_FILENO);
 }
 

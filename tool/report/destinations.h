@@ -10,11 +10,6 @@ namespace infercheck::report {
 /// Throws Error if the file could not be written. It leaves nothing behind.
 void require_writable(const std::filesystem::path& file);
 
-/// Writes `render(index)` to each file that it can, then throws Error for those that it could not. An empty
-/// path is no report.
-void write_each(const std::vector<std::filesystem::path>& files,
-                const std::function<std::string(std::size_t)>& render);
-
 /// Where a command's reports go. If one goes to standard output, then for as long as this lives everything
 /// else that is printed goes to standard error.
 class Destinations {
@@ -25,8 +20,9 @@ class Destinations {
   Destinations& operator=(const Destinations&) = delete;
   ~Destinations();
 
-  /// As write_each.
-  void write(const std::function<std::string(std::size_t)>& render) const;
+  /// Writes `render(index)` to each file that it can, and adds to `errors` for the others. An empty path is
+  /// no report. Call it before printing, since the terminal's reader may have gone.
+  void write(const std::function<std::string(std::size_t)>& render, std::vector<std::string>& errors) const;
 
  private:
   std::vector<std::filesystem::path> files_;

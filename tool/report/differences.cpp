@@ -8,7 +8,7 @@
 
 #include "core/text/escape.h"
 #include "tool/report/layout.h"
-#include "tool/report/replay.h"
+#include "tool/report/terminal.h"
 
 namespace infercheck::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 #include "tool/report/terminal.h"
 
 // The report files. Each is valid UTF-8 whatever bytes the run holds.

@@ -2,7 +2,6 @@
 
 #include "tool/protocol/json.h"
 #include "tool/report/formats.h"
-#include "tool/report/replay.h"
 #include "tool/report/summary.h"
 #include "tool/report/verdict.h"
 
@@ -13,10 +12,11 @@ using Json = nlohmann::json;
 
 constexpr std::string_view kPage =
 #include "page.inc"
+#include "tool/report/terminal.h"
     ;
 constexpr std::string_view kDataSlot = "{{run}}";
 
-Json to_json(const Verdict& verdict) { return {{"tone", verdict.tone}, {"text", verdict.text}}; }
+Json to_json(const Conclusion& verdict) { return {{"tone", verdict.tone}, {"text", verdict.text}}; }
 
 /// The `--json` report, and what the page would otherwise have to work out a second time.
 Json page_data(const Report& report) {
@@ -52,11 +52,7 @@ std::string render_html(const Report& report) {
   std::string page(kPage.substr(0, slot));
   // Without a `<`, no text can end the script element that holds it.
   for (const char c : page_data(report).dump(-1, ' ', false, Json::error_handler_t::replace)) {
-    if (c == '<') {
-      page += "\\u003c";
-    } else {
-      page += c;
-    }
+    c == '<' ? page += "\\u003c" : page += c;
   }
   return page.append(kPage.substr(slot + kDataSlot.size()));
 }

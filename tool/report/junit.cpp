@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <pugixml.hpp>
+#include <sstream>
 
 #include "core/text/escape.h"
 #include "tool/report/formats.h"
-#include "tool/report/layout.h"
 #include "tool/report/summary.h"
 #include "tool/report/verdict.h"
 
@@ -34,14 +34,14 @@ Node add_outcome(Node test, const char* kind, std::string_view message) {
 }
 
 void add_finding(Node suite, const Finding& finding, const Report& report) {
-  Node test = add_case(suite, fmt::format("{} {}", name_of(finding.law), finding.id));
+  Node test = add_case(suite, fmt::format("{} {}", name_of(finding.cause.law), finding.id));
   if (!finding.file.empty()) set(test, "file", finding.file);
   if (finding.line > 0) test.append_attribute("line") = finding.line;
   if (finding.status == FindingStatus::fixed) return;
   const std::string text = render_finding(report.run, finding, report.style);
   if (fails_run(finding, report.fail_on)) {
     Node outcome = add_outcome(test, is_gap(finding) ? "error" : "failure", finding.message);
-    set(outcome, "type", name_of(finding.law));
+    set(outcome, "type", name_of(finding.cause.law));
     outcome.text() = text.c_str();
     return;
   }
@@ -55,7 +55,7 @@ void add_finding(Node suite, const Finding& finding, const Report& report) {
 /// The operator's own test, unless a finding already says that it failed or was not checked.
 void add_laws(Node suite, const OperatorSummary& summary, const Findings& findings, const Report& report) {
   const auto speaks_for_it = [&](const Finding* f) { return is_gap(*f) || fails_run(*f, report.fail_on); };
-  if (std::any_of(findings.begin(), findings.end(), speaks_for_it)) return;
+  if (std::ranges::any_of(findings, speaks_for_it)) return;
   if (summary.cases > 0) {
     add_case(suite, "laws");
   } else if (report.run.latencies.empty()) {
@@ -70,20 +70,13 @@ void count_outcomes(Node top) {
     const auto is_counted = [&](Node test) { return test.attribute(kind) || test.child(kind); };
     unsigned sum = 0;
     for (Node suite : top.children()) {
-      const unsigned count = std::count_if(suite.begin(), suite.end(), is_counted);
+      const unsigned count = std::ranges::count_if(suite, is_counted);
       suite.append_attribute(total) = count;
       sum += count;
     }
     top.append_attribute(total) = sum;
   }
 }
-
-struct StringWriter : pugi::xml_writer {
-  void write(const void* data, std::size_t size) override {
-    text.append(static_cast<const char*>(data), size);
-  }
-  std::string text;
-};
 
 }  // namespace
 
@@ -117,9 +110,9 @@ std::string render_junit(const Report& report) {
   if (suites.empty())
     add_outcome(add_case(suite_of("infercheck", ""), "laws"), "skipped", "no operator was checked");
   count_outcomes(top);
-  StringWriter writer;
-  document.save(writer, "  ");
-  return std::move(writer.text);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return std::move(text).str();
 }
 
 }  // namespace infercheck::report

@@ -19,7 +19,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 std::string brief_code(std::string_view line) {
   constexpr std::size_t kLongest = 160;
   std::string text(line);
-  std::replace(text.begin(), text.end(), '\t', ' ');
+  std::ranges::replace(text, '\t', ' ');
   text.erase(0, text.find_first_not_of(' '));
   text.erase(text.find_last_not_of(" \r\n") + 1);
   const std::string shown(first_characters(text, kLongest));

@@ -56,7 +56,7 @@ std::string plain_word(std::string_view text) {
 
 std::string render_markdown(const Report& report) {
   const RunResult& run = report.run;
-  const Verdict verdict = judge_run(run, report.fail_on);
+  const Conclusion verdict = judge_run(run, report.fail_on);
   const std::string_view mark = verdict.tone == "good" ? "✅" : verdict.tone == "bad" ? "❌" : "⚠️";
   std::string out = fmt::format("## {} infercheck {}{}\n\n**{}.** {}.\n\n", mark, plain_word(run.command),
                                 run.shard.empty() ? "" : ", shard " + plain_word(run.shard), verdict.text,
@@ -67,9 +67,9 @@ std::string render_markdown(const Report& report) {
   const Selection selection = select_findings(run, kMostListed, is_small(run));
   for (const FindingGroup& group : selection.shown) {
     const Finding& first = *group.front();
-    sections.push_back(
-        section(fmt::format("{}: {} {}", plain_word(first.op), name_of(first.law), name_of(first.severity)),
-                render_group(run, group, report.style)));
+    sections.push_back(section(
+        fmt::format("{}: {} {}", plain_word(first.op), name_of(first.cause.law), name_of(first.severity)),
+        render_group(run, group, report.style)));
   }
   sections.push_back(section("More findings", render_left_out(selection.left_out, report.style.program)));
   sections.push_back(section("Operators", is_small(run) ? render_operators(run) : render_overview(run)));

@@ -11,15 +11,9 @@
 namespace infercheck::report {
 namespace {
 
-/// Wrong answers and crashes come before what needs an exotic input. The other laws follow these.
-constexpr std::array kMostUrgent{Law::expectation, Law::sound,    Law::reference,
-                                 Law::well_formed, Law::no_crash, Law::accepts_unknown,
-                                 Law::dtype,       Law::range,    Law::deterministic};
-
 auto weight_key(const Finding& finding) {
-  const auto law_rank = std::find(kMostUrgent.begin(), kMostUrgent.end(), finding.law) - kMostUrgent.begin();
   return std::tuple(!hits_real_networks(finding), -static_cast<int>(finding.severity),
-                    -static_cast<int>(finding.trust), law_rank, finding.law);
+                    -static_cast<int>(finding.trust), info(finding.cause.law).urgency, finding.cause.law);
 }
 
 std::vector<FindingGroup> group_by_site(const RunResult& run) {
@@ -33,7 +27,7 @@ std::vector<FindingGroup> group_by_site(const RunResult& run) {
   for (const Finding* finding : fresh) {
     std::size_t index = groups.size();
     if (!finding->file.empty() && finding->line > 0) {
-      index = group_at.try_emplace({finding->file, finding->line, finding->law}, index).first->second;
+      index = group_at.try_emplace({finding->file, finding->line, finding->cause.law}, index).first->second;
     }
     if (index == groups.size()) groups.emplace_back();
     groups[index].push_back(finding);
@@ -84,13 +78,13 @@ std::vector<std::size_t> order_of_turns(const std::vector<FindingGroup>& groups,
 
 bool hits_real_networks(const Finding& finding) {
   return finding.severity == Severity::error && finding.trust >= Trust::plausible &&
-         std::find(kMostUrgent.begin(), kMostUrgent.end(), finding.law) != kMostUrgent.end();
+         info(finding.cause.law).urgency != kNotUrgent;
 }
 
 bool outweighs(const Finding& a, const Finding& b) {
   if (weight_key(a) != weight_key(b)) return weight_key(a) < weight_key(b);
-  return std::tie(a.op, a.source, a.file, a.line, a.detail, a.id) <
-         std::tie(b.op, b.source, b.file, b.line, b.detail, b.id);
+  return std::tie(a.op, a.source, a.file, a.line, a.cause, a.id) <
+         std::tie(b.op, b.source, b.file, b.line, b.cause, b.id);
 }
 
 Selection select_findings(const RunResult& run, std::size_t limit, bool every_severity) {

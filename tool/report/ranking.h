@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 
 namespace infercheck::report {
 

@@ -5,9 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text/escape.h"
+#include "core/text/witness.h"
 #include "tool/report/formats.h"
-#include "tool/report/replay.h"
 #include "tool/report/summary.h"
+#include "tool/report/terminal.h"
 #include "tool/report/verdict.h"
 
 namespace infercheck::report {
@@ -57,19 +58,15 @@ Json result_of(const Finding& finding, const Report& report) {
   const RunResult& run = report.run;
   std::string text = escape_controls(finding.op + ": " + finding.message);
   Json properties{{"op", finding.op}};
-  const std::pair<const char*, std::string> fields[] = {
-      {"case", finding.witness},
-      {"actual", finding.actual},
-      {"twin", finding.twin},
-      {"expected", finding.expected},
-      {"replay", replay_command(run, finding, report.style)}};
-  for (const auto& [label, value] : fields) {
-    if (value.empty()) continue;
+  const std::string replay = replay_command(run, finding, report.style);
+  auto rows = rows_of(finding);
+  if (!replay.empty()) rows.emplace_back("replay", replay);
+  for (const auto& [label, value] : rows) {
     text += fmt::format("\n{}: {}", label, escape_controls(value));
     properties[label] = value;
   }
-  return {{"ruleId", name_of(finding.law)},
-          {"ruleIndex", static_cast<int>(finding.law)},
+  return {{"ruleId", name_of(finding.cause.law)},
+          {"ruleIndex", static_cast<int>(finding.cause.law)},
           {"level", name_of(finding.severity)},
           {"message", message(text)},
           {"locations",

@@ -11,7 +11,7 @@
 #include "core/text/escape.h"
 #include "tool/report/layout.h"
 #include "tool/report/ranking.h"
-#include "tool/report/replay.h"
+#include "tool/report/terminal.h"
 #include "tool/report/verdict.h"
 
 namespace infercheck::report {
@@ -22,7 +22,7 @@ constexpr std::size_t kSmallRun = 20;
 constexpr std::size_t kMostNames = 6;
 
 /// Errors, warnings and notes, so that the greater tally is the worse.
-struct Tally {
+struct Counts {
   std::array<std::size_t, 3> counts{};
   const Finding* first = nullptr;
 
@@ -39,11 +39,11 @@ struct Tally {
 using OperatorKey = std::pair<std::string, std::string>;
 
 template <typename Key>
-std::vector<Tally> worst_first(const std::map<Key, Tally>& tallies) {
-  std::vector<Tally> sorted;
+std::vector<Counts> worst_first(const std::map<Key, Counts>& tallies) {
+  std::vector<Counts> sorted;
   sorted.reserve(tallies.size());
   for (const auto& entry : tallies) sorted.push_back(entry.second);
-  std::sort(sorted.begin(), sorted.end(), [](const Tally& a, const Tally& b) {
+  std::sort(sorted.begin(), sorted.end(), [](const Counts& a, const Counts& b) {
     if (hits_real_networks(*a.first) != hits_real_networks(*b.first)) return hits_real_networks(*a.first);
     return a.counts != b.counts ? a.counts > b.counts : outweighs(*a.first, *b.first);
   });
@@ -51,19 +51,19 @@ std::vector<Tally> worst_first(const std::map<Key, Tally>& tallies) {
 }
 
 std::string law_table(const std::vector<const Finding*>& findings) {
-  std::map<Law, Tally> tallies;
-  for (const Finding* finding : findings) tallies[finding->law].add(*finding);
+  std::map<Law, Counts> tallies;
+  for (const Finding* finding : findings) tallies[finding->cause.law].add(*finding);
   std::vector<Row> rows{{"law", "errors", "warnings", "notes"}};
-  for (const Tally& tally : worst_first(tallies))
-    rows.push_back(tally.after({std::string(name_of(tally.first->law))}));
+  for (const Counts& tally : worst_first(tallies))
+    rows.push_back(tally.after({std::string(name_of(tally.first->cause.law))}));
   return render_table(rows, "lrrr");
 }
 
 std::string worst_operator_table(const std::vector<const Finding*>& findings) {
-  std::map<OperatorKey, Tally> tallies;
+  std::map<OperatorKey, Counts> tallies;
   for (const Finding* finding : findings) tallies[{finding->op, finding->source}].add(*finding);
   std::vector<Row> rows{{"operator", "errors", "warnings", "notes", "start with"}};
-  for (const Tally& tally : worst_first(tallies)) {
+  for (const Counts& tally : worst_first(tallies)) {
     if (rows.size() > kWorstOperators) break;
     rows.push_back(tally.after({tally.first->op}));
     rows.back().push_back(tally.first->id);
@@ -82,8 +82,8 @@ std::string accepted_share(const OperatorSummary& summary) {
 
 /// With its source, if the run has another operator of that name.
 std::string operator_label(const RunResult& run, const OperatorSummary& summary) {
-  const auto namesakes = std::count_if(run.operators.begin(), run.operators.end(),
-                                       [&](const OperatorSummary& other) { return other.op == summary.op; });
+  const auto namesakes = std::ranges::count_if(
+      run.operators, [&](const OperatorSummary& other) { return other.op == summary.op; });
   return namesakes == 1 ? summary.op : summary.op + " (" + path_from_caller(run, summary.source) + ")";
 }
 
@@ -104,7 +104,8 @@ std::string fixed_lines(const RunResult& run) {
   for (const Finding* finding : by_weight(run)) {
     if (finding->status != FindingStatus::fixed) continue;
     const std::string& what = finding->witness.empty() ? finding->op : finding->witness;
-    out += escape_controls(fmt::format("fixed: {} {} [{}]", finding->id, what, name_of(finding->law))) + "\n";
+    out += escape_controls(fmt::format("fixed: {} {} [{}]", finding->id, what, name_of(finding->cause.law))) +
+           "\n";
   }
   return out;
 }
@@ -176,7 +177,7 @@ std::string render_left_out(const std::vector<const Finding*>& findings, const s
 
 std::string render_operators(const RunResult& run) {
   if (run.operators.empty()) return "";
-  std::map<OperatorKey, Tally> tallies;
+  std::map<OperatorKey, Counts> tallies;
   for (const Finding& finding : run.findings) {
     if (finding.status == FindingStatus::fresh) tallies[{finding.op, finding.source}].add(finding);
   }
@@ -195,8 +196,8 @@ std::string render_operators(const RunResult& run) {
 std::string render_settled(const RunResult& run) {
   std::string counts;
   for (const FindingStatus status : {FindingStatus::known, FindingStatus::old, FindingStatus::allowed}) {
-    const auto count = std::count_if(run.findings.begin(), run.findings.end(),
-                                     [&](const Finding& finding) { return finding.status == status; });
+    const auto count =
+        std::ranges::count_if(run.findings, [&](const Finding& finding) { return finding.status == status; });
     if (count > 0)
       counts +=
           fmt::format("{}{} {}", counts.empty() ? "" : ", ", with_commas(count), explain_status(status));
@@ -205,7 +206,7 @@ std::string render_settled(const RunResult& run) {
 }
 
 std::string render_totals(const RunResult& run) {
-  Tally tally;
+  Counts tally;
   for (const Finding& finding : run.findings) {
     if (finding.status == FindingStatus::fresh) tally.add(finding);
   }

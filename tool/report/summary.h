@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 
 // The parts of a terminal report that follow the findings. Each is empty if it has nothing to say.
 namespace infercheck::report {

@@ -6,7 +6,7 @@
 
 #include "core/text/escape.h"
 #include "tool/report/layout.h"
-#include "tool/report/replay.h"
+#include "tool/report/terminal.h"
 #include "tool/report/verdict.h"
 
 namespace infercheck::report {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 
 // Text about each operator that is printed only on request.
 namespace infercheck::report {

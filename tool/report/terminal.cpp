@@ -6,13 +6,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <set>
 #include <utility>
 
 #include "core/text/escape.h"
+#include "core/text/witness.h"
 #include "tool/report/layout.h"
 #include "tool/report/ranking.h"
-#include "tool/report/replay.h"
 #include "tool/report/summary.h"
 #include "tool/report/tables.h"
 
@@ -56,7 +57,7 @@ std::string headline(const RunResult& run, const Finding& finding, const Termina
   const std::string_view colour = kSeverityColours[static_cast<std::size_t>(finding.severity)];
   return fmt::format("{} {} {} [{}]\n{}", paint(style, kBold, location(run, finding) + ":"),
                      paint(style, colour, std::string(name_of(finding.severity)) + ":"),
-                     paint(style, kBold, message.substr(0, end)), name_of(finding.law),
+                     paint(style, kBold, message.substr(0, end)), name_of(finding.cause.law),
                      field(style, "", message.substr(std::min(end + 1, message.size()))));
 }
 
@@ -107,15 +108,28 @@ std::string render_group(const RunResult& run, const FindingGroup& group, const 
   const Finding& finding = *group.front();
   std::string out = headline(run, finding, style) + source_line(finding, style);
   if (finding.witness.empty()) out += field(style, "operator", finding.op);
-  out += field(style, "case", finding.witness);
-  out += field(style, "actual", finding.actual);
-  out += field(style, "twin", finding.twin);
-  out += field(style, "expected", finding.expected);
+  for (const auto& [label, value] : rows_of(finding)) out += field(style, label, value);
   out += field(style, "id", finding.id);
   out += field(style, "status", status_text(finding));
   out += field(style, "also", companions(group));
   out += field(style, "affects", affected_operators(group));
   return out + field(style, "replay", replay_command(run, finding, style));
+}
+
+std::string path_from_caller(const RunResult& run, const std::string& path) {
+  return (std::filesystem::path(run.root) / path).lexically_normal().string();
+}
+
+std::string replay_command(const RunResult& run, const Finding& finding, const TerminalStyle& style) {
+  if (finding.witness.empty()) return "";
+  std::string command = style.program + " infer";
+  if (!finding.source.empty()) {
+    const std::string source = path_from_caller(run, finding.source);
+    command += " --src " + shell_quote(source.starts_with('-') ? "./" + source : source);
+  }
+  const std::size_t options = style.replay_options.find_first_not_of(' ');
+  if (options != std::string::npos) command += " " + style.replay_options.substr(options);
+  return command + " " + shell_quote(finding.witness);
 }
 
 bool wants_colour(int descriptor) {

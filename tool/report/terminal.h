@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 #include "tool/report/ranking.h"
 
 namespace infercheck::report {
@@ -22,6 +22,12 @@ bool can_steer_terminal(int descriptor);
 
 /// Whether the descriptor is a terminal, NO_COLOR is unset or empty, and TERM is not `dumb`.
 bool wants_colour(int descriptor);
+
+/// A path of the run, as seen from the directory that the command ran in.
+std::string path_from_caller(const RunResult& run, const std::string& path);
+
+/// The `infer` command that prints the finding's actual answer. Empty if the finding has no case.
+std::string replay_command(const RunResult& run, const Finding& finding, const TerminalStyle& style);
 
 /// One finding as a compiler diagnostic, ending with the command that replays it.
 std::string render_finding(const RunResult& run, const Finding& finding, const TerminalStyle& style);

@@ -11,17 +11,19 @@ namespace {
 
 template <typename Test>
 bool any_unfixed(const Findings& findings, Test test) {
-  return std::any_of(findings.begin(), findings.end(), [&](const Finding* finding) {
+  return std::ranges::any_of(findings, [&](const Finding* finding) {
     return finding->status != FindingStatus::fixed && test(*finding);
   });
 }
 
 std::string cause_of_gap(const Finding& finding) {
-  if (finding.detail == "compile" || finding.detail == "link" || finding.detail == "load")
-    return "does not " + finding.detail;
-  if (finding.detail == "host-gap") return "gap in infercheck's host";
-  if (finding.detail.starts_with("unreached ")) return "constraint not reached";
-  return finding.detail.empty() ? "other" : finding.detail;
+  const Aspect aspect = finding.cause.aspect;
+  const std::string detail = detail_of(finding.cause);
+  if (aspect == Aspect::compile || aspect == Aspect::link || aspect == Aspect::load)
+    return "does not " + detail;
+  if (aspect == Aspect::host_gap) return "gap in infercheck's host";
+  if (aspect == Aspect::unreached) return "constraint not reached";
+  return detail.empty() ? "other" : detail;
 }
 
 }  // namespace
@@ -31,7 +33,7 @@ bool fails_run(const Finding& finding, Severity fail_on) {
 }
 
 bool is_gap(const Finding& finding) {
-  return finding.law == Law::checked && finding.status != FindingStatus::fixed;
+  return finding.cause.law == Law::checked && finding.status != FindingStatus::fixed;
 }
 
 std::map<std::string, Findings> gaps_by_cause(const RunResult& run) {
@@ -60,7 +62,7 @@ const Findings& FindingsByOperator::of(const OperatorSummary& summary) const {
   return found == findings_.end() ? none_ : found->second;
 }
 
-Verdict judge_run(const RunResult& run, Severity fail_on) {
+Conclusion judge_run(const RunResult& run, Severity fail_on) {
   std::size_t errors = 0;
   std::size_t warnings = 0;
   std::set<std::pair<std::string_view, std::string_view>> unchecked;
@@ -68,8 +70,8 @@ Verdict judge_run(const RunResult& run, Severity fail_on) {
     if (fails_run(finding, fail_on)) ++(finding.severity == Severity::error ? errors : warnings);
     if (is_gap(finding)) unchecked.emplace(finding.op, finding.source);
   }
-  const auto slower = std::count_if(run.latencies.begin(), run.latencies.end(),
-                                    [](const Latency& latency) { return latency.slower; });
+  const auto slower =
+      std::ranges::count_if(run.latencies, [](const Latency& latency) { return latency.slower; });
   std::string causes;
   const auto add = [&](std::size_t count, std::string_view noun, std::string_view rest) {
     if (count > 0) causes += (causes.empty() ? "" : ", ") + counted(count, noun) + std::string(rest);
@@ -86,7 +88,7 @@ Verdict judge_run(const RunResult& run, Severity fail_on) {
   return {"good", "Passed"};
 }
 
-Verdict judge_operator(const OperatorSummary& summary, const Findings& findings) {
+Conclusion judge_operator(const OperatorSummary& summary, const Findings& findings) {
   const auto has_fault = [&](Severity severity) {
     return any_unfixed(findings, [&](const Finding& f) { return f.severity == severity && !is_gap(f); });
   };
@@ -97,9 +99,9 @@ Verdict judge_operator(const OperatorSummary& summary, const Findings& findings)
   return {"good", summary.model ? "conforms" : "no fault found"};
 }
 
-Verdict judge_constraint(const ConstraintTally& constraint, const Findings& findings) {
+Conclusion judge_constraint(const ConstraintTally& constraint, const Findings& findings) {
   const auto shows_lenience = [&](const Finding& finding) {
-    return finding.law == Law::rejects_invalid && finding.detail == constraint.label;
+    return finding.cause.law == Law::rejects_invalid && finding.cause.subject == constraint.label;
   };
   if (any_unfixed(findings, shows_lenience)) return {"bad", "not enforced"};
   if (constraint.met + constraint.broken == 0) return {"open", "not reached"};

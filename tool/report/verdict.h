@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 
 // What every format says about a run, so that they cannot disagree.
 namespace infercheck::report {
@@ -36,16 +36,16 @@ class FindingsByOperator {
   Findings none_;
 };
 
-struct Verdict {
+struct Conclusion {
   /// `good`, `bad`, `open` for what is neither a pass nor a failure, or empty if nothing is asked.
   std::string_view tone;
   std::string text;
 };
 
-Verdict judge_run(const RunResult& run, Severity fail_on);
+Conclusion judge_run(const RunResult& run, Severity fail_on);
 
 /// Known and allowed findings count here: they excuse a fault, and do not mend it.
-Verdict judge_operator(const OperatorSummary& summary, const Findings& findings);
-Verdict judge_constraint(const ConstraintTally& constraint, const Findings& findings);
+Conclusion judge_operator(const OperatorSummary& summary, const Findings& findings);
+Conclusion judge_constraint(const ConstraintTally& constraint, const Findings& findings);
 
 }  // namespace infercheck::report

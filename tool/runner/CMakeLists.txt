@@ -1,4 +1,1 @@
-find_library(LIBCSV csv REQUIRED)
-infercheck_layer(runner
-  USES infercheck_gate infercheck_protocol infercheck_reference infercheck_tree infercheck_system
-  PRIVATE ${LIBCSV})
+infercheck_layer(runner USES infercheck_workspace)

@@ -9,76 +9,46 @@
 #include "tool/system/files.h"
 
 namespace infercheck::runner {
-namespace {
-
-using protocol::Event;
-
-bool is_about_several_inputs(const Finding& finding) { return finding.detail.ends_with(kSeveralUnknowns); }
-
-using Place = std::tuple<std::string, int, Law>;
-
-/// A cause is a place and a detail.
-std::map<std::pair<Place, std::string>, const Event*> best_by_cause(const std::vector<Event>& events) {
-  const auto merit = [](const Event& event) {
-    const Finding& finding = event.finding;
-    const auto length = static_cast<std::ptrdiff_t>(finding.witness.size());
-    return std::tuple(finding.severity, finding.trust, -event.oddness, -length,
-                      std::string_view(finding.witness));
-  };
-  std::map<std::pair<Place, std::string>, const Event*> best;
-  for (const Event& event : events) {
-    if (event.kind != Event::Kind::finding) continue;
-    const Finding& finding = event.finding;
-    const Event*& holder = best[{{finding.file, finding.line, finding.law}, finding.detail}];
-    if (holder == nullptr || merit(event) > merit(*holder)) holder = &event;
-  }
-  return best;
-}
-
-}  // namespace
 
 std::string identify(const Finding& finding) {
   constexpr std::size_t kDigits = 8;
   return system::digest(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", finding.source, finding.op,
-                                    name_of(finding.law), finding.detail, finding.file, finding.function,
-                                    finding.line_text))
+                                    name_of(finding.cause.law), detail_of(finding.cause), finding.file,
+                                    finding.function, finding.line_text))
       .substr(0, kDigits);
 }
 
-void keep_best_findings(std::vector<Event>& events) {
-  std::vector<bool> is_best(events.size());
-  for (const auto& [cause, event] : best_by_cause(events)) is_best[event - events.data()] = true;
-  std::vector<Event> kept;
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    if (is_best[i] || events[i].kind != Event::Kind::finding) kept.push_back(std::move(events[i]));
+void keep_best_findings(std::vector<TracedFinding>& findings) {
+  std::map<std::tuple<std::string, int, Law, std::string>, TracedFinding*> best;
+  for (TracedFinding& found : findings) {
+    const Finding& finding = found.finding;
+    TracedFinding*& holder = best[{finding.file, finding.line, finding.cause.law, detail_of(finding.cause)}];
+    if (holder == nullptr || is_better_witness(found, *holder)) holder = &found;
   }
-  kept.shrink_to_fit();
-  events = std::move(kept);
+  std::vector<TracedFinding> kept;
+  kept.reserve(best.size());
+  for (const auto& [key, found] : best) kept.push_back(std::move(*found));
+  findings = std::move(kept);
 }
 
-std::vector<Finding> merge_findings(const std::vector<Event>& events) {
-  const auto best = best_by_cause(events);
-  std::map<Place, Severity> explained_by_one_input;
-  for (const auto& [cause, event] : best) {
-    if (is_about_several_inputs(event->finding)) continue;
-    Severity& severity = explained_by_one_input[cause.first];
-    severity = std::max(severity, event->finding.severity);
-  }
-
-  std::vector<Finding> findings;
+std::vector<Finding> merge_findings(std::vector<TracedFinding> findings) {
+  keep_best_findings(findings);
+  const auto blames_several = [](const Finding& it) {
+    return it.cause.culprit.kind == Culprit::Kind::several;
+  };
+  std::vector<Finding> merged;
   std::set<std::string> ids;
-  for (const auto& [cause, event] : best) {
-    Finding finding = event->finding;
-    const auto simpler = explained_by_one_input.find(cause.first);
-    if (is_about_several_inputs(finding) && simpler != explained_by_one_input.end() &&
-        simpler->second >= finding.severity)
-      continue;
+  for (const TracedFinding& found : findings) {
+    const auto is_simpler = [&](const TracedFinding& other) {
+      return !blames_several(other.finding) && same_cause(other.finding, found.finding) &&
+             other.finding.severity >= found.finding.severity;
+    };
+    if (blames_several(found.finding) && std::ranges::any_of(findings, is_simpler)) continue;
+    std::string& id = merged.emplace_back(found.finding).id;
     // One function can hold the same line twice.
-    while (!ids.insert(finding.id).second)
-      finding.id = system::digest(finding.id).substr(0, finding.id.size());
-    findings.push_back(std::move(finding));
+    while (!ids.insert(id).second) id = system::digest(id).substr(0, id.size());
   }
-  return findings;
+  return merged;
 }
 
 }  // namespace infercheck::runner

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/protocol/job.h"
+#include "core/finding.h"
 
 namespace infercheck::runner {
 
@@ -11,10 +11,10 @@ namespace infercheck::runner {
 /// moves.
 std::string identify(const Finding& finding);
 
-/// Drops the events that merge_findings would pass over, which are most of a search's memory.
-void keep_best_findings(std::vector<protocol::Event>& events);
+/// Leaves the best witness of each cause and site, in a fixed order. The rest are most of a search's memory.
+void keep_best_findings(std::vector<TracedFinding>& findings);
 
-/// One finding for each cause, with the best witness that the events have for it, in a fixed order.
-std::vector<Finding> merge_findings(const std::vector<protocol::Event>& events);
+/// The same as plain findings, without one that blames several inputs where a single input shows as much.
+std::vector<Finding> merge_findings(std::vector<TracedFinding> findings);
 
 }  // namespace infercheck::runner

@@ -23,15 +23,8 @@ std::set<std::uint64_t> addresses_within(const Blocks& blocks, const Frames& sta
 
 }  // namespace
 
-void add_blocks(const protocol::Event& event, Blocks& blocks) {
-  if (event.kind != protocol::Event::Kind::coverage) return;
-  for (const std::uint64_t address : event.stack) blocks[address] |= event.index == 0;
-}
-
-void find_lines_never_run(const Workspace& workspace, const tree::Plugin& plugin,
-                          const std::vector<protocol::Event>& events, OperatorSummary& summary) {
-  Blocks blocks;
-  for (const protocol::Event& event : events) add_blocks(event, blocks);
+void find_lines_never_run(const Workspace& workspace, const compile::Plugin& plugin, const Blocks& blocks,
+                          OperatorSummary& summary) {
   if (blocks.empty()) return;
   std::set<std::uint64_t> addresses;
   for (const auto& [start, did_run] : blocks) addresses.insert(start);

@@ -8,7 +8,6 @@
 namespace infercheck::runner {
 namespace {
 
-using protocol::Event;
 using protocol::Frame;
 
 /// A closing brace is where destructors run on the way out, which says less than any other line.
@@ -36,43 +35,43 @@ void place(const Workspace& workspace, const Frame& frame, SourceLines& lines, F
   }
 }
 
-/// A second operator of one name is often a narrower one, such as an Add that does not broadcast. Our model
-/// was then chosen by the name alone, and disagreeing with it proves no fault.
-void doubt_model_of_namesake(const Workspace& workspace, const tree::Operator& op, Finding& finding) {
-  const bool is_identity = finding.law >= Law::commutative && finding.law <= Law::unknown_rank;
-  if (finding.severity != Severity::error || (finding.law != Law::reference && !is_identity)) return;
-  protocol::Job settings;
-  workspace.configure(op, settings);
-  if (!op.model.empty() || !settings.family.empty()) return;
-  if (const tree::Operator* principal = workspace.principal_namesake(op)) {
-    finding.severity = Severity::warning;
-    finding.message += " (if it means the same as " + workspace.relative(principal->source) + ")";
-  }
-}
-
 }  // namespace
 
-void locate_findings(const Workspace& workspace, const tree::Operator& op, const tree::Plugin& plugin,
-                     std::vector<Event>& events) {
-  std::set<std::uint64_t> addresses;
-  for (const Event& event : events) {
-    if (event.failed) addresses.insert(event.stack.begin(), event.stack.end());
+void locate_findings(const Workspace& workspace, const tree::Operator& op, const compile::Plugin& plugin,
+                     WorkerRun& run) {
+  std::vector<TracedFinding*> all;
+  all.reserve(run.findings.size());
+  for (TracedFinding& found : run.findings) all.push_back(&found);
+  for (protocol::Answer& answer : run.answers) {
+    if (answer.fault) all.push_back(&*answer.fault);
   }
+  for (protocol::Replayed& replayed : run.replays) {
+    for (TracedFinding& found : replayed.findings) all.push_back(&found);
+  }
+  std::set<std::uint64_t> addresses;
+  for (const TracedFinding* found : all) addresses.insert(found->stack.begin(), found->stack.end());
+  for (const TracedDifference& found : run.differences)
+    addresses.insert(found.stack.begin(), found.stack.end());
   const Frames frames = find_user_frames(workspace, plugin, addresses);
+
   SourceLines lines;
   const std::string source = workspace.relative(op.source);
-  for (Event& event : events) {
-    if (!event.failed) continue;
-    Finding& finding = event.finding;
+  for (TracedFinding* found : all) {
+    Finding& finding = found->finding;
     finding.source = source;
-    if (const Frame* site = find_site(frames, event.stack, lines)) {
+    if (const Frame* site = find_site(frames, found->stack, lines)) {
       place(workspace, *site, lines, finding);
-    } else if (finding.law != Law::expectation) {
-      finding.file = finding.source;
+    } else if (finding.cause.law != Law::expectation) {
+      finding.file = source;
       finding.line = op.line;
     }
-    doubt_model_of_namesake(workspace, op, finding);
     finding.id = identify(finding);
+  }
+  for (auto& [difference, stack, implausibility] : run.differences) {
+    const Frame* site = find_site(frames, stack, lines);
+    difference.source = source;
+    difference.file = site != nullptr ? workspace.relative(site->file) : source;
+    difference.line = site != nullptr ? site->line : op.line;
   }
 }
 

@@ -6,14 +6,14 @@
 #include <sstream>
 
 #include "core/error.h"
-#include "tool/runner/transcript.h"
+#include "tool/cache/result_cache.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/system/process.h"
 
 namespace infercheck::runner {
 
-Frames find_user_frames(const Workspace& workspace, const tree::Plugin& plugin,
+Frames find_user_frames(const Workspace& workspace, const compile::Plugin& plugin,
                         const std::set<std::uint64_t>& addresses) {
   Frames frames;
   if (addresses.empty()) return frames;
@@ -30,18 +30,13 @@ Frames find_user_frames(const Workspace& workspace, const tree::Plugin& plugin,
     }
     ++address;
   };
-  system::Command command{
-      .arguments = {system::toolchain().symbolizer, "--output-style=JSON", "--no-debuginfod",
-                    "--functions=short", "--obj=" + plugin.library.string()},
-      .input = input};
-  Transcript transcript(workspace, command);
-  if (transcript.play(on_line)) return frames;
-  command.on_line = [&](std::string_view line) {
-    on_line(line);
-    transcript.record(line);
-  };
-  const system::Completion completion = system::run(command);
-  if (completion.status == 0 && address == addresses.end()) transcript.keep();
+  const system::Completion completion = cache::run_cached(
+      workspace.cache_dir(), workspace.options().rerun,
+      {.arguments = {system::toolchain().symbolizer, "--output-style=JSON", "--no-debuginfod",
+                     "--functions=short", "--obj=" + plugin.library.string()},
+       .input = input,
+       .on_line = on_line},
+      [&] { return address == addresses.end(); });
   if (completion.status != 0 && !system::interrupted())
     throw Error("llvm-symbolizer failed: " + completion.errors);
   return frames;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tool/protocol/json.h"
-#include "tool/runner/workspace.h"
+#include "tool/workspace/workspace.h"
 
 // From addresses in a built operator to the lines of the user's files.
 namespace infercheck::runner {
@@ -15,7 +15,7 @@ using Frames = std::map<std::uint64_t, protocol::Frame>;
 
 /// For each address, its innermost frame in one of the user's files. The line is 0 for code that the compiler
 /// ties to none.
-Frames find_user_frames(const Workspace& workspace, const tree::Plugin& plugin,
+Frames find_user_frames(const Workspace& workspace, const compile::Plugin& plugin,
                         const std::set<std::uint64_t>& addresses);
 
 class SourceLines {

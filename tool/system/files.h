@@ -1,13 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "tool/system/filesystem.h"
+
 // Each function throws Error with the path and the cause.
 namespace infercheck::system {
-
-namespace fs = std::filesystem;
 
 std::string read_bytes(const fs::path& file);
 

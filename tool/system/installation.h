@@ -1,11 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
-namespace infercheck::system {
+#include "tool/system/filesystem.h"
 
-namespace fs = std::filesystem;
+namespace infercheck::system {
 
 /// `PREFIX/share/infercheck` and `PREFIX/libexec/infercheck`, for a program under `PREFIX`.
 fs::path share_dir();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/finding.h"
+#include "core/run_result.h"
 #include "tool/timer/workload.h"
 
 namespace infercheck::timer {

@@ -32,7 +32,7 @@ void* realloc(void* memory, std::size_t size) noexcept {
 
 namespace infercheck::timer {
 
-Workload::Workload(const host::Operator& op, std::span<const Case> cases)
+Workload::Workload(const host::RegisteredOperator& op, std::span<const Case> cases)
     : cases_(cases.begin(), cases.end()) {
   while (nodes_.size() < cases.size()) nodes_.push_back(std::make_unique<host::Node>(op));
 }

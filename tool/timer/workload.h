@@ -15,7 +15,7 @@ namespace infercheck::timer {
 /// Cases of one operator, each laid out on a node of its own, so that only the shape function is timed.
 class Workload {
  public:
-  Workload(const host::Operator& op, std::span<const Case> cases);
+  Workload(const host::RegisteredOperator& op, std::span<const Case> cases);
 
   /// The body of a benchmark. An iteration is one call; the counter `allocations` is for each.
   void measure(benchmark::State& state);

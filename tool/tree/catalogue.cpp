@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
+#include "core/cxx/source.h"
 #include "core/error.h"
 #include "tool/system/files.h"
 #include "tool/system/parallel.h"
 #include "tool/tree/paths.h"
 
+// Puts an operator together from its parts: the registration of its shape function, its proto, its OpDefs and
+// the files that register its other functions. A tree may hold several operators of one name, so a part goes
+// to the registration nearest to it. The search widens from the operator's folder to the whole tree, and
+// stops once nothing is lacking.
 namespace infercheck::tree {
 namespace {
 
@@ -31,14 +36,14 @@ class Assembly {
   explicit Assembly(const Part& shape) : shape_(shape), op_{shape.op, shape.file, shape.line} {}
 
   /// Takes the parts that are still lacking, unless they belong to a namesake.
-  void take_own(const Parts& parts) {
+  void take_unclaimed(const Parts& parts) {
     const Assembly before = *this;
     for (const Part* part : parts) {
       const bool belongs_elsewhere = std::ranges::any_of(parts, [&](const Part* rival) {
         const bool is_namesake =
-            rival->kind == Kind::shape ? rival->file != shape_.file : before.is_second(*rival);
+            rival->kind == Kind::shape ? rival->file != shape_.file : before.is_other_signature(*rival);
         return is_namesake && !distance(shape_.file, rival->file).through_tests &&
-               nearness(*part, *rival) < nearness(*part, shape_);
+               steps_between(*part, *rival) < steps_between(*part, shape_);
       });
       const bool is_stub = distance(shape_.file, part->file).through_tests;
       if (!belongs_elsewhere && !is_stub && !before.has(part->kind)) take(*part);
@@ -61,13 +66,13 @@ class Assembly {
   const Operator& result() const { return op_; }
 
  private:
-  static std::pair<std::size_t, std::size_t> nearness(const Part& from, const Part& to) {
+  static std::pair<std::size_t, std::size_t> steps_between(const Part& from, const Part& to) {
     const Distance apart = distance(from.file, to.file);
     return from.file == to.file ? std::pair<std::size_t, std::size_t>() : std::pair(apart.up + 1, apart.down);
   }
 
   /// Another proto or OpDef besides ours shows that its folder holds another operator.
-  bool is_second(const Part& part) const {
+  bool is_other_signature(const Part& part) const {
     return part.kind != Kind::companion && has(part.kind) && std::ranges::count(taken_, &part) == 0;
   }
 
@@ -198,7 +203,7 @@ Operator Catalogue::assemble(const Part& shape) {
     const Filter narrow = has_both ? Filter::likely_registrations : Filter::likely_parts;
     Parts parts = look_up(shape, *files, step == int(Reach::shared) ? narrow : Filter::every_file);
     if (step == int(Reach::shared)) add_neighbours(shape, parts);
-    assembly.take_own(parts);
+    assembly.take_unclaimed(parts);
     if (step >= int(Reach::tree)) assembly.take_any_signature(parts);
   }
   return assembly.result();

@@ -5,17 +5,15 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <memory>
 #include <utility>
 
+#include "tool/system/filesystem.h"
 #include "tool/system/parallel.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::tree {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int kLevelsAbove = 4;
 constexpr std::size_t kFoldersAbove = 30'000;
@@ -78,7 +76,7 @@ class Walker {
       : top_(std::move(top)), kind_(kind), unreadable_(unreadable) {}
 
   /// Nothing if a neighbourhood is too large to be the operator's own.
-  std::optional<std::vector<std::string>> run() && {
+  std::optional<std::vector<std::string>> run(std::size_t depth = SIZE_MAX) && {
     std::size_t folder_count = 0;
     for (std::vector<std::string> level = {top_}; !level.empty(); level = std::exchange(next_, {})) {
       folder_count += level.size();
@@ -87,6 +85,7 @@ class Walker {
       system::parallel_for(level.size(), jobs_for(level.size()),
                            [&](std::size_t i) { listings[i] = list_folder(level[i]); });
       for (std::size_t i = 0; i < level.size(); ++i) take(level[i], listings[i]);
+      if (depth-- == 0) break;
     }
     std::ranges::sort(files_);
     return std::move(files_);
@@ -155,6 +154,11 @@ Files FileIndex::under(std::string_view folder) {
     if (outer == "/") break;
   }
   return walked_[std::string(folder)] = *Walker(std::string(folder), Walk::everything, unreadable_).run();
+}
+
+std::vector<std::string> FileIndex::down_to(std::size_t depth) {
+  const std::scoped_lock lock(mutex_);
+  return *Walker(root_, Walk::everything, unreadable_).run(depth);
 }
 
 std::optional<Files> FileIndex::above(int levels) {

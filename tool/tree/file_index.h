@@ -31,6 +31,9 @@ class FileIndex {
 
   Files under(std::string_view folder);
 
+  /// Those that lie at most `depth` folders below the root. They are listed anew on each call.
+  std::vector<std::string> down_to(std::size_t depth);
+
   /// The ever wider lists in which to look for what belongs with the file; nothing past the last step.
   std::optional<Files> around(std::string_view file, int step, Reach limit);
 

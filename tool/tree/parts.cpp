@@ -1,13 +1,12 @@
 #include "tool/tree/parts.h"
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 
-#include "core/text/cpp_source.h"
-#include "core/text/proto.h"
+#include "core/cxx/directives.h"
+#include "core/cxx/proto.h"
+#include "core/cxx/source.h"
 #include "tool/system/files.h"
-#include "tool/tree/directives.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::tree {
@@ -139,10 +138,6 @@ std::vector<Part> source_parts(const std::string& file, std::string_view text, F
 }
 
 }  // namespace
-
-bool mentions(std::string_view text, std::string_view word) {
-  return memmem(text.data(), text.size(), word.data(), word.size()) != nullptr;
-}
 
 bool is_named_like_a_part(std::string_view file) {
   const std::string_view name = name_of(file);

@@ -32,7 +32,4 @@ bool is_named_like_a_part(std::string_view file);
 /// The parts in a file with these bytes. The index finds the headers whose macros it uses.
 std::vector<Part> find_parts(const std::string& file, std::string bytes, FileIndex& index);
 
-/// As std::string_view::find, but several times faster on source code.
-bool mentions(std::string_view text, std::string_view word);
-
 }  // namespace infercheck::tree

@@ -17,6 +17,7 @@ bool is_within(std::string_view path, std::string_view folder);
 
 bool is_source(std::string_view path);
 bool is_header(std::string_view path);
+inline bool is_code(std::string_view path) { return is_source(path) || is_header(path); }
 /// A `.csv` file.
 bool is_table(std::string_view path);
 /// A `.cases` file, or a table below `tests/st`.

@@ -4,8 +4,8 @@
 #include <iterator>
 #include <set>
 
+#include "core/cxx/source.h"
 #include "core/error.h"
-#include "core/text/cpp_source.h"
 #include "tool/system/files.h"
 #include "tool/tree/catalogue.h"
 #include "tool/tree/paths.h"
@@ -88,10 +88,10 @@ std::string find_model(const Part& shape, Files folder) {
 
 }  // namespace
 
-fs::path find_root(const SearchOptions& options) {
-  if (options.root) {
-    const std::string root = existing_path(*options.root);
-    if (!fs::is_directory(root)) throw Error("the root " + options.root->string() + " is not a folder");
+fs::path find_root(const DiscoveryOptions& options) {
+  if (!options.root.empty()) {
+    const std::string root = existing_path(options.root);
+    if (!fs::is_directory(root)) throw Error("the root " + options.root.string() + " is not a folder");
     return root;
   }
   std::string common;
@@ -107,9 +107,10 @@ fs::path find_root(const SearchOptions& options) {
   return common;
 }
 
-Tree discover(const SearchOptions& options) {
+Tree discover(const DiscoveryOptions& options) {
   const std::string root = find_root(options);
-  Tree tree{.root = root, .index = std::make_shared<FileIndex>(root, options.root || is_marked(root))};
+  Tree tree{.root = root,
+            .index = std::make_shared<FileIndex>(root, !options.root.empty() || is_marked(root))};
   const auto is_hidden = [&](std::string_view path) { return is_excluded(path, root, options.excludes); };
 
   std::vector<std::string> paths;
@@ -152,6 +153,19 @@ Tree discover(const SearchOptions& options) {
   for (const std::string_view file : case_files)
     (is_table(file) ? tree.case_tables : tree.case_files).emplace_back(file);
   return tree;
+}
+
+SourcesByName find_sources_down_to(const Tree& tree, std::size_t depth) {
+  SourcesByName sources;
+  for (const std::string& file : tree.index->down_to(depth)) try {
+      if (!is_source(file) || is_in_tests(file, tree.root.native())) continue;
+      for (const Part& part : find_parts(file, system::read_bytes(file), *tree.index)) {
+        if (part.kind == Part::Kind::shape) sources.emplace(part.op, file);
+      }
+    } catch (const Error&) {
+      continue;
+    }
+  return sources;
 }
 
 }  // namespace infercheck::tree

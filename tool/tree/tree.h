@@ -1,14 +1,13 @@
 #pragma once
 
-#include <filesystem>
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-namespace infercheck::tree {
+#include "tool/system/filesystem.h"
 
-namespace fs = std::filesystem;
+namespace infercheck::tree {
 
 /// One registration of a shape function, with the files that belong to it. Paths are absolute.
 struct Operator {
@@ -29,11 +28,11 @@ struct Operator {
   bool is_legacy = false;
 };
 
-struct SearchOptions {
+struct DiscoveryOptions {
   /// Folders or files, all in one tree.
   std::vector<fs::path> paths;
-  /// By default the nearest folder above that has `infercheck.toml` or `.git`, or else the paths' own.
-  std::optional<fs::path> root;
+  /// If empty, the nearest folder above that has `infercheck.toml` or `.git`, or else the paths' own.
+  fs::path root;
   /// Globs over paths from the root. They hide operators and case files, never headers.
   std::vector<std::string> excludes;
 };
@@ -53,9 +52,14 @@ struct Tree {
   std::shared_ptr<FileIndex> index;
 };
 
-fs::path find_root(const SearchOptions& options);
+fs::path find_root(const DiscoveryOptions& options);
 
 /// Throws Error for a path that does not exist or cannot be read.
-Tree discover(const SearchOptions& options);
+Tree discover(const DiscoveryOptions& options);
+
+/// The first file to register each shape function, of those at most `depth` folders below the root. It is far
+/// quicker than discover(), and passes over what cannot be read.
+using SourcesByName = std::map<std::string, fs::path>;
+SourcesByName find_sources_down_to(const Tree& tree, std::size_t depth);
 
 }  // namespace infercheck::tree

@@ -1,5 +1,5 @@
-infercheck_layer(working USES infercheck_fuzz infercheck_protocol PRIVATE ${CMAKE_DL_LIBS}
-  EXCLUDE main.cpp standalone/)
+infercheck_layer(working USES infercheck_fuzz infercheck_protocol
+  PRIVATE infercheck_snippets infercheck_tables ${CMAKE_DL_LIBS} EXCLUDE main.cpp standalone/)
 
 # A program that loads operators. Their libraries take the whole host from it, and their models any part of the
 # reference engine.
@@ -7,6 +7,7 @@ function(infercheck_loader name)
   add_executable(${name} ${ARGN} $<TARGET_OBJECTS:infercheck_host> $<TARGET_OBJECTS:infercheck_reference>
     $<TARGET_OBJECTS:infercheck_core>)
   target_link_libraries(${name} PRIVATE infercheck_working)
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
   set_target_properties(${name} PROPERTIES
     ENABLE_EXPORTS ON
     RUNTIME_OUTPUT_DIRECTORY "${INFERCHECK_LIBEXEC_DIR}")
@@ -17,5 +18,5 @@ infercheck_loader(infercheck-worker main.cpp)
 target_link_options(infercheck-worker PRIVATE -fsanitize=address)
 
 infercheck_loader(infercheck-fuzzer standalone/main.cpp standalone/static_fmt.cpp)
-target_link_options(infercheck-fuzzer PRIVATE -fsanitize=address LINKER:--as-needed)
+target_link_options(infercheck-fuzzer PRIVATE -fsanitize=address)
 add_dependencies(infercheck-worker infercheck-fuzzer)

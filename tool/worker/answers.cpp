@@ -1,96 +1,126 @@
+#include <map>
+
 #include "core/text/print.h"
 #include "host/runtime/guard.h"
+#include "properties/laws/report.h"
 #include "properties/search/replay.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
 #include "tool/worker/tasks.h"
 
+// The tasks that run given cases, with no search.
 namespace infercheck::worker {
 namespace {
 
-using properties::Evidence;
-using protocol::Event;
+using properties::Counterexample;
 
 /// Does a piece of work for each index in turn, going on past those that kill their process.
-void for_each_isolated(const Loaded& loaded, std::size_t count, Event::Kind kind,
-                       const std::function<void(std::size_t)>& work) {
-  static auto& next = make_shared_with_children<std::size_t>();
-  next = 0;
-  while (next < count && !told_to_stop()) {
-    const std::optional<Death> death = run_isolated(loaded.target().subject, [&] {
-      for (; next < count && !host::guard_is_worn_out(); ++next) work(next);
-    });
-    if (!death) continue;
-    if (!death->c) throw Error("the worker died between calls: " + death->kind);
-    Event event = event_of(kind, evidence_of(loaded.signature(), *death));
-    event.index = next++;
-    event.text = event.finding.actual;
-    send(event);
-  }
+void for_each_isolated(const Loaded& loaded, std::size_t count, const std::function<void(std::size_t)>& work,
+                       const std::function<void(std::size_t, const TracedFinding&)>& on_crash) {
+  if (count == 0) return;
+  Backlog& backlog = make_shared_with_children<Backlog>() = {0, count};
+  run_with_restarts(
+      loaded.target().subject,
+      [&](int) {
+        for (; backlog.next < count && !host::guard_needs_restart(); ++backlog.next) work(backlog.next);
+      },
+      [&](const Death& death) {
+        on_crash(backlog.next++, in_library(explain_death(loaded.target(), death)));
+      },
+      backlog);
 }
 
-void answer_case(const Loaded& loaded, std::size_t index) {
+/// State that the first call sets shows only in a fresh process, so such witnesses are run before any other.
+std::map<std::size_t, Counterexample> replay_call_orders(const Loaded& loaded) {
+  std::map<std::size_t, Counterexample> faults;
+  for (std::size_t index = 0; index < loaded.job().cases.size(); ++index) {
+    const Witness saved = parse_witness(loaded.job().cases[index].text);
+    if (saved.law != Law::deterministic) continue;
+    const std::optional<Case> witness = loaded.try_to_read(saved.call);
+    const std::optional<Case> twin = loaded.try_to_read(saved.twin);
+    if (!witness || !twin) continue;
+    if (auto found = compare_call_orders(loaded.target(), {*witness, *twin})) faults.emplace(index, *found);
+  }
+  return faults;
+}
+
+/// `faults` has those that are already known.
+void answer_case(const Loaded& loaded, std::size_t index, std::vector<Counterexample> faults) {
   const std::optional<StoredCase> stored = loaded.read_case(index);
   if (!stored) return;
   Outcome outcome;
-  std::optional<Evidence> evidence = run_against_expectation(loaded, *stored, outcome);
-  const std::optional<Expectation>& expectation = stored->parsed.expectation;
+  if (auto missed = run_against_expectation(loaded, *stored, outcome)) faults.push_back(*missed);
+  const auto& [call, expectation] = stored->parsed;
+  const bool crashed = outcome.status == Status::crashed;
   if (!expectation && loaded.job().task == protocol::Task::replay) {
-    evidence = properties::replay_case(loaded.target(), stored->parsed.call, stored->twin);
+    std::ranges::move(replay_saved(loaded, *stored), std::back_inserter(faults));
+    if (auto broken = properties::replay_case(loaded.target(), call, stored->twin)) faults.push_back(*broken);
     // A crash need not recur, and has happened all the same.
-    if (!evidence && outcome.status == Status::crashed)
-      evidence = evidence_of(loaded.signature(), {outcome.reason, {}, stored->parsed.call});
+    if (faults.empty() && crashed) faults.push_back(explain_crash(loaded.target(), call, outcome.reason, {}));
   }
-  Event event = evidence ? event_of(Event::Kind::answer, *evidence) : Event{.kind = Event::Kind::answer};
-  event.index = index;
-  event.text = to_text(outcome);
-  event.dtype_unchecked = expectation && leaves_dtype_unchecked(outcome, *expectation);
-  send(event);
+  protocol::Answer answer{index, to_text(outcome), crashed,
+                          expectation && leaves_dtype_unchecked(outcome, *expectation)};
+  if (!faults.empty()) answer.fault = in_library(*std::ranges::min_element(faults, is_better_witness));
+  send(answer);
 }
 
 }  // namespace
 
-std::optional<Evidence> run_against_expectation(const Loaded& loaded, const StoredCase& stored,
-                                                Outcome& outcome) {
-  loaded.target().subject.run(stored.parsed.call, {.call = {.message = true}, .probes = {.patient = true}},
-                              outcome);
-  const std::optional<Expectation>& expectation = stored.parsed.expectation;
+std::optional<Counterexample> run_against_expectation(const Loaded& loaded, const StoredCase& stored,
+                                                      Outcome& outcome) {
+  const auto& [call, expectation] = stored.parsed;
+  loaded.target().subject.run(call, host::kExplainingRun, outcome);
   if (!expectation || meets(outcome, *expectation)) return std::nullopt;
-  const CaseLine& line = loaded.job().cases[stored.index];
-  const std::string witness = to_text(loaded.signature(), stored.parsed.call);
-  return Evidence{.finding = {.op = loaded.signature().op,
-                              .law = Law::expectation,
-                              .detail = witness,
-                              .trust = Trust::trusted,
-                              .message = "the answer is not the one that the case expects",
-                              .witness = witness,
-                              .actual = to_text(outcome),
-                              .expected = to_text(*expectation),
-                              .file = line.file,
-                              .line = line.line}};
+  Counterexample found = properties::to_counterexample(
+      loaded.target(),
+      {.cause = {.law = Law::expectation, .subject = to_text(loaded.signature(), call)},
+       .trust = Trust::trusted,
+       .explanation = {"the answer is not the one that the case expects", properties::exactly(*expectation),
+                       call}},
+      outcome);
+  found.finding.file = loaded.job().cases[stored.index].file;
+  found.finding.line = loaded.job().cases[stored.index].line;
+  return found;
+}
+
+std::vector<Counterexample> replay_saved(const Loaded& loaded, const StoredCase& stored) {
+  const Witness& saved = stored.saved;
+  if (!saved.law) return {};
+  return properties::replay_witness(
+      loaded.target(), stored.parsed.call, stored.twin,
+      {.has_expected_answer = saved.was_trusted, .breaks_on_every_case = saved.was_error, .only = saved.law});
 }
 
 void answer_cases(const Loaded& loaded) {
-  for_each_isolated(loaded, loaded.job().cases.size(), Event::Kind::answer,
-                    [&](std::size_t index) { answer_case(loaded, index); });
+  std::map<std::size_t, Counterexample> known;
+  if (loaded.job().task == protocol::Task::replay) known = replay_call_orders(loaded);
+  for_each_isolated(
+      loaded, loaded.job().cases.size(),
+      [&](std::size_t index) {
+        answer_case(loaded, index,
+                    known.contains(index) ? std::vector{known.at(index)} : std::vector<Counterexample>());
+      },
+      [](std::size_t index, const TracedFinding& crash) {
+        send(protocol::Answer{.index = index, .text = crash.finding.actual, .crashed = true, .fault = crash});
+      });
 }
 
 void replay_witnesses(const Loaded& loaded) {
-  for_each_isolated(loaded, loaded.job().witnesses.size(), Event::Kind::witness, [&](std::size_t index) {
-    const protocol::Witness& stored = loaded.job().witnesses[index];
-    const std::optional<Case> witness = loaded.try_to_read(stored.witness);
+  const auto replay = [&](std::size_t index) {
+    const Witness& stored = loaded.job().witnesses[index];
+    const std::optional<Case> witness = loaded.try_to_read(stored.call);
     const std::optional<Case> twin = loaded.try_to_read(stored.twin);
     // No event says that it could not be run.
     if (!witness || (!twin && !stored.twin.empty())) return;
-    const std::vector<Evidence> found =
-        properties::replay_witness(loaded.target(), stored.law, *witness, twin);
-    if (found.empty()) send({.kind = Event::Kind::witness, .index = index});
-    for (const Evidence& evidence : found) {
-      Event event = event_of(Event::Kind::witness, evidence);
-      event.index = index;
-      send(event);
-    }
-  });
+    protocol::Replayed replayed{index};
+    for (const Counterexample& found :
+         properties::replay_witness(loaded.target(), *witness, twin, {.only = stored.law}))
+      replayed.findings.push_back(in_library(found));
+    send(replayed);
+  };
+  for_each_isolated(
+      loaded, loaded.job().witnesses.size(), replay,
+      [](std::size_t index, const TracedFinding& crash) { send(protocol::Replayed{index, {crash}}); });
 }
 
 }  // namespace infercheck::worker

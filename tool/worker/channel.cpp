@@ -65,16 +65,9 @@ std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>&
   return offsets;
 }
 
-protocol::Event event_of(protocol::Event::Kind kind, const properties::Evidence& evidence) {
-  return {.kind = kind,
-          .failed = true,
-          .finding = evidence.finding,
-          .stack = offsets_in_library(evidence.stack),
-          .oddness = evidence.oddness};
-}
-
-void send_finding(const properties::Evidence& evidence) {
-  send(event_of(protocol::Event::Kind::finding, evidence));
+TracedFinding in_library(TracedFinding traced) {
+  traced.stack = offsets_in_library(traced.stack);
+  return traced;
 }
 
 }  // namespace infercheck::worker

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "properties/search/recorder.h"
+#include "tool/protocol/event.h"
 #include "tool/protocol/job.h"
 
 namespace infercheck::worker {
@@ -14,12 +14,10 @@ void send(const protocol::Event& event);
 /// Those of the addresses that lie in the operator's library, as offsets into it.
 std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>& addresses);
 
-/// An event about a finding, with its stack cut down to the operator's library.
-protocol::Event event_of(protocol::Event::Kind kind, const properties::Evidence& evidence);
+/// The same, with its stack cut down to the operator's library.
+TracedFinding in_library(TracedFinding traced);
 
-void send_finding(const properties::Evidence& evidence);
-
-/// Tells event_of which library the operator is in.
+/// Says which library the operator is in.
 void set_library(const void* any_address_in_it);
 
 }  // namespace infercheck::worker

@@ -2,20 +2,15 @@
 
 #include <cstdio>
 
+#include "core/error.h"
 #include "core/text/print.h"
-#include "properties/generate/fields.h"
+#include "properties/laws/report.h"
 
 namespace infercheck::worker {
 
-properties::Evidence evidence_of(const Signature& signature, const Death& death) {
-  return {.finding = {.op = signature.op,
-                      .law = Law::no_crash,
-                      .detail = death.kind,
-                      .message = "crashes (" + death.kind + ")",
-                      .witness = to_text(signature, *death.c),
-                      .actual = "crash: " + death.kind,
-                      .expected = "an answer or a rejection"},
-          .stack = death.stack};
+properties::Counterexample explain_death(const properties::Target& target, const Death& death) {
+  if (!death.c) throw Error("the worker died between calls: " + death.kind);
+  return properties::explain_crash(target, *death.c, death.kind, death.stack);
 }
 
 Death shrink_death(const properties::Target& target, Death death) {
@@ -45,8 +40,8 @@ Death shrink_death(const properties::Target& target, Death death) {
   return death;
 }
 
-std::optional<properties::Evidence> compare_call_orders(const properties::Target& target,
-                                                        const std::vector<Case>& cases) {
+std::optional<properties::Counterexample> compare_call_orders(const properties::Target& target,
+                                                              const std::vector<Case>& cases) {
   using Answer = std::array<char, 1024>;
   constexpr std::size_t kMostCases = 8;
   static auto& answers = make_shared_with_children<std::array<std::array<Answer, kMostCases>, 2>>();
@@ -68,17 +63,24 @@ std::optional<properties::Evidence> compare_call_orders(const properties::Target
     const std::string forwards = answers[0][index].data();
     const std::string backwards = answers[1][index].data();
     if (forwards == backwards) continue;
-    const Signature& signature = target.domain.signature;
-    return properties::Evidence{
-        .finding = {.op = signature.op,
-                    .law = Law::deterministic,
-                    .detail = "earlier calls",
-                    .trust = Trust::plausible,
-                    .message = "the answer depends on earlier calls",
-                    .witness = to_text(signature, cases[index]),
-                    .actual = forwards,
-                    .twin = to_text(signature, cases[count - 1]),
-                    .expected = "one answer; in a process that began with the twin it is " + backwards}};
+    // Two cases that show it alone make a witness that replays.
+    for (std::size_t other = 0; other < count && count > 2; ++other) {
+      if (auto pair =
+              other == index ? std::nullopt : compare_call_orders(target, {cases[index], cases[other]}))
+        return pair;
+    }
+    properties::Counterexample found = properties::to_counterexample(
+        target,
+        {.cause = {Law::deterministic, Aspect::earlier_calls},
+         .trust = Trust::plausible,
+         .explanation = {properties::kDependsOnEarlierCalls,
+                         {"one answer; in a process that began with the twin it is " +
+                          (index + 1 < count ? backwards : forwards)},
+                         cases[index],
+                         cases[index + 1 < count ? count - 1 : 0]}},
+        Outcome());
+    found.finding.actual = index + 1 < count ? forwards : backwards;
+    return found;
   }
   return std::nullopt;
 }

@@ -1,9 +1,7 @@
 #include <set>
-#include <utility>
 
 #include "core/codec.h"
 #include "core/text/print.h"
-#include "host/runtime/guard.h"
 #include "properties/search/differ.h"
 #include "properties/search/explorer.h"
 #include "tool/worker/channel.h"
@@ -11,20 +9,18 @@
 #include "tool/worker/library.h"
 #include "tool/worker/tasks.h"
 
+// The task `diff` for one operator. Both versions are loaded into this process and their signatures compared.
+// Then each in turn is searched, with the Differ as judge, so a condition or a port that only one has is met
+// too.
 namespace infercheck::worker {
 namespace {
 
 using properties::Differ;
 using properties::Target;
-using protocol::Event;
 
-constexpr int kMaxRestarts = 24;
-constexpr int kMaxWornOut = 2;
-
-void send_difference(const Difference& difference, const properties::Evidence& site = {}) {
-  Event event = event_of(Event::Kind::difference, site);
-  event.difference = difference;
-  send(event);
+void send_difference(TracedDifference traced) {
+  traced.stack = offsets_in_library(traced.stack);
+  send(traced);
 }
 
 /// What the one-line signature leaves out.
@@ -40,8 +36,10 @@ void compare_signatures(const Signature& before, const Signature& after) {
   const auto compare = [&](const std::string& old_text, const std::string& new_text) {
     if (old_text == new_text) return;
     told = true;
-    send_difference(
-        {.op = after.op, .kind = DifferenceKind::signature, .old_answer = old_text, .new_answer = new_text});
+    send_difference({{.op = after.op,
+                      .kind = DifferenceKind::signature,
+                      .old_answer = old_text,
+                      .new_answer = new_text}});
   };
   compare(to_text(before), to_text(after));
   for (const auto ports : {&Signature::inputs, &Signature::outputs}) {
@@ -54,16 +52,9 @@ void compare_signatures(const Signature& before, const Signature& after) {
     compare("one table of dtype combinations", "another, over the same dtypes");
 }
 
-/// What outlives the child that is searching. It starts as zeros.
-struct Progress {
-  Differ::Counts counts;
-  bool exploring;
-  bool complete;
-};
-
-class Comparison {
+class VersionComparison {
  public:
-  Comparison(host::Subject& old_subject, const Loaded& loaded)
+  VersionComparison(host::Subject& old_subject, const Loaded& loaded)
       : loaded_(loaded),
         job_(loaded.job()),
         old_domain_(old_subject.signature(), nullptr, loaded.target().domain.vocabulary),
@@ -76,8 +67,7 @@ class Comparison {
     compare_signatures(before, loaded_.signature());
     summary_.signature = to_text(loaded_.signature());
     search_from(new_);
-    if (!properties::have_same_layout(before, loaded_.signature()) || to_text(before) != summary_.signature)
-      search_from(old_);
+    search_from(old_);
     return summary_;
   }
 
@@ -89,9 +79,7 @@ class Comparison {
       if (auto carried = properties::carry_by_name(c, loaded_.signature(), lead.subject.signature()))
         cases.push_back(std::move(*carried));
     };
-    for (std::size_t index = 0; index < job_.cases.size(); ++index) {
-      if (const std::optional<StoredCase> stored = loaded_.read_case(index)) add(stored->parsed.call);
-    }
+    for (const StoredCase& stored : loaded_.read_cases()) add(stored.parsed.call);
     if (const reference::Model* model = loaded_.target().model) {
       for (Case example : model->examples()) {
         properties::settle(loaded_.signature(), example);
@@ -107,50 +95,27 @@ class Comparison {
       old_domain_.vocabulary.learn(c);
       new_domain_.vocabulary.learn(c);
     }
-    progress_ = {};
-    int worn_out = 0;
-    for (int restarts = 0;
-         !progress_.complete && !told_to_stop() && restarts <= kMaxRestarts && worn_out < kMaxWornOut;
-         ++restarts) {
-      old_journal_.size = 0;
-      old_.subject.keep_journal(&old_journal_);
-      const std::optional<Death> death =
-          run_isolated(new_.subject, [&] { search_in_child(lead, known, mix(job_.seed, restarts)); });
-      if (death) report(*death);
-      worn_out += !death ? 1 : death->is_costly ? kMaxWornOut : 0;
-    }
-    summary_.cases += progress_.counts.compared;
-    summary_.accepted += progress_.counts.accepted;
-    if (!progress_.complete && !told_to_stop())
+    tally_ = {};
+    const bool complete = run_with_restarts(
+        new_.subject, [&](int restarts) { search_in_child(lead, known, mix(job_.seed, restarts)); },
+        [&](const Death& death) { report(death); });
+    summary_.cases += tally_.cases;
+    summary_.accepted += tally_.accepted;
+    if (!complete && !told_to_stop())
       summary_.remarks = {"the comparison ended early, as crashes kept ending its process"};
   }
 
   void search_in_child(const Target& lead, const std::vector<Case>& known, std::uint64_t seed) {
-    Differ differ(old_, new_, lead, seed, progress_.counts, send_difference);
-    for (const Case& c : known) differ.start_from(c);
-    // The search of `check` is the best way to accepted cases, unless it has already killed a child.
-    if (!std::exchange(progress_.exploring, true)) {
-      for (const Target* version : {&old_, &new_}) start_from_search(differ, *version, lead, known, seed);
-      progress_.exploring = false;
-    }
-    differ.run(job_.budget, job_.most_cases);
-    progress_.complete = !host::guard_is_worn_out();
-  }
-
-  void start_from_search(Differ& differ, const Target& version, const Target& lead,
-                         const std::vector<Case>& known, std::uint64_t seed) const {
-    const Signature& own = version.subject.signature();
-    properties::Tally tally;
-    properties::Explorer explorer(version, seed, tally, [](const properties::Evidence&) {});
-    for (const Case& c : known) {
-      if (const auto carried = properties::carry_by_name(c, lead.subject.signature(), own))
-        explorer.start_from(*carried, std::nullopt, false);
-    }
-    explorer.run({job_.budget / 8, job_.most_cases / 2});
-    for (const Case& c : explorer.kept_cases()) {
-      if (const auto carried = properties::carry_by_name(c, own, lead.subject.signature()))
-        differ.start_from(*carried);
-    }
+    // Shrinking a death gives the old version another journal.
+    old_journal_.size = 0;
+    old_.subject.keep_journal(&old_journal_);
+    Differ differ(old_, new_, send_difference);
+    properties::Explorer explorer(lead, seed, tally_, &differ);
+    explorer.examiner().effort.steers_accepted = true;
+    // The opening is the same for every seed, and may be what killed the last child.
+    const bool is_first = tally_.cases == 0;
+    for (const Case& c : known) explorer.start_from(c, std::nullopt, true);
+    explorer.run({(job_.budget + 1) / 2, (job_.most_cases + 1) / 2, is_first});
   }
 
   /// The other version's answer, unless it cannot read the case or crashes too.
@@ -161,7 +126,7 @@ class Comparison {
     answer = {};
     run_isolated(other.subject, [&] {
       Outcome outcome;
-      other.subject.run(*carried, {.call = {.message = true}, .probes = {.patient = true}}, outcome);
+      other.subject.run(*carried, host::kExplainingRun, outcome);
       if (outcome.status != Status::crashed) to_text(outcome).copy(answer.data(), answer.size() - 1);
     });
     return answer[0] == '\0' ? std::nullopt : std::optional<std::string>(answer.data());
@@ -180,12 +145,12 @@ class Comparison {
       const std::optional<std::string> answer = survivors_answer(dead, other, *witness.c);
       if (!answer) continue;
       const std::string crash = "crash: " + witness.kind;
-      send_difference({.op = job_.op,
-                       .kind = is_new ? DifferenceKind::newly_crashing : DifferenceKind::no_longer_crashing,
-                       .witness = to_text(dead.subject.signature(), *witness.c),
-                       .old_answer = is_new ? *answer : crash,
-                       .new_answer = is_new ? crash : *answer},
-                      {.stack = witness.stack});
+      send_difference({{.op = job_.op,
+                        .kind = is_new ? DifferenceKind::newly_crashing : DifferenceKind::no_longer_crashing,
+                        .witness = to_text(dead.subject.signature(), *witness.c),
+                        .old_answer = is_new ? *answer : crash,
+                        .new_answer = is_new ? crash : *answer},
+                       witness.stack});
       return;
     }
   }
@@ -199,7 +164,7 @@ class Comparison {
   const Target new_;
   OperatorSummary summary_;
   std::set<std::pair<std::string, std::vector<std::uintptr_t>>> reported_;
-  Progress& progress_ = make_shared_with_children<Progress>();
+  properties::Tally& tally_ = make_shared_with_children<properties::Tally>();
   host::Journal& old_journal_ = make_shared_with_children<host::Journal>();
 };
 
@@ -209,7 +174,7 @@ OperatorSummary compare_versions(const protocol::Job& job) {
   // Stacks are cut down to the library that was loaded last.
   host::Subject old_subject(load_old_version(job));
   const Loaded loaded(job);
-  return Comparison(old_subject, loaded).run();
+  return VersionComparison(old_subject, loaded).run();
 }
 
 }  // namespace infercheck::worker

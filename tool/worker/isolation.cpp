@@ -18,31 +18,36 @@
 #include "host/runtime/site.h"
 #include "tool/worker/own_model.h"
 
+// The timer has no sanitizer.
+#pragma weak __asan_get_report_description
+
+// The child keeps the running case in shared memory, and on a sanitizer's report adds its kind and stack. The
+// parent watches the child's time and memory, and turns that record into a Death.
 namespace infercheck::worker {
 namespace {
 
 constexpr int kStallTicks = host::kStallSeconds * host::kTicksPerSecond;
 constexpr std::size_t kMostResidentBytes = std::size_t{2} << 30;
 
-struct LastWords {
+struct CrashRecord {
   bool finished;
+  bool needs_restart;
   std::array<char, 200> kind;
   std::array<void*, 32> stack;
   int depth;
   host::Journal journal;
 };
 
-LastWords* last_words = nullptr;
+CrashRecord* crash_record = nullptr;
+bool disturbed = false;
 volatile std::sig_atomic_t stopping = 0;
 volatile std::sig_atomic_t out_of_time = 0;
 
 void leave_kind(const char* kind) {
-  std::snprintf(last_words->kind.data(), last_words->kind.size(), "%s", kind);
+  std::snprintf(crash_record->kind.data(), crash_record->kind.size(), "%s", kind);
 }
 
-[[noreturn]] void live_as_child(pid_t parent, const std::function<void()>& body) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(1);
+[[noreturn]] void live_as_child(const std::function<void()>& body) {
   // In a group of its own it hears no Ctrl-C, which is for the parent to act on, and can signal nobody
   // else's.
   setpgid(0, 0);
@@ -78,8 +83,8 @@ std::string_view supervise(pid_t process, const sigset_t& child_ended) {
     if (sigtimedwait(&child_ended, nullptr, &host::kTick) == SIGCHLD) continue;
     const std::uint64_t before = std::exchange(call, host::number_of_running_call());
     ticks_in_call = call != 0 && call == before ? ticks_in_call + 1 : 0;
-    if (ticks_in_call > 2 * kStallTicks) return host::kStall;
-    if (resident_bytes(process) > kMostResidentBytes) return host::kOutOfMemory;
+    if (ticks_in_call > 2 * kStallTicks) return crash::kStall;
+    if (resident_bytes(process) > kMostResidentBytes) return crash::kOutOfMemory;
     // Ending a call that may be stuck would let it pass.
     if (out_of_time != 0 && ticks_of_grace < 0) ticks_of_grace = ticks_in_call > 1 ? 2 * kStallTicks : 0;
     if (ticks_of_grace == 0) stopping = 1;
@@ -88,13 +93,11 @@ std::string_view supervise(pid_t process, const sigset_t& child_ended) {
   return {};
 }
 
-Death read_last_words(const Signature& signature, int status) {
-  Death death{last_words->kind.data(), {}, {}};
-  if (death.kind.empty())
-    death.kind = WIFSIGNALED(status) ? std::string("SIG") + sigabbrev_np(WTERMSIG(status)) : "exit";
-  for (int i = 0; i < last_words->depth; ++i)
-    death.stack.push_back(reinterpret_cast<std::uintptr_t>(last_words->stack[i]) - 1);
-  const host::Journal& journal = last_words->journal;
+Death read_crash_record(const Signature& signature, const std::string& end) {
+  Death death{crash_record->kind[0] != '\0' ? crash_record->kind.data() : end};
+  for (int i = 0; i < crash_record->depth; ++i)
+    death.stack.push_back(reinterpret_cast<std::uintptr_t>(crash_record->stack[i]) - 1);
+  const host::Journal& journal = crash_record->journal;
   Case c;
   if (journal.size <= journal.bytes.size() && decode({journal.bytes.data(), journal.size}, signature, c))
     death.c = c;
@@ -104,9 +107,9 @@ Death read_last_words(const Signature& signature, int status) {
 }  // namespace
 
 extern "C" void __asan_on_error() {
-  if (last_words != nullptr) {
+  if (crash_record != nullptr) {
     leave_kind(__asan_get_report_description());
-    last_words->depth = backtrace(last_words->stack.data(), static_cast<int>(last_words->stack.size()));
+    crash_record->depth = backtrace(crash_record->stack.data(), static_cast<int>(crash_record->stack.size()));
   } else if (host::in_guarded_call()) {
     // The library is being loaded, and this process will only say why it cannot be.
     host::abandon_call(__asan_get_report_description());
@@ -114,41 +117,74 @@ extern "C" void __asan_on_error() {
   _exit(1);
 }
 
+pid_t start_child() {
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) throw Error(std::string("cannot start a process: ") + std::strerror(errno));
+  if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) _exit(1);
+  return child;
+}
+
+std::string wait_for(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return WIFSIGNALED(status) ? std::string("SIG") + sigabbrev_np(WTERMSIG(status)) : crash::kExit;
+}
+
 void finish_child() {
-  last_words->finished = true;
+  crash_record->needs_restart = host::guard_needs_restart();
+  crash_record->finished = true;
   _exit(0);
 }
 
 std::optional<Death> run_isolated(host::Subject& subject, const std::function<void()>& body) {
-  if (last_words == nullptr) last_words = &make_shared_with_children<LastWords>();
-  last_words->finished = false;
-  last_words->kind[0] = '\0';
-  last_words->depth = 0;
-  last_words->journal.size = 0;
-  subject.keep_journal(&last_words->journal);
+  if (crash_record == nullptr) crash_record = &make_shared_with_children<CrashRecord>();
+  crash_record->finished = false;
+  crash_record->kind[0] = '\0';
+  crash_record->depth = 0;
+  crash_record->journal.size = 0;
+  subject.keep_journal(&crash_record->journal);
 
   if (out_of_time != 0) stopping = 1;
   sigset_t child_ended;
   sigemptyset(&child_ended);
   sigaddset(&child_ended, SIGCHLD);
   sigprocmask(SIG_BLOCK, &child_ended, nullptr);
-  const pid_t parent = getpid();
-  const pid_t started = fork();
-  if (started < 0) throw Error(std::string("cannot start a process: ") + std::strerror(errno));
-  if (started == 0) live_as_child(parent, body);
+  const pid_t started = start_child();
+  if (started == 0) live_as_child(body);
   const std::string_view reason = supervise(started, child_ended);
   for (const pid_t victims : {started, -started}) kill(victims, SIGKILL);
-  int status = 0;
-  while (waitpid(started, &status, 0) < 0 && errno == EINTR) continue;
-  if (last_words->finished || stopping != 0) return std::nullopt;
-  Death death = read_last_words(subject.signature(), status);
+  const std::string end = wait_for(started);
+  if (crash_record->finished || stopping != 0) return std::nullopt;
+  Death death = read_crash_record(subject.signature(), end);
   if (!reason.empty()) {
     death.kind = reason;
     death.is_costly = true;
   }
+  for (const char* kind : {crash::kStall, "SIGKILL", "SIGTERM", "SIGHUP", "SIGXCPU"})
+    disturbed |= death.kind == kind;
   blame_running_model(subject.signature(), death.kind);
   return death;
 }
+
+bool run_with_restarts(host::Subject& subject, const std::function<void(int)>& body,
+                       const std::function<void(const Death&)>& on_death, const Backlog& backlog) {
+  constexpr int kMostRestarts = 24;
+  constexpr int kMostCostlyEnds = 2;
+  for (int restarts = 0, costly_ends = 0;
+       restarts <= kMostRestarts && costly_ends < kMostCostlyEnds && !told_to_stop();) {
+    const std::size_t before = backlog.next;
+    const std::optional<Death> death = run_isolated(subject, [&] { body(restarts); });
+    if (!death && crash_record->finished && !crash_record->needs_restart) return true;
+    if (death) on_death(*death);
+    if (backlog.next > before && backlog.next < backlog.size) continue;
+    ++restarts;
+    costly_ends += !death ? 1 : death->is_costly ? kMostCostlyEnds : 0;
+  }
+  return false;
+}
+
+bool was_disturbed() { return disturbed || host::has_stalled(); }
 
 bool told_to_stop() { return stopping != 0 || out_of_time != 0; }
 

@@ -32,11 +32,31 @@ struct Death {
   bool is_costly = false;
 };
 
+/// As fork(), with a child that dies with its parent. Throws Error.
+pid_t start_child();
+/// Waits for a child's end, and names that as a crash's kind.
+std::string wait_for(pid_t child);
+
 /// Runs the body in a child, which may also leave early through finish_child(). Returns how the child died,
 /// unless it finished or was told to stop.
 std::optional<Death> run_isolated(host::Subject& subject, const std::function<void()>& body);
 
+/// A list that children work through, in shared memory.
+struct Backlog {
+  std::size_t next;
+  std::size_t size;
+};
+
+/// Runs the body in one child after another, until one ends with a guard that needs no restart. False if it
+/// gave up or was told to stop. The body gets the number of restarts so far. A child that ended part of the
+/// way through the backlog does not count towards giving up, so every item is run, however many are fatal.
+bool run_with_restarts(host::Subject& subject, const std::function<void(int)>& body,
+                       const std::function<void(const Death&)>& on_death, const Backlog& backlog = {});
+
 [[noreturn]] void finish_child();
+
+/// Whether a stall or a signal from outside has ended a call.
+bool was_disturbed();
 
 /// Whether SIGINT or SIGTERM has arrived. It also ends the running child.
 bool told_to_stop();

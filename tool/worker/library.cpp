@@ -23,7 +23,7 @@ std::string hold_in_memory(std::string_view library) {
   return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file);
 }
 
-host::Operator load_old_version(const protocol::Job& job) {
+host::RegisteredOperator load_old_version(const protocol::Job& job) {
   try {
     return load_operator(hold_in_memory(read_binary(job.old_library)), job.op, job.old_proto);
   } catch (const Error& error) {

@@ -14,6 +14,6 @@ std::string read_binary(const std::string& file);
 std::string hold_in_memory(std::string_view library);
 
 /// The job's old version. It may be the very file of the new one, which the loader would not run twice.
-host::Operator load_old_version(const protocol::Job& job);
+host::RegisteredOperator load_old_version(const protocol::Job& job);
 
 }  // namespace infercheck::worker

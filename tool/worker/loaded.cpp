@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include "core/text/proto.h"
+#include "core/cxx/proto.h"
 #include "host/runtime/guard.h"
 #include "reference/family.h"
 #include "tool/worker/channel.h"
@@ -45,17 +45,19 @@ reference::Attachment attach(const protocol::Job& job, const Signature& signatur
   if (job.task == protocol::Task::infer) return {};
   if (job.family.empty())
     return has_own_model ? attach_own_model(signature) : reference::attach_model(signature);
-  if (has_own_model) throw Error("it has both a model file and a family in infercheck.toml; remove one");
+  if (has_own_model)
+    throw ConfigError("it has both a model file and a family in infercheck.toml; remove one");
   try {
     return {.model = reference::join_family(signature, job.family)};
   } catch (const Error& error) {
-    throw Error(std::string("its family in infercheck.toml cannot be used: ") + error.what());
+    throw ConfigError(std::string("its family in infercheck.toml cannot be used: ") + error.what());
   }
 }
 
 }  // namespace
 
-host::Operator load_operator(const std::string& library, const std::string& op, const std::string& proto) {
+host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
+                                       const std::string& proto) {
   host::arm_guard();
   // An exception cannot pass through the loader, and ends in abort().
   run_guarded("a static initialiser", [&] {
@@ -66,7 +68,7 @@ host::Operator load_operator(const std::string& library, const std::string& op, 
     set_library(map->l_ld);
   });
   const std::optional<Signature> declared = proto.empty() ? std::nullopt : std::optional(parse_proto(proto));
-  host::Operator result;
+  host::RegisteredOperator result;
   run_guarded("its OpDef", [&] { result = host::describe_operator(op, declared); });
   host::forget_registrations();
   return result;
@@ -78,6 +80,6 @@ Loaded::Loaded(const protocol::Job& job)
       subject_(load_operator(job.library, job.op, job.proto)),
       attachment_(attach(job, subject_.signature(), reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
-      target_{subject_, domain_, attachment_.model.get()} {}
+      target_{subject_, domain_, attachment_.model.get(), job.namesake} {}
 
 }  // namespace infercheck::worker

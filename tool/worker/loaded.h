@@ -3,19 +3,27 @@
 #include <memory>
 
 #include "core/text/parse.h"
-#include "properties/laws/trial.h"
+#include "properties/trial/trial.h"
 #include "tool/protocol/job.h"
 
 namespace infercheck::worker {
 
 /// Loads a library and takes one operator from it. Throws Error if that fails, in a static initialiser too.
-host::Operator load_operator(const std::string& library, const std::string& op, const std::string& proto);
+host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
+                                       const std::string& proto);
+
+/// infercheck.toml asks for something that does not suit the operator.
+class ConfigError : public Error {
+ public:
+  using Error::Error;
+};
 
 struct StoredCase {
   /// Into Job::cases.
   std::size_t index = 0;
   ParsedCase parsed;
-  /// From a `# static: CASE` comment.
+  /// What its comments say, and the twin that they name.
+  Witness saved;
   std::optional<Case> twin;
 };
 
@@ -32,6 +40,8 @@ class Loaded {
 
   /// One of the job's cases. If it is malformed, the tool is told.
   std::optional<StoredCase> read_case(std::size_t index) const;
+  /// All that can be read.
+  std::vector<StoredCase> read_cases() const;
   /// A case of an earlier run, which a changed signature may have made unreadable.
   std::optional<Case> try_to_read(std::string_view text) const;
 

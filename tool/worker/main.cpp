@@ -6,9 +6,9 @@
 #include <ctime>
 #include <exception>
 
+#include "host/runtime/sanitizer_options.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/isolation.h"
-#include "tool/worker/sanitizer_options.h"
 #include "tool/worker/tasks.h"
 
 // An abandoned call leaks.
@@ -21,7 +21,6 @@ extern "C" const char* __asan_default_options() {
 namespace infercheck::worker {
 namespace {
 
-using protocol::Event;
 using protocol::Task;
 
 void stop_after(double seconds) {
@@ -66,17 +65,17 @@ OperatorSummary carry_out(const protocol::Job& job) {
 
 int main() {
   namespace worker = infercheck::worker;
-  using Kind = worker::Event::Kind;
+  namespace protocol = infercheck::protocol;
   try {
-    const infercheck::protocol::Job job = worker::open_channel();
+    const protocol::Job job = worker::open_channel();
     worker::limit_stack();
     worker::stop_children_on_signal();
     if (job.most_seconds > 0) worker::stop_after(job.most_seconds);
-    worker::Event done{.kind = Kind::summary, .summary = worker::carry_out(job)};
-    done.cut_short = worker::told_to_stop();
-    worker::send(done);
+    worker::send(protocol::Done{worker::carry_out(job), worker::told_to_stop(), worker::was_disturbed()});
+  } catch (const worker::ConfigError& error) {
+    worker::send(protocol::Failure{error.what(), true});
   } catch (const std::exception& error) {
-    worker::send({.kind = Kind::failure, .text = error.what()});
+    worker::send(protocol::Failure{error.what()});
   }
   // The library's destructors are none of our business.
   _exit(worker::told_to_stop() ? 128 + SIGTERM : 0);

@@ -1,4 +1,5 @@
-#include "core/text/case_row.h"
+#include "properties/verdict/severity.h"
+#include "tool/tables/case_row.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/isolation.h"
 #include "tool/worker/loaded.h"
@@ -18,40 +19,49 @@ bool function_agrees(host::Subject& subject, const ParsedCase& parsed) {
   return agrees;
 }
 
-void note_unreadable(const std::string& op, const CaseLine& row, const TextError& error) {
-  send_finding({.finding = {.op = op,
-                            .law = Law::expectation,
-                            .detail = row.file + ": " + error.what(),
-                            .severity = Severity::note,
-                            .message = std::string("this row is not used: ") + error.what(),
-                            .file = row.file,
-                            .line = row.line}});
+void note_unreadable(const properties::Target& target, const CaseLine& row, const TextError& error) {
+  properties::Trial trial(target);
+  trial.options.explain = true;
+  properties::Violation violation{{.law = Law::expectation, .subject = row.file + ": " + error.what()}};
+  properties::assess(trial, violation);
+  send(TracedFinding{{.op = target.domain.signature.op,
+                      .cause = violation.cause,
+                      .severity = violation.severity,
+                      .why = violation.why,
+                      .message = std::string("this row is not used: ") + error.what(),
+                      .file = row.file,
+                      .line = row.line}});
 }
 
 }  // namespace
 
 std::optional<StoredCase> Loaded::read_case(std::size_t index) const {
-  constexpr std::string_view kTwinMark = "# static: ";
   const CaseLine& line = job_.cases[index];
-  // A table is written for a kernel, so in a search its row vouches only for an answer that it shares.
+  // A table is written for a kernel, so in a search its row expects only an answer that the function gives.
   const bool only_advises =
       !line.cells.empty() && job_.task != protocol::Task::replay && job_.task != protocol::Task::infer;
   try {
-    StoredCase stored{index, parse_stored(line, signature()), {}};
+    StoredCase stored{index, parse_stored(line, signature()), parse_witness(line.text)};
     if (only_advises && stored.parsed.expectation && !function_agrees(target_.subject, stored.parsed))
       stored.parsed.expectation.reset();
-    const std::size_t mark = line.text.find(kTwinMark);
-    if (mark != std::string::npos)
-      stored.twin = try_to_read(std::string_view(line.text).substr(mark + kTwinMark.size()));
+    if (!stored.saved.twin.empty()) stored.twin = try_to_read(stored.saved.twin);
     return stored;
   } catch (const TextError& error) {
     if (only_advises) {
-      note_unreadable(job_.op, line, error);
+      note_unreadable(target_, line, error);
     } else {
-      send({.kind = protocol::Event::Kind::unreadable, .index = index, .text = locate(line, error)});
+      send(protocol::UnreadableCase{locate(line, error)});
     }
     return std::nullopt;
   }
+}
+
+std::vector<StoredCase> Loaded::read_cases() const {
+  std::vector<StoredCase> cases;
+  for (std::size_t index = 0; index < job_.cases.size(); ++index) {
+    if (std::optional<StoredCase> stored = read_case(index)) cases.push_back(std::move(*stored));
+  }
+  return cases;
 }
 
 std::optional<Case> Loaded::try_to_read(std::string_view text) const {

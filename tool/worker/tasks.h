@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/run_result.h"
+#include "properties/search/counterexample.h"
 #include "tool/worker/loaded.h"
 
 namespace infercheck::worker {
@@ -11,8 +13,11 @@ void answer_cases(const Loaded& loaded);
 void replay_witnesses(const Loaded& loaded);
 
 /// Runs a case, and if it has an expectation that it misses, makes that a finding at the case's line.
-std::optional<properties::Evidence> run_against_expectation(const Loaded& loaded, const StoredCase& stored,
-                                                            Outcome& outcome);
+std::optional<properties::Counterexample> run_against_expectation(const Loaded& loaded,
+                                                                  const StoredCase& stored, Outcome& outcome);
+
+/// What a stored case shows of the law that its comments name, if they name one.
+std::vector<properties::Counterexample> replay_saved(const Loaded& loaded, const StoredCase& stored);
 
 /// Tells which of the job's seeds a corpus can do without.
 void sift_seeds(const Loaded& loaded);

@@ -25,6 +25,7 @@ const findingBody = (finding) => [
     ["Twin", code(finding.twin)],
     ["Expected", code(finding.expected)],
     ["Law", `${finding.law}: ${run.laws[finding.law]}`],
+    ["Why", finding.why],
     ["Witness", finding.case && finding.law !== "rejects-invalid" && TRUST[finding.trust]],
     ["Status", finding.status_text],
     ["Operator", [operatorLink(finding), " ", faint(finding.source)]],

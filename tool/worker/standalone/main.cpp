@@ -10,13 +10,13 @@
 #include <utility>
 
 #include "core/codec.h"
-#include "core/text/escape.h"
 #include "core/text/print.h"
 #include "fuzz/harness.h"
+#include "host/runtime/sanitizer_options.h"
+#include "properties/search/recorder.h"
 #include "tool/protocol/bundle.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/library.h"
-#include "tool/worker/sanitizer_options.h"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*test)(const std::uint8_t*, std::size_t));
 
@@ -50,17 +50,9 @@ void print_stack(const std::vector<std::uintptr_t>& stack) {
   }
 }
 
-[[noreturn]] void fail(const properties::Evidence& evidence) {
-  const Finding& finding = evidence.finding;
-  const auto print = [](const char* label, const std::string& text) {
-    if (!text.empty()) std::fprintf(stderr, "%s %s\n", label, escape_controls(text).c_str());
-  };
-  print("infercheck: error:", finding.message + " [" + std::string(name_of(finding.law)) + "]");
-  print("  case:    ", finding.witness);
-  print("  actual:  ", finding.actual);
-  print("  twin:    ", finding.twin);
-  print("  expected:", finding.expected);
-  print_stack(evidence.stack);
+[[noreturn]] void fail(const TracedFinding& found) {
+  std::fprintf(stderr, "infercheck: %s", to_text(found.finding).c_str());
+  print_stack(found.stack);
   swap_abort_actions();
   std::abort();
 }
@@ -69,12 +61,13 @@ class Fuzzer {
  public:
   Fuzzer(const protocol::Job& job, std::uint64_t seed)
       : loaded_(job),
-        explorer_(loaded_.target(), seed, tally_,
-                  [&job](const properties::Evidence& evidence) {
-                    if (evidence.finding.severity == Severity::error &&
-                        std::ranges::count(job.allowed, evidence.finding.law) == 0)
-                      fail(evidence);
+        recorder_(loaded_.target(),
+                  [&job](const TracedFinding& found) {
+                    if (found.finding.severity == Severity::error &&
+                        std::ranges::count(job.allowed, found.finding.cause.law) == 0)
+                      fail(found);
                   }),
+        explorer_(loaded_.target(), seed, tally_, &recorder_),
         harness_(loaded_.target(), explorer_, seed),
         bytes_(fuzz::Harness::kMaxInput) {}
 
@@ -107,6 +100,7 @@ class Fuzzer {
 
   Loaded loaded_;
   properties::Tally tally_;
+  properties::Recorder recorder_;
   properties::Explorer explorer_;
   fuzz::Harness harness_;
   /// The latest input in both forms.

@@ -1,0 +1,84 @@
+#include "core/cause.h"
+
+namespace infercheck {
+namespace {
+
+/// The words around a cause's subject.
+struct Spelling {
+  Aspect aspect;
+  Law law;
+  std::string_view before;
+  std::string_view after;
+};
+
+/// The first that fits is read.
+constexpr auto kSpellings = std::to_array<Spelling>({
+    {Aspect::excess_rank, Law::well_formed, "", " has a rank above 25"},
+    {Aspect::dim_unwritten, Law::well_formed, "", " has a dim that is never written"},
+    {Aspect::unwritten, Law::well_formed, "", " is never written"},
+    {Aspect::negative_dim, Law::well_formed, "", " has a negative dim"},
+    {Aspect::overread, Law::in_bounds, "overread"},
+    {Aspect::log_level, Law::deterministic, "log level"},
+    {Aspect::earlier_calls, Law::deterministic, "earlier calls"},
+    {Aspect::dtype_unset, Law::dtype, "", " is never set"},
+    {Aspect::wrong_shape, Law::reference, "", " shape"},
+    {Aspect::wrong_dtype, Law::reference, "", " dtype"},
+    {Aspect::rejection, Law::reference, "rejects"},
+    {Aspect::no_completion, Law::precise, "no valid completion"},
+    {Aspect::compile, Law::checked, "compile"},
+    {Aspect::link, Law::checked, "link"},
+    {Aspect::load, Law::checked, "load"},
+    {Aspect::host_gap, Law::checked, "host-gap"},
+    {Aspect::died_between_calls, Law::checked, "died between calls"},
+    {Aspect::nothing_accepted, Law::checked, "nothing accepted"},
+    {Aspect::unreached, Law::checked, "unreached "},
+    {Aspect::not_fuzzed, Law::checked, "not fuzzed"},
+    {Aspect::not_compared, Law::checked, "not compared"},
+});
+static_assert(kSpellings.size() == static_cast<std::size_t>(Aspect::not_compared), "spell every Aspect");
+
+/// By Culprit::Kind. The input's name follows.
+constexpr std::array<std::string_view, 5> kCulprits{"", "a non-constant ", "an unknown dim in ",
+                                                    "an unknown rank of ", "unknowns in several inputs"};
+
+}  // namespace
+
+bool may_be_same(const Cause& a, const Cause& b) {
+  constexpr auto kSeveral = Culprit::Kind::several;
+  return a.law == b.law && (a == b || a.culprit.kind == kSeveral || b.culprit.kind == kSeveral);
+}
+
+std::string to_text(const Culprit& culprit) {
+  return std::string(kCulprits[static_cast<std::size_t>(culprit.kind)]) + culprit.input;
+}
+
+std::string detail_of(const Cause& cause) {
+  std::string text = cause.subject;
+  for (const Spelling& spelling : kSpellings) {
+    if (spelling.aspect == cause.aspect) text.insert(0, spelling.before).append(spelling.after);
+  }
+  if (cause.culprit.kind == Culprit::Kind::none) return text;
+  return text + (text.empty() ? "" : ", ") + to_text(cause.culprit);
+}
+
+Cause parse_cause(Law law, std::string_view detail) {
+  Cause cause{law};
+  const std::size_t comma = detail.rfind(", ");
+  const bool has_subject = comma != std::string_view::npos && comma > 0;
+  const std::string_view last = has_subject ? detail.substr(comma + 2) : detail;
+  for (std::size_t kind = 1; kind < kCulprits.size() && has_trait(law, kBlamesInput); ++kind) {
+    if (!last.starts_with(kCulprits[kind])) continue;
+    cause.culprit = {static_cast<Culprit::Kind>(kind), std::string(last.substr(kCulprits[kind].size()))};
+    detail = detail.substr(0, has_subject ? comma : 0);
+  }
+  for (const auto& [aspect, its_law, before, after] : kSpellings) {
+    if (its_law != law || !detail.starts_with(before) || !detail.ends_with(after)) continue;
+    cause.aspect = aspect;
+    detail = detail.substr(before.size(), detail.size() - before.size() - after.size());
+    break;
+  }
+  cause.subject = detail;
+  return cause;
+}
+
+}  // namespace infercheck

@@ -1,0 +1,47 @@
+#include "properties/search/counterexample.h"
+
+#include "core/text/print.h"
+#include "host/runtime/guard.h"
+#include "properties/laws/laws.h"
+
+namespace infercheck::properties {
+
+void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options) {
+  trial.open(sample.twin, options);
+  if (sample.hiding.empty()) return judge_static(trial);
+  trial.run_variant(sample.hiding);
+  judge_variant(trial);
+}
+
+Counterexample to_counterexample(const Target& target, const Violation& violation,
+                                 std::optional<Outcome> actual) {
+  const Signature& signature = target.domain.signature;
+  const auto& [message, expected, witness, twin] = violation.explanation;
+  std::vector<std::uint64_t> stack = host::stack_of(violation.site);
+  if (!actual && host::guard_needs_restart() && violation.cause.law == Law::no_crash)
+    actual = {.status = Status::crashed, .reason = violation.cause.subject};
+  if (!actual) target.subject.run(*witness, host::kExplainingRun, actual.emplace());
+  Finding finding{.op = signature.op,
+                  .cause = violation.cause,
+                  .severity = violation.severity,
+                  .why = violation.why,
+                  .trust = violation.trust,
+                  .message = message,
+                  .witness = to_text(signature, *witness),
+                  .actual = to_text(*actual),
+                  .twin = twin ? to_text(signature, *twin) : "",
+                  .expected = expected.text};
+  return {{std::move(finding), std::move(stack), violation.implausibility}, *witness, *actual, expected};
+}
+
+Counterexample explain_crash(const Target& target, const Case& c, const std::string& kind,
+                             std::vector<std::uint64_t> stack) {
+  Trial trial(target);
+  trial.open_crashed(c, kind);
+  judge_static(trial);
+  Counterexample found = to_counterexample(target, trial.violations[0], trial.answer);
+  found.stack = std::move(stack);
+  return found;
+}
+
+}  // namespace infercheck::properties

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "properties/generate/shrink.h"
+#include "properties/trial/trial.h"
+
+namespace infercheck::properties {
+
+/// A finding, with the values that its text was made from.
+struct Counterexample : TracedFinding {
+  Case witness;
+  Outcome actual;
+  Expected expected;
+};
+
+using CounterexampleSink = std::function<void(const Counterexample&)>;
+
+/// Applies the laws to a sample: to its variant if it hides something, else to its static case.
+void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options);
+
+/// The violation must have its explanation. Without `actual`, this runs the witness.
+Counterexample to_counterexample(const Target& target, const Violation& violation,
+                                 std::optional<Outcome> actual = std::nullopt);
+
+/// Judges a crash without bringing it about again.
+Counterexample explain_crash(const Target& target, const Case& c, const std::string& kind,
+                             std::vector<std::uint64_t> stack);
+
+}  // namespace infercheck::properties

@@ -1,0 +1,72 @@
+#include "properties/generate/fields.h"
+#include "properties/generate/plausibility.h"
+#include "properties/trial/trial.h"
+
+// Operators leave much validation to later stages, so an accepted case need not be a valid one. This file
+// says how far a static case can be believed: trusted if a model or a stored case says that it is valid,
+// plausible if both it and its answer look ordinary, and otherwise implausible.
+namespace infercheck::properties {
+namespace {
+
+/// Checks are seldom written with a size of 0 in mind, so accepting such a case says little about it.
+bool has_empty_data(const Case& c) {
+  return has_tensor(c, [](const Tensor& tensor) { return !tensor.constant && tensor.shape.is_empty(); });
+}
+
+bool has_negative_number(const Case& c) {
+  const auto is_negative = [](const auto& it) {
+    return std::ranges::any_of(it.ints, [](auto n) { return n < 0; });
+  };
+  return has_tensor(c, is_negative) || std::ranges::any_of(c.attributes, is_negative);
+}
+
+}  // namespace
+
+int Trial::implausibility() {
+  if (!implausibility_) implausibility_ = properties::implausibility(domain, *twin);
+  return *implausibility_;
+}
+
+Trust Trial::find_trust() {
+  if (is_plainly_valid() || options.has_expected_answer) return Trust::trusted;
+  if (verdict.broken != 0 || !answer.accepted() || implausibility() >= kImplausible)
+    return Trust::implausible;
+  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
+    const Output& output = answer.outputs[index];
+    // An output that is left alone altogether may be unused, and says nothing about the case.
+    const bool half_written = answer.writes[index].rank != kNoSite && !is_written(answer, index);
+    if (half_written || output.shape.rank() == kMaxRank) return Trust::implausible;
+    // A negative number that reaches an answer as -1 is nonsense accepted, not an unknown.
+    if (is_malformed(output) ||
+        (!output.shape.is_static() && implausibility() > 1 && has_negative_number(*twin)))
+      return Trust::implausible;
+  }
+  // Reading an attribute at the wrong width is the function's own fault, and says nothing about the case.
+  if (!answer.notes.read_past_rank && answer.notes.raw_data_read == kNoSite) return Trust::plausible;
+  return differs_with_poison(*twin, answer, false, trust_check_) ? Trust::implausible : Trust::plausible;
+}
+
+Trust Trial::trust() {
+  if (!trust_) trust_ = find_trust();
+  return *trust_;
+}
+
+Trust Trial::trust_in_witness(const Cause& cause) {
+  if (hiding == nullptr) {
+    // A read past a buffer makes its own witness look implausible, but is a fault on any ordinary case.
+    const bool overruns_buffer = cause.aspect == Aspect::overread && !answer.notes.read_past_rank &&
+                                 answer.accepted() && implausibility() < kRare && verdict.broken == 0;
+    return std::max(trust(), overruns_buffer ? Trust::plausible : Trust::implausible);
+  }
+  const auto any = [&](auto test) { return std::ranges::any_of(*hiding, test); };
+  // The engine keeps such an input constant.
+  if (any([&](const HiddenInput& hidden) { return signature.inputs[hidden.port].must_be_constant; }))
+    return Trust::implausible;
+  // With every rank in sight, a read past one shows that the function expects other ranks than the twin has.
+  const bool hides_rank =
+      any([](const HiddenInput& hidden) { return hidden.kind == HiddenInput::Kind::rank; });
+  const bool is_suspect = has_empty_data(*twin) || (!hides_rank && variant_answer.notes.read_past_rank);
+  return trust() == Trust::plausible && is_suspect ? Trust::implausible : trust();
+}
+
+}  // namespace infercheck::properties

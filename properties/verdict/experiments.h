@@ -1,0 +1,20 @@
+#pragma once
+
+#include "properties/trial/trial.h"
+
+// Questions that severity rules answer by running the function on nearby cases. `index` is an output's.
+namespace infercheck::properties {
+
+/// Many functions fill an unknown from another input that has to agree with it, without checking that it
+/// does. The twin was then invalid, and the variant's answer is right.
+bool fills_from_unchecked_input(Trial& trial, std::size_t index, std::size_t axis);
+
+/// A function written for one rank may give that rank for [-2], and never check it on a static case. The
+/// twin, of another rank, was then invalid.
+bool assumes_an_unchecked_rank(Trial& trial, std::size_t index);
+
+/// A declaration's rows know nothing of attributes, of other chips or of which optional inputs are given,
+/// although each of those may choose a dtype.
+bool declaration_covers_dtype(Trial& trial, std::size_t index);
+
+}  // namespace infercheck::properties

@@ -1,1 +1,0 @@
-set_tests_properties(halve.HalveProperty.KeepsHalfOfTheElements PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)

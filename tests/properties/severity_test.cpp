@@ -1,0 +1,198 @@
+#include "properties/verdict/severity.h"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "core/cxx/proto.h"
+#include "core/text/parse.h"
+#include "register/op_impl_registry.h"
+
+namespace infercheck::properties {
+namespace {
+
+/// Its attribute `mode` chooses how it treats unknowns.
+std::uint32_t infer_by_mode(gert::InferShapeContext* context) {
+  const gert::Shape& x = *context->GetInputShape(0);
+  gert::Shape& y = *context->GetOutputShape(0);
+  const std::int64_t mode = *context->GetAttrs()->GetInt(0);
+  const bool is_unknown = x.GetDimNum() > 0 && x.GetDim(0) < 0;
+  if (mode == 4) return 0;
+  y = !is_unknown                      ? x
+      : mode == 2                      ? *context->GetInputShape(1)
+      : mode == 3 && x.GetDim(0) == -2 ? gert::Shape{-1, -1, -1}
+                                       : gert::Shape{99};
+  return 0;
+}
+
+std::uint32_t infer_dtype(gert::InferDataTypeContext* context) {
+  return context->SetOutputDataType(0, ge::DT_INT8);
+}
+
+void call_valid(Trial& trial) {
+  trial.verdict = {.validity = reference::Validity::valid, .outputs = {{.shape = {2}}}};
+}
+
+void break_device_limit(Trial& trial) {
+  call_valid(trial);
+  trial.verdict.broken = 1;
+}
+
+struct Scene {
+  Cause cause;
+  std::string twin = "x=float16[2], w=float16[3]";
+  Hiding hiding;
+  /// Stands in for a model or a search.
+  void (*prepare)(Trial&) = [](Trial&) {};
+  std::string namesake;
+};
+
+/// A scene in which the rule holds, and the nearest in which it does not. No severity means dismissed.
+struct RuleCase {
+  std::string rule;
+  Scene holds;
+  std::optional<Severity> severity;
+  Scene control;
+  Severity control_severity = Severity::error;
+};
+
+void PrintTo(const RuleCase& rule_case, std::ostream* out) { *out << rule_case.rule; }
+
+std::optional<Violation> assess_scene(const Scene& scene) {
+  Signature signature = parse_proto(
+      "REG_OP(Op).INPUT(x, TensorType({DT_FLOAT16})).INPUT(w, TensorType({DT_FLOAT16})).OUTPUT(y, "
+      "TensorType({DT_FLOAT16}))"
+      ".ATTR(mode, Int, 1).OP_END_FACTORY_REG(Op)");
+  host::Subject subject({signature, {infer_by_mode, infer_dtype}});
+  const Domain domain(signature, nullptr);
+  const Target target{subject, domain, nullptr, scene.namesake};
+  const Case twin = parse_case("Op(" + scene.twin + ")", signature).call;
+  Trial trial(target);
+  trial.open(twin, {.explain = true, .only = scene.cause.law});
+  if (!scene.hiding.empty()) trial.run_variant(scene.hiding);
+  scene.prepare(trial);
+  Violation violation{scene.cause};
+  return assess(trial, violation) ? std::optional(violation) : std::nullopt;
+}
+
+std::vector<RuleCase> rule_cases() {
+  using enum Severity;
+  const std::string usual = Scene().twin;
+  const std::string huge = "x=float16[2097152,2097152], w=float16[3]";
+  const Hiding dim{{0, 0, HiddenInput::Kind::dims, 1}};
+  const Hiding rank{{0, 0, HiddenInput::Kind::rank}};
+  const Cause refusal{Law::accepts_unknown};
+  const Cause unsound{Law::sound};
+  const Cause unwritten{Law::well_formed, Aspect::unwritten};
+  const Cause wrong{Law::reference, Aspect::wrong_shape};
+  const auto crash = [](const char* kind) { return Cause{Law::no_crash, Aspect::none, kind}; };
+  const auto expect_answer = [](Trial& trial) { trial.options.has_expected_answer = true; };
+  const auto on_every_case = [](Trial& trial) { trial.options.breaks_on_every_case = true; };
+  const auto leave_open = [](Trial& trial) {
+    call_valid(trial);
+    trial.verdict.open_outputs = 1;
+  };
+  const auto give_huge = [](Trial& trial) {
+    call_valid(trial);
+    trial.verdict.outputs[0].shape = {std::int64_t{1} << 41};
+  };
+  const auto miscount = [](Trial& trial) {
+    trial.scratch = *trial.twin;
+    trial.scratch.outputs[0].count = 2;
+    trial.twin = &trial.scratch;
+  };
+  const auto preset_dtype = [](Trial& trial) {
+    trial.variant = *trial.twin;
+    trial.variant.outputs[0].dtype = DType::int8;
+    trial.twin = &trial.variant;
+  };
+  return {
+      {"valid-twin", {refusal, usual, dim, call_valid}, error, {refusal, usual, dim}, warning},
+      {"refusal-beyond-device-limit",
+       {refusal, usual, dim, break_device_limit},
+       {},
+       {refusal, usual, dim},
+       warning},
+      {"sound-within-device-limits",
+       {unsound, usual, dim, break_device_limit},
+       note,
+       {unsound, usual, dim, call_valid}},
+      {"filled-from-another-input",
+       {unsound, usual + ", mode=2", dim},
+       {},
+       {unsound, usual + ", mode=2", dim, expect_answer}},
+      {"implausible-case",
+       {unsound, "x=float16[2,0], w=float16[3]", dim},
+       warning,
+       {unsound, "x=float16[2,1], w=float16[3]", dim}},
+      {"huge-case", {unsound, huge, dim}, warning, {unsound, "x=float16[2097152,2], w=float16[3]", dim}},
+      {"huge-case", {crash("int32-overflow"), huge}, warning, {crash("null-dereference"), huge}},
+      {"huge-answer", {wrong, usual, {}, give_huge}, warning, {wrong, usual, {}, call_valid}},
+      {"huge-factor",
+       {crash("signed-overflow"), "x=float16[2147483647], w=float16[3]"},
+       warning,
+       {crash("int32-overflow"), "x=float16[2147483647], w=float16[3]"}},
+      {"large-case",
+       {crash("hang"), "x=float16[65537], w=float16[3]"},
+       warning,
+       {crash("hang"), "x=float16[65536], w=float16[3]"}},
+      {"impossible-call", {crash("abort"), usual, {}, miscount}, warning, {crash("abort")}},
+      {"untrusted-static-case",
+       {unwritten, usual + ", mode=4"},
+       warning,
+       {unwritten, usual + ", mode=4", {}, expect_answer}},
+      {"output-left-open",
+       {unwritten, usual + ", mode=4", {}, leave_open},
+       warning,
+       {unwritten, usual + ", mode=4", {}, call_valid}},
+      {"assumed-rank",
+       {unsound, usual + ", mode=3", rank},
+       warning,
+       {unsound, usual + ", mode=3", rank, call_valid}},
+      {"dtype-unset", {{Law::dtype, Aspect::dtype_unset}}, warning, {{Law::dtype}}},
+      {"dtype-chosen-elsewhere", {{Law::dtype}, usual, {}, preset_dtype}, warning, {{Law::dtype}}},
+      {"every-case",
+       {unwritten, usual + ", mode=4", {}, on_every_case},
+       error,
+       {{Law::narrowing}, usual, {}, on_every_case},
+       warning},
+      {"namesake",
+       {wrong, usual, {}, call_valid, "math/op.cpp"},
+       warning,
+       {unsound, usual, dim, call_valid, "math/op.cpp"}},
+      {"unreadable-row",
+       {{Law::expectation}, usual, {}, [](Trial& trial) { trial.twin = nullptr; }},
+       note,
+       {{Law::expectation}}},
+  };
+}
+
+class SeverityRule : public testing::TestWithParam<RuleCase> {};
+
+TEST_P(SeverityRule, ActsWhereItHoldsAndNotNearby) {
+  const RuleCase& given = GetParam();
+  const std::optional<Violation> changed = assess_scene(given.holds);
+  EXPECT_EQ(changed ? std::optional(changed->severity) : std::nullopt, given.severity);
+  if (changed) EXPECT_THAT(changed->why, testing::EndsWith(given.holds.namesake + " (" + given.rule + ")"));
+
+  const std::optional<Violation> control = assess_scene(given.control);
+  ASSERT_TRUE(control.has_value());
+  EXPECT_EQ(control->severity, given.control_severity);
+  EXPECT_EQ(control->why, "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, SeverityRule, testing::ValuesIn(rule_cases()));
+
+TEST(SeverityRules, EachHasATestAndEachLawAndRuleIsInTheManual) {
+  std::ifstream file(INFERCHECK_SOURCE_DIR "/docs/laws.md");
+  const std::string manual(std::istreambuf_iterator<char>(file), {});
+  for (const Rule& rule : severity_rules()) {
+    EXPECT_GT(std::ranges::count(rule_cases(), rule.name, &RuleCase::rule), 0) << rule.name;
+    EXPECT_TRUE(manual.find("| `" + std::string(rule.name) + "` |") != std::string::npos) << rule.name;
+  }
+  for (const LawInfo& law : kLaws)
+    EXPECT_TRUE(manual.find("`" + std::string(law.name) + "`") != std::string::npos) << law.name;
+}
+
+}  // namespace
+}  // namespace infercheck::properties

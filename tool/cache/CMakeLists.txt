@@ -1,0 +1,1 @@
+infercheck_layer(cache USES infercheck_system)

@@ -1,0 +1,1 @@
+infercheck_layer(campaign USES infercheck_runner)

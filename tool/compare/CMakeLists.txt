@@ -1,0 +1,1 @@
+infercheck_layer(compare USES infercheck_runner)

@@ -1,0 +1,172 @@
+#include "tool/compile/builder.h"
+
+#include <algorithm>
+#include <set>
+
+#include "tool/compile/compiler.h"
+#include "tool/compile/helpers.h"
+#include "tool/compile/impact.h"
+#include "tool/system/files.h"
+#include "tool/tree/paths.h"
+
+namespace infercheck::compile {
+namespace {
+
+using Objects = std::vector<const Object*>;
+
+template <typename Value>
+void drop_repeats(std::vector<Value>& values) {
+  std::set<Value> seen;
+  std::erase_if(values, [&](const Value& value) { return !seen.insert(value).second; });
+}
+
+}  // namespace
+
+struct Builder::State {
+  State(const tree::Tree& tree, const BuildOptions& options)
+      : index(tree.index),
+        compiler(*index, options),
+        helpers(*index, compiler),
+        impact(tree, compiler.sources()) {}
+
+  std::string from_root(const fs::path& file) const { return file.lexically_relative(index->root()); }
+
+  std::string left_out(const fs::path& file, const BuildFailure& failure) const {
+    const std::string line = failure.line > 0 ? ":" + std::to_string(failure.line) : "";
+    return from_root(file) + " is left out, because it does not build: " + from_root(failure.file) + line +
+           ": " + failure.message;
+  }
+
+  /// The source and the companions that build, with their helpers.
+  std::variant<Objects, BuildFailure> compile_tested(const tree::Operator& op, Flavour flavour,
+                                                     Plugin& plugin) {
+    Objects own = {&compiler.compile(op.source, flavour, SourceRole::inference)};
+    if (own[0]->failure) return *own[0]->failure;
+    for (const fs::path& file : op.companions)
+      own.push_back(&compiler.compile(file, flavour, SourceRole::inference));
+    for (;;) {
+      Objects objects = own;
+      const std::optional<BuildFailure> failure = helpers.complete(objects, flavour);
+      if (!failure) return objects;
+      const auto broken = std::ranges::find_if(own, [&](const Object* object) {
+        Objects alone = {object};
+        return helpers.complete(alone, flavour).has_value();
+      });
+      if (broken == own.begin() || broken == own.end()) return *failure;
+      Objects alone = {*broken};
+      BuildFailure omission = helpers.complete(alone, flavour).value_or(*failure);
+      omission.message = left_out((*broken)->source, omission);
+      plugin.omissions.push_back(omission);
+      append(plugin.inputs, (*broken)->inputs);
+      own.erase(broken);
+    }
+  }
+
+  /// Only the laws use a model, so a benchmark does without.
+  std::optional<BuildFailure> add_model(const tree::Operator& op, Flavour flavour, Objects& objects) {
+    if (op.model.empty() || flavour == Flavour::bench) return std::nullopt;
+    Objects model = {&compiler.compile(op.model, Flavour::check, SourceRole::model)};
+    std::optional<BuildFailure> failure = helpers.complete(model, flavour);
+    if (failure) failure->message = "its model " + from_root(op.model) + ": " + failure->message;
+    for (const Object* object : model) {
+      if (std::ranges::count(objects, object) == 0) objects.push_back(object);
+    }
+    return failure;
+  }
+
+  /// Completes the objects with helpers, and links them into the plugin.
+  std::optional<BuildFailure> link(Objects objects, Flavour flavour, Plugin& plugin) {
+    if (auto failure = helpers.complete(objects, flavour)) return failure;
+    const auto linked = compiler.link(objects, flavour);
+    if (const auto* failure = std::get_if<BuildFailure>(&linked)) {
+      return BuildFailure{failure->kind, failure->message, objects.back()->source};
+    }
+    plugin.library = std::get<fs::path>(linked);
+    for (const Object* object : objects) append(plugin.inputs, object->inputs);
+    return std::nullopt;
+  }
+
+  /// Adds each OpDef that builds. They go last, because the first copy of an inline function wins and their
+  /// copies are not instrumented.
+  std::optional<BuildFailure> link_with_definitions(const tree::Operator& op, Objects objects,
+                                                    Flavour flavour, Plugin& plugin) {
+    const auto is_linked = [&](const fs::path& file) {
+      return std::ranges::count(objects, file.string(), &Object::source) != 0;
+    };
+    auto count = std::ranges::count_if(op.definitions, is_linked);
+    std::optional<BuildFailure> first_failure;
+    for (const fs::path& file : op.definitions) {
+      if (is_linked(file)) continue;
+      // Each is a class with the operator's name, so all but one are renamed.
+      const std::string rename = count == 0 ? "" : op.name + "=" + op.name + "_" + std::to_string(count);
+      objects.push_back(&compiler.compile(file, flavour, SourceRole::definition, rename));
+      const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
+      count += failure ? 0 : 1;
+      if (!failure) continue;
+      plugin.remarks.push_back("the OpDef in " + left_out(file, *failure));
+      append(plugin.inputs, objects.back()->inputs);
+      objects.pop_back();
+      if (!first_failure) first_failure = failure;
+    }
+    if (!plugin.library.empty()) return std::nullopt;
+    const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
+    return failure || count > 0 || !op.proto_text.empty() ? failure : first_failure;
+  }
+
+  void add_literals(const tree::Operator& op, const Objects& objects, Plugin& plugin) {
+    append(plugin.strings, compiler.sources().file(op.source).literals.strings);
+    if (!op.proto_file.empty()) {
+      append(plugin.strings, documented_words(system::read_text(op.proto_file), op.name));
+    }
+    for (const Object* object : objects) {
+      for (const std::string& file : object->inputs) {
+        const Literals& literals = compiler.sources().file(file).literals;
+        append(plugin.strings, literals.strings);
+        if (file == object->source || tree::is_within(file, tree::operator_folder(object->source))) {
+          append(plugin.integers, literals.integers);
+        }
+      }
+    }
+    drop_repeats(plugin.strings);
+    drop_repeats(plugin.integers);
+  }
+
+  std::shared_ptr<tree::FileIndex> index;
+  Compiler compiler;
+  HelperSearch helpers;
+  Impact impact;
+};
+
+Builder::Builder(const tree::Tree& tree, BuildOptions options)  // NOLINT(performance-unnecessary-value-param)
+    : state_(std::make_unique<State>(tree, options)) {}
+
+Builder::~Builder() = default;
+
+std::variant<Plugin, BuildFailure> Builder::build(const tree::Operator& op, Flavour flavour) {
+  if (op.is_legacy) {
+    return BuildFailure{
+        Aspect::host_gap,
+        "INFER_FUNC_REG functions, which take a ge::Operator, are not supported; only those of "
+        "IMPL_OP_INFERSHAPE, IMPL_OP and SetInferShape are",
+        op.source, op.line};
+  }
+  Plugin plugin{.inputs = {op.source}};
+  auto tested = state_->compile_tested(op, flavour, plugin);
+  if (const auto* failure = std::get_if<BuildFailure>(&tested)) return *failure;
+  auto& objects = std::get<Objects>(tested);
+  state_->add_literals(op, objects, plugin);
+  // The last registration wins, so the source follows its companions and helpers.
+  std::ranges::reverse(objects);
+  if (auto failure = state_->add_model(op, flavour, objects)) return *failure;
+  if (auto failure = state_->link_with_definitions(op, objects, flavour, plugin)) return *failure;
+  if (!op.proto_file.empty()) plugin.inputs.push_back(op.proto_file);
+  drop_repeats(plugin.inputs);
+  plugin.digest = system::digest(plugin.library.filename().string() + op.proto_text);
+  return plugin;
+}
+
+bool Builder::may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed) {
+  return state_->impact.reaches(op, changed);
+}
+
+}  // namespace infercheck::compile

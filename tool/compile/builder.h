@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/cause.h"
+#include "tool/tree/tree.h"
+
+namespace infercheck::compile {
+
+enum class Flavour {
+  check,  ///< Instrumented and unoptimised: the quickest to build.
+  fuzz,   ///< Instrumented and optimised.
+  bench,  ///< Optimised, with no instrumentation.
+};
+
+struct BuildFailure {
+  /// `compile`, `link`, or `host_gap` when the cause is a CANN header or symbol that our host lacks.
+  Aspect kind = Aspect::compile;
+  /// The compiler's first error, or what is missing.
+  std::string message;
+  fs::path file;
+  int line = 0;
+};
+
+/// A shared library that registers one operator when a worker loads it. Its line tables name the user's files
+/// from the tree's root, so `root / name` finds any of them; equal sources anywhere give the same library.
+struct Plugin {
+  fs::path library;
+  /// Changes whenever the library's behaviour may.
+  std::string digest;
+  /// Every source and header of the user's that went into it.
+  std::vector<fs::path> inputs;
+  /// The short string literals and the integers that its own sources name, nearest first.
+  std::vector<std::string> strings;
+  std::vector<std::int64_t> integers;
+  /// What was left out and why, such as an OpDef that does not build.
+  std::vector<std::string> remarks;
+  /// One for each companion that does not build, whose functions therefore go unchecked. The message names
+  /// it.
+  std::vector<BuildFailure> omissions;
+};
+
+struct BuildOptions {
+  fs::path cache_dir;
+  std::vector<fs::path> include_dirs;
+  std::vector<std::string> macros;
+  /// One file's compilation is stopped after this long, or at 4 GiB.
+  int compile_seconds = 120;
+};
+
+/// Builds operators one by one into a cache. Threads may share a Builder, and processes a cache.
+class Builder {
+ public:
+  /// Throws Error if no suitable Clang is installed or the cache cannot be written.
+  Builder(const tree::Tree& tree, BuildOptions options);
+  ~Builder();
+
+  /// Each file is read once: to see an edit, make a new Builder. Throws Error if the cache cannot be written,
+  /// our own headers do not compile, or the run is interrupted.
+  std::variant<Plugin, BuildFailure> build(const tree::Operator& op, Flavour flavour);
+
+  /// Whether these edited, added or deleted files (absolute paths) can have changed the operator's plugin. It
+  /// compiles nothing, and errs towards yes. Case files and `infercheck.toml` are no part of a plugin.
+  bool may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace infercheck::compile

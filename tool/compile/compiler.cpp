@@ -1,0 +1,328 @@
+#include "tool/compile/compiler.h"
+
+#include <algorithm>
+
+#include "core/cxx/source.h"
+#include "core/error.h"
+#include "core/text/spelling.h"
+#include "tool/compile/diagnosis.h"
+#include "tool/compile/header_map.h"
+#include "tool/system/files.h"
+#include "tool/system/installation.h"
+#include "tool/system/process.h"
+#include "tool/tree/paths.h"
+
+// Compiles and links through the build cache. An object's key covers the flags and every file of the user's
+// that the source may include; its record lists the other files that Clang really read, and is used only
+// while those are unchanged. Paths are given from the root, so that equal sources anywhere give the same
+// object.
+namespace infercheck::compile {
+namespace {
+
+constexpr std::uint64_t kMostMemory = std::uint64_t{4} << 30;
+constexpr std::size_t kLongestErrors = 16384;
+
+/// A stand-in is this, with the header's spelling after it in a record.
+constexpr std::string_view kStandIn = "stand-in:";
+
+std::vector<std::string> read_lines(const fs::path& file) {
+  std::vector<std::string> lines = split(system::read_bytes(file), "\n");
+  std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
+  return lines;
+}
+
+std::vector<std::string> sdk_dirs(const fs::path& host) {
+  std::vector<std::string> folders;
+  for (const std::string& line : read_lines(host / "include_roots.txt")) {
+    folders.push_back(fs::weakly_canonical(host / line));
+  }
+  return folders;
+}
+
+std::vector<std::string> user_dirs(const BuildOptions& options) {
+  std::vector<std::string> folders;
+  for (const fs::path& folder : options.include_dirs) {
+    std::error_code unreadable;
+    if (!fs::is_directory(folder, unreadable)) throw Error("there is no include folder " + folder.string());
+    folders.push_back(fs::canonical(folder));
+  }
+  return folders;
+}
+
+std::string key_of(const std::vector<std::string>& arguments, std::string text) {
+  for (const std::string& argument : arguments) text.append(argument).push_back('\0');
+  return system::digest(text + system::toolchain().identity);
+}
+
+std::string unescape(std::string path) {
+  for (std::size_t at = 0; (at = path.find('\\', at)) != std::string::npos; ++at) {
+    path.erase(at, 1);
+    if (path[at] == 'n') path[at] = '\n';
+  }
+  return path;
+}
+
+/// A failure that the same inputs need not repeat, and so is not cached.
+struct Mishap {
+  std::string cause;
+};
+
+/// The errors, or nothing on success.
+std::string run_tool(const std::vector<std::string>& arguments, const std::string& folder, int seconds) {
+  // Include paths from the environment would change the result without changing its key.
+  const system::Completion done = system::run({.arguments = arguments,
+                                               .directory = folder,
+                                               .environment = {"CPATH=", "CPLUS_INCLUDE_PATH="},
+                                               .timeout_seconds = double(seconds),
+                                               .memory_bytes = kMostMemory});
+  if (done.status == 0) return {};
+  const std::string tool(tree::name_of(arguments[0]));
+  if (system::interrupted()) throw Error("interrupted");
+  if (done.timed_out) throw Mishap{tool + " was stopped after " + std::to_string(seconds) + " seconds"};
+  if (mentions(done.errors, "out of memory")) throw Mishap{tool + " needs more than 4 GiB of memory"};
+  if (mentions(done.errors, "No space left on device")) throw Error("the disk that holds the cache is full");
+  if (done.status != 1 || done.errors.empty() || mentions(done.errors, "PLEASE submit a bug report")) {
+    throw Mishap{tool + " crashed or was killed, with status " + std::to_string(done.status)};
+  }
+  return done.errors.substr(0, kLongestErrors);
+}
+
+/// The cause may lie in a file that no record names, such as a system header that is yet to be installed.
+bool is_worth_keeping(const cache::Record& record) {
+  return std::ranges::none_of(
+      std::initializer_list{"file not found", "cannot open", "unable to open", "IO failure"},
+      [&](const char* sign) { return mentions(record.errors, sign); });
+}
+
+}  // namespace
+
+Compiler::Compiler(tree::FileIndex& index, const BuildOptions& options)
+    : root_(index.root()),
+      host_(fs::canonical(system::share_dir() / "host")),
+      time_limit_(options.compile_seconds),
+      cache_(options.cache_dir.empty() ? system::default_cache_dir() : options.cache_dir),
+      sources_(index, sdk_dirs(host_), user_dirs(options)),
+      instrument_flags_(read_lines(host_ / "instrument.rsp")),
+      intercept_flags_(read_lines(host_ / "intercept.rsp")) {
+  common_flags_ = {system::toolchain().compiler,
+                   "-std=c++17",
+                   "-fPIC",
+                   "-w",
+                   "-ferror-limit=1",
+                   "-fno-caret-diagnostics",
+                   "-fno-show-column",
+                   "-fno-color-diagnostics",
+                   "-fno-crash-diagnostics",
+                   "-fno-temp-file",
+                   "-fdebug-compilation-dir=.",
+                   "-ffile-prefix-map=" + std::string(kRootAlias) + "="};
+  for (const std::string& macro : options.macros) common_flags_.push_back("-D" + macro);
+  for (const std::string& folder : sources_.sdk_dirs()) common_flags_.push_back("-I" + folder);
+}
+
+std::string Compiler::alias_of(const std::string& path) const {
+  return std::string(kRootAlias) + fs::path(path).lexically_relative(root_).string();
+}
+
+Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) const {
+  Arguments arguments = common_flags_;
+  if (role == SourceRole::definition) return arguments;
+  if (role == SourceRole::model) {
+    // Optimised, it seldom calls the instrumented copies of the inline functions that it shares.
+    append(arguments, {"-std=c++20", "-O1", "-DNDEBUG", "-I" + (system::share_dir() / "include").string()});
+    return arguments;
+  }
+  arguments.emplace_back(flavour == Flavour::check ? "-O0" : flavour == Flavour::fuzz ? "-O1" : "-O2");
+  if (flavour != Flavour::bench) append(arguments, instrument_flags_);
+  // Only some blocks get a probe. This table of all of them lets --coverage account for the rest.
+  if (flavour == Flavour::check) arguments.emplace_back("-fsanitize-coverage=control-flow");
+  return arguments;
+}
+
+std::optional<cache::Record> Compiler::load_current(const std::string& key) {
+  std::optional<cache::Record> record = cache_.load(key);
+  const auto is_current = [&](const auto& input) {
+    return input.second.empty() || sources_.digest(without_alias(input.first, root_)) == input.second;
+  };
+  return record && std::ranges::all_of(record->inputs, is_current) ? record : std::nullopt;
+}
+
+cache::Record Compiler::run_clang(Arguments arguments, const std::string& source, const fs::path& output,
+                                  int seconds) {
+  const fs::path list = fs::path(output).replace_extension("headers");
+  system::write_cache_file(list, "");
+  // Unlike a depfile, this list is complete after an error too, and leaves out the precompiled headers.
+  append(arguments, {"-Xclang", "-header-include-file", "-Xclang", list, "-Xclang", "-sys-header-deps", "-c",
+                     source, "-o", output});
+  cache::Record record{.errors = run_tool(arguments, root_, seconds)};
+  if (record.errors.empty()) record.product = cache_.keep(output);
+  std::vector<std::string> headers = read_lines(list);
+  headers.push_back(source);
+  std::ranges::sort(headers);
+  headers.erase(std::ranges::unique(headers).begin(), headers.end());
+  for (const std::string& header : headers)
+    record.inputs.emplace_back(header == source ? source : unescape(header), "");
+  fs::remove(list);
+  return record;
+}
+
+const cache::Record& Compiler::prelude(Flavour flavour) {
+  Arguments arguments = flags(flavour, SourceRole::inference);
+  append(arguments, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-x", "c++-header"});
+  const std::string key = key_of(arguments, "prelude");
+  return records_.get(key, [&] {
+    if (std::optional<cache::Record> cached = load_current(key)) return *cached;
+    const std::string header = host_ / "include/infercheck/prelude.h";
+    cache::Record record;
+    try {
+      record = run_clang(arguments, header, cache_.scratch(key + ".pch"), BuildOptions().compile_seconds);
+    } catch (const Mishap& mishap) {
+      record.errors = mishap.cause;
+    }
+    if (record.product.empty()) {
+      throw Error(arguments[0] +
+                  " cannot compile infercheck's own headers: " + std::string(trim_code(record.errors)));
+    }
+    for (auto& [path, digest] : record.inputs) digest = sources_.digest(without_alias(path, root_));
+    cache_.store(key, record);
+    return record;
+  });
+}
+
+std::string Compiler::describe(const Unit& unit) {
+  std::string text = sources_.file(unit.files[0]).without_tiling;
+  for (const std::string& file : unit.files) text += alias_of(file) + '\0' + sources_.file(file).digest;
+  for (const auto& [spelling, file] : unit.searched) text += spelling + '\0' + alias_of(file) + '\0';
+  for (const std::string& spelling : unit.missing) text += spelling + '\0';
+  for (const std::string& header : unit.sdk_headers) text += header + '\0';
+  return text;
+}
+
+cache::Record Compiler::compile_unit(const Unit& unit, const std::string& key, Arguments arguments) {
+  std::map<std::string, std::string> files;
+  std::map<std::string, std::string> stand_ins;
+  for (const auto& [spelling, file] : unit.searched) files[spelling] = alias_of(file);
+  for (const std::string& spelling : unit.missing) {
+    files[spelling] = cache_.scratch(key + system::digest(spelling) + ".h");
+    system::write_cache_file(files[spelling], "");
+    stand_ins[files[spelling]] = std::string(kStandIn) + spelling;
+  }
+  if (!files.empty()) {
+    system::write_cache_file(cache_.scratch(key + ".hmap"), header_map(files));
+    arguments.push_back("-I" + cache_.scratch(key + ".hmap").string());
+  }
+  // Clang cuts the option at its first semicolon.
+  if (const std::string& shortened = sources_.file(unit.files[0]).without_tiling;
+      !shortened.empty() && !mentions(alias_of(unit.files[0]), ";")) {
+    system::write_cache_file(cache_.scratch(key + ".cpp"), shortened);
+    append(arguments, {"-Xclang", "-remap-file", "-Xclang",
+                       alias_of(unit.files[0]) + ";" + cache_.scratch(key + ".cpp").string()});
+  }
+  cache::Record record =
+      run_clang(arguments, alias_of(unit.files[0]), cache_.scratch(key + ".o"), time_limit_);
+  for (const std::string& file : unit.files) {
+    if (current_digest(file) != sources_.file(file).digest) throw Mishap{file + " changed during the build"};
+  }
+  // The key already covers the unit's own files.
+  for (auto& [path, digest] : record.inputs) {
+    if (stand_ins.contains(path)) {
+      path = stand_ins[path];
+    } else if (const std::string real = without_alias(path, root_);
+               std::ranges::count(unit.files, real) == 0) {
+      digest = sources_.digest(real);
+    }
+  }
+  if (is_worth_keeping(record)) cache_.store(key, record);
+  return record;
+}
+
+Object Compiler::make_object(const std::string& source, Flavour flavour, SourceRole role,
+                             const std::string& macro, tree::Reach toolkit_reach) {
+  Unit unit;
+  try {
+    unit = sources_.unit(source, toolkit_reach);
+  } catch (const Error& unreadable) {
+    throw Mishap{unreadable.what()};
+  }
+  Arguments arguments = flags(flavour, role);
+  for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
+  if (!macro.empty()) arguments.push_back("-D" + macro);
+  const std::string precompiled = role == SourceRole::model ? "" : prelude(flavour).product;
+  const std::string key = key_of(arguments, describe(unit) + precompiled);
+  // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
+  if (!precompiled.empty())
+    append(arguments, {"-Xclang", "-fno-validate-pch", "-include-pch", cache_.product(precompiled)});
+  const cache::Record& record = records_.get(key, [&] {
+    std::optional<cache::Record> cached = load_current(key);
+    return cached ? *cached : compile_unit(unit, key, arguments);
+  });
+
+  Object object{.source = source, .product = record.product, .inputs = {source}};
+  std::vector<std::string> stand_ins;
+  for (const auto& [path, digest] : record.inputs) {
+    if (path.starts_with(kStandIn)) stand_ins.push_back(path.substr(kStandIn.size()));
+    if (path.starts_with(kRootAlias) && path != alias_of(source))
+      object.inputs.push_back(without_alias(path, root_));
+  }
+  tree::sort_nearest_first(std::span(object.inputs).subspan(1), source);
+  if (record.product.empty()) {
+    object.failure = diagnose_compile(record.errors, source, root_, stand_ins);
+  } else {
+    object.symbols = read_symbols(cache_.product(record.product));
+  }
+  return object;
+}
+
+const Object& Compiler::compile(const std::string& source, Flavour flavour, SourceRole role,
+                                const std::string& macro) {
+  return objects_.get(source + char(flavour) + char(role) + macro, [&] {
+    try {
+      Object object = make_object(source, flavour, role, macro, tree::Reach::shared);
+      if (!object.failure || object.failure->kind != Aspect::host_gap) return object;
+      // A header spelled like CANN's may be the tree's own after all. Looking further comes second, because
+      // it is slow and may find a test's stub or a CANN release that does not fit with our headers.
+      Object second = make_object(source, flavour, role, macro, tree::Reach::above);
+      const bool is_better =
+          !second.failure || tree::is_within(second.failure->file.native(), tree::operator_folder(source));
+      return is_better ? second : object;
+    } catch (const Mishap& mishap) {
+      return Object{.source = source,
+                    .failure = BuildFailure{Aspect::compile, mishap.cause, source},
+                    .inputs = {source}};
+    }
+  });
+}
+
+std::variant<fs::path, BuildFailure> Compiler::link(const std::vector<const Object*>& objects,
+                                                    Flavour flavour) try {
+  // The plugin keeps its own, instrumented copies of inline functions. It has no start files to run its
+  // destructors, so it is never unloaded.
+  Arguments arguments = {system::toolchain().linker,
+                         "-shared",
+                         "--eh-frame-hdr",
+                         "-Bsymbolic-functions",
+                         "-z",
+                         "nodelete",
+                         "--threads=1"};
+  if (flavour != Flavour::bench) append(arguments, intercept_flags_);
+  std::string products;
+  for (const Object* object : objects) products += object->product;
+  const std::string key = key_of(arguments, products);
+  const cache::Record& record = records_.get(key, [&] {
+    if (std::optional<cache::Record> cached = cache_.load(key)) return *cached;
+    for (const Object* object : objects) arguments.push_back(cache_.product(object->product));
+    // The linker would read a `%` anywhere in the output's path as a place for a random digit.
+    const fs::path output = cache_.scratch(key + ".so");
+    append(arguments, {"-o", output.filename()});
+    cache::Record linked{.errors = run_tool(arguments, output.parent_path(), time_limit_)};
+    if (linked.errors.empty()) linked.product = cache_.keep(output);
+    if (is_worth_keeping(linked)) cache_.store(key, linked);
+    return linked;
+  });
+  if (record.product.empty()) return diagnose_link(record.errors);
+  return cache_.product(record.product);
+} catch (const Mishap& mishap) {
+  return BuildFailure{Aspect::link, mishap.cause};
+}
+
+}  // namespace infercheck::compile

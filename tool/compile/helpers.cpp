@@ -1,0 +1,119 @@
+#include "tool/compile/helpers.h"
+
+#include <algorithm>
+
+#include "core/cxx/source.h"
+#include "core/error.h"
+#include "core/text/spelling.h"
+#include "tool/compile/diagnosis.h"
+#include "tool/system/files.h"
+#include "tool/tree/paths.h"
+
+namespace infercheck::compile {
+namespace {
+
+/// Each candidate costs a compilation, and a common name has many.
+constexpr std::size_t kMostCandidates = 8;
+
+/// Whether the name has a body or a value after it, or is a class whose members have.
+bool seems_to_define(std::string_view code, std::string_view name) {
+  for (std::size_t at = 0; (at = find_identifier(code, name, at)) != std::string_view::npos;) {
+    const std::string_view before = trim_code(code.substr(0, at));
+    at = skip_blanks(code, at + name.size());
+    if (comes_next(code, at, '(')) {
+      const std::size_t close = std::min(find_closing_bracket(code, at), code.size() - 1);
+      const std::size_t next = skip_blanks(code, close + 1);
+      if (next < code.size() && (code[next] == '{' || code[next] == ':' || is_name_character(code[next])))
+        return true;
+    } else if (!before.empty() && !before.ends_with("return") &&
+               (is_name_character(before.back()) || mentions(">*&:", before.substr(before.size() - 1)) ||
+                code.substr(at).starts_with("::"))) {
+      if (at < code.size() && mentions("=[{;:", code.substr(at, 1))) return true;
+    }
+  }
+  return false;
+}
+
+bool file_seems_to_define(const std::string& file, const std::string& name) try {
+  const std::string bytes = system::read_bytes(file);
+  return mentions(bytes, name) && seems_to_define(blank_comments_and_literals(bytes), name);
+} catch (const Error&) {
+  return false;
+}
+
+std::vector<std::string> sources_of_headers(const Object& user, const std::string& name) {
+  std::vector<std::string> sources = sources_named_like(user.inputs);
+  std::erase_if(sources, [&](const std::string& source) {
+    return !tree::is_file(source) || !mentions(system::read_bytes(source), name);
+  });
+  return sources;
+}
+
+}  // namespace
+
+std::vector<std::string> sources_named_like(const std::vector<std::string>& headers) {
+  std::vector<std::string> sources;
+  for (const std::string_view header : headers) {
+    const std::string stem =
+        "/" + std::string(tree::name_of(header).substr(0, tree::name_of(header).rfind('.')));
+    for (const std::string& base : {std::string(tree::parent_of(header)) + stem,
+                                    std::string(tree::parent_of(tree::parent_of(header))) + "/src" + stem}) {
+      for (const char* extension : {".cpp", ".cc", ".cxx"}) sources.push_back(base + extension);
+    }
+  }
+  return sources;
+}
+
+std::optional<std::vector<std::string>> HelperSearch::candidates(const std::string& name, const Object& user,
+                                                                 int step) {
+  if (step == 0) return sources_of_headers(user, name);
+  const std::optional<tree::Files> files = index_.around(user.source, step - 1, tree::Reach::above);
+  if (!files) return std::nullopt;
+  if (files->empty()) return std::vector<std::string>();
+  const std::string key = name + '\0' + files->front() + '\0' + std::to_string(files->size());
+  std::vector<std::string> sources = definers_.get(key, [&] {
+    std::vector<std::string> found;
+    std::ranges::copy_if(*files, std::back_inserter(found), [&](const std::string& file) {
+      return tree::is_source(file) && file_seems_to_define(file, name);
+    });
+    return found;
+  });
+  // A test's stub would change what the operator does.
+  std::erase_if(sources,
+                [&](const std::string& file) { return tree::distance(user.source, file).through_tests; });
+  tree::sort_nearest_first(sources, user.source);
+  sources.resize(std::min(sources.size(), kMostCandidates));
+  return sources;
+}
+
+std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std::string& symbol,
+                                                                      const Object& user, Flavour flavour) {
+  const std::string name = unqualified_name(symbol);
+  for (int step = 0; const auto sources = candidates(name, user, step); ++step) {
+    for (const std::string& source : *sources) {
+      if (source == user.source) continue;
+      const Object& object = compiler_.compile(source, flavour, SourceRole::inference);
+      if (object.symbols.defines(symbol)) return &object;
+      // Going on could put a namesake's function in place of the broken one.
+      if (object.failure && file_seems_to_define(source, name)) return *object.failure;
+    }
+  }
+  return diagnose_undefined(symbol, user.source);
+}
+
+std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& objects, Flavour flavour) {
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const Object& user = *objects[i];
+    if (user.failure) return user.failure;
+    for (const std::string& symbol : user.symbols.needed) {
+      const auto defines = [&](const Object* object) { return object->symbols.defines(symbol); };
+      if (std::ranges::any_of(objects, defines) || worker_.contains(symbol)) continue;
+      const auto provider = find_provider(symbol, user, flavour);
+      if (const auto* failure = std::get_if<BuildFailure>(&provider)) return *failure;
+      objects.push_back(std::get<const Object*>(provider));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace infercheck::compile

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tool/compile/compiler.h"
+
+namespace infercheck::compile {
+
+/// For each header, the paths where a source of the same name may lie: beside it or in `../src`.
+std::vector<std::string> sources_named_like(const std::vector<std::string>& headers);
+
+/// Finds the sources that define what an operator's own files only declare. Threads may share it.
+class HelperSearch {
+ public:
+  HelperSearch(tree::FileIndex& index, Compiler& compiler) : index_(index), compiler_(compiler) {}
+
+  /// Appends objects until none needs a symbol that neither they nor a worker have.
+  std::optional<BuildFailure> complete(std::vector<const Object*>& objects, Flavour flavour);
+
+ private:
+  std::variant<const Object*, BuildFailure> find_provider(const std::string& symbol, const Object& user,
+                                                          Flavour flavour);
+  std::optional<std::vector<std::string>> candidates(const std::string& name, const Object& user, int step);
+
+  tree::FileIndex& index_;
+  Compiler& compiler_;
+  const WorkerSymbols worker_;
+  system::Memo<std::vector<std::string>> definers_;
+};
+
+}  // namespace infercheck::compile

@@ -1,0 +1,134 @@
+#include "tool/compile/impact.h"
+
+#include <algorithm>
+
+#include "core/cxx/source.h"
+#include "core/error.h"
+#include "core/text/spelling.h"
+#include "tool/compile/helpers.h"
+#include "tool/system/files.h"
+#include "tool/tree/parts.h"
+#include "tool/tree/paths.h"
+
+namespace infercheck::compile {
+
+Impact::Impact(const tree::Tree& tree, Sources& sources)
+    : index_(*tree.index), root_(tree.root), sources_(sources) {
+  for (const tree::Operator& op : tree.operators)
+    operator_folders_.emplace(tree::operator_folder(op.source.native()));
+}
+
+const std::string& Impact::real_path(const std::string& file) {
+  return real_paths_.get(file, [&] {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(file, error);
+    return error ? file : real.string();
+  });
+}
+
+const Impact::Functions& Impact::functions(const std::string& file) {
+  return functions_.get(file, [&] {
+    const std::string code = tree::is_file(file) ? blank_comments_and_literals(system::read_text(file)) : "";
+    Functions found;
+    for (std::size_t at = 0; at < code.size();) {
+      const std::string_view word = next_word(code, at);
+      const std::size_t next = skip_blanks(code, at);
+      found.is_open |= (word == "extern" || word == "include") && is_name_character(code[next]);
+      const std::string_view before = trim_code(std::string_view(code).substr(0, at - word.size()));
+      if (code[next] != '(' || before.empty() || before.ends_with("->") || last_word(before) == "return" ||
+          last_word(before) == "else" ||
+          !(is_name_character(before.back()) || mentions("*&>:", before.substr(before.size() - 1))))
+        continue;
+      const std::size_t end = code.find_first_of(";{", find_closing_bracket(code, next));
+      if (end != std::string::npos) (code[end] == ';' ? found.declared : found.defined).emplace(word);
+    }
+    return found;
+  });
+}
+
+/// The source and its headers under any condition. A build tries both reaches.
+const std::vector<std::string>& Impact::files_of(const std::string& source) {
+  return files_.get(source, [&] {
+    std::vector<std::string> files = sources_.unit(source, tree::Reach::shared).files;
+    for (const std::string& file : sources_.unit(source, tree::Reach::above).files) {
+      if (std::ranges::count(files, file) == 0) files.push_back(file);
+    }
+    return files;
+  });
+}
+
+/// The operator's folder that holds the file; empty for shared code, which may have an op_host too.
+const std::string& Impact::owner_of(const std::string& file) {
+  return owners_.get(file, [&] {
+    for (fs::path folder = tree::parent_of(file); tree::is_within(folder.native(), root_) && folder != "/";
+         folder = folder.parent_path()) {
+      std::error_code unreadable;
+      if (operator_folders_.contains(folder) ||
+          (folder.filename() != "common" && fs::is_directory(folder / "op_host", unreadable)))
+        return folder.string();
+    }
+    return std::string();
+  });
+}
+
+/// For shared code: a source, a header that a shared source includes, or one that may have held a proto.
+bool Impact::may_reach_all(const std::string& changed) {
+  return reach_all_.get(changed, [&] {
+    const auto is_helper_with_it = [&](const std::string& file) {
+      return tree::is_source(file) && !tree::is_in_tests(file, root_) && owner_of(file).empty() &&
+             std::ranges::count(files_of(file), changed) > 0;
+    };
+    return tree::is_source(changed) || !tree::is_file(changed) || tree::is_named_like_a_part(changed) ||
+           std::ranges::any_of(index_.under(root_), is_helper_with_it);
+  });
+}
+
+/// `file` is one that an operator is built from.
+bool Impact::touches(const std::string& file, const std::string& changed) {
+  if (real_path(file) == real_path(changed)) return true;
+  const auto names_it = [&](const Include& it) {
+    return tree::name_of(it.spelling) == tree::name_of(changed);
+  };
+  if (std::ranges::any_of(sources_.file(file).includes, names_it) && !tree::is_file(changed)) return true;
+  if (tree::is_in_tests(changed, root_) || owner_of(file).empty()) return false;
+  if (functions(file).is_open || (tree::is_code(changed) && owner_of(changed) == owner_of(file))) return true;
+  // A function can be taken from another operator's folder with no header.
+  return tree::is_source(changed) &&
+         std::ranges::any_of(functions(changed).defined, [&](const std::string& name) {
+           return functions(file).declared.contains(name);
+         });
+}
+
+bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& changed) try {
+  const auto any_change = [&](const auto& holds) {
+    return std::ranges::any_of(changed, [&](const fs::path& file) { return holds(file.native()); });
+  };
+  const auto reaches_at_once = [&](const std::string& file) {
+    if (!op.proto_file.empty() && real_path(file) == real_path(op.proto_file)) return true;
+    if (!tree::is_code(file) || !tree::is_within(file, root_)) return false;
+    if (tree::is_in_tests(file, root_) && !file.ends_with("_model.cpp")) return false;
+    // A deleted file with the operator's name may have held one of its parts.
+    return (owner_of(file).empty() ? may_reach_all(file) : owner_of(file) == owner_of(op.source)) ||
+           (mentions(squash(file.substr(root_.size())), squash(op.name)) && !tree::is_file(file));
+  };
+  if (any_change(reaches_at_once)) return true;
+  std::vector<std::string> sources = {op.source};
+  append(sources, op.companions);
+  append(sources, op.definitions);
+  if (!op.model.empty()) sources.push_back(op.model);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const std::vector<std::string>& files = files_of(sources[i]);
+    for (const std::string& file : files) {
+      if (any_change([&](const std::string& it) { return touches(file, it); })) return true;
+    }
+    for (const std::string& helper : sources_named_like(files)) {
+      if (std::ranges::count(sources, helper) == 0 && tree::is_file(helper)) sources.push_back(helper);
+    }
+  }
+  return false;
+} catch (const Error&) {
+  // Its build will say what cannot be read.
+  return true;
+}
+
+}  // namespace infercheck::compile

@@ -1,0 +1,79 @@
+#include "tool/compile/literals.h"
+
+#include <algorithm>
+
+#include "core/cxx/constant.h"
+#include "core/cxx/directives.h"
+#include "core/cxx/source.h"
+#include "core/text/spelling.h"
+
+namespace infercheck::compile {
+namespace {
+
+constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kLongestWord = 40;
+
+bool is_word_like(std::string_view text) {
+  return text.size() <= kLongestWord && std::ranges::any_of(text, is_name_character) &&
+         std::ranges::all_of(text, [](char c) { return is_name_character(c) || c == '-' || c == '.'; });
+}
+
+bool is_log_call(std::string_view name) { return name.find("_LOG") != kNowhere && !name.ends_with("_IF"); }
+
+void add_integer(std::vector<std::int64_t>& integers, std::string_view word, bool negative) {
+  const std::optional<std::uint64_t> value = parse_integer_literal(std::string(word));
+  if (!value || *value > INT64_MAX) return;
+  integers.push_back(*value);
+  if (negative) integers.push_back(-integers.back());
+}
+
+}  // namespace
+
+Literals find_literals(std::string_view source) {
+  const std::string blanked = blank_comments_and_literals(source);
+  const std::string_view code = blanked;
+  Literals literals;
+  for (std::size_t at = 0; at < code.size();) {
+    const std::size_t begin = at;
+    if (code[at] == '"') {
+      at = std::min(code.find('"', begin + 1), code.size());
+      const std::string_view text = source.substr(begin + 1, at++ - begin - 1);
+      if (is_word_like(text)) literals.strings.emplace_back(text);
+    } else if (!is_name_character(code[at])) {
+      ++at;
+    } else if (const std::string_view word = next_word(code, at); word == "include") {
+      at = code.find('\n', at);
+    } else if (is_log_call(word) && comes_next(code, at, '(')) {
+      at = find_closing_bracket(code, skip_blanks(code, at));
+    } else if (const char before = begin == 0 ? ' ' : code[begin - 1];
+               is_digit(word[0]) && before != '.' && !code.substr(at).starts_with('.')) {
+      add_integer(literals.integers, word, before == '-');
+    }
+  }
+  return literals;
+}
+
+std::vector<std::string> documented_words(std::string_view source, std::string_view op) {
+  const std::string code = blank_comments_and_literals(source);
+  // What comes before the first directive is a licence, which quotes words of its own.
+  const std::size_t first_code = code.find_first_not_of(" \t\r\n");
+  std::size_t begin = first_code != kNowhere && code[first_code] == '#' ? first_code : 0;
+  std::size_t end = 0;
+  while ((end = find_identifier(code, "REG_OP", end)) != kNowhere) {
+    next_word(code, end);
+    if (next_word(code, end) == op) break;
+    begin = std::min(find_identifier(code, "OP_END_FACTORY_REG", end), code.size());
+  }
+  std::vector<std::string> words;
+  const std::string_view text = source.substr(begin, end - begin);
+  for (std::size_t open = 0; (open = text.find_first_of("\"'`", open)) != kNowhere; ++open) {
+    const std::size_t length = text.substr(open + 1, kLongestWord + 1).find(text[open]);
+    if (length == kNowhere || !is_word_like(text.substr(open + 1, length))) continue;
+    const std::string_view word = text.substr(open + 1, length);
+    if (!word.ends_with(".h")) words.emplace_back(word);
+    open += length + 1;
+  }
+  return words;
+}
+
+}  // namespace infercheck::compile

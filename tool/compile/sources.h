@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/cxx/directives.h"
+#include "tool/compile/literals.h"
+#include "tool/system/memo.h"
+#include "tool/tree/file_index.h"
+
+namespace infercheck::compile {
+
+struct SourceFile {
+  std::string digest;
+  std::vector<Include> includes;
+  Literals literals;
+  /// What is compiled in place of a source that has tiling functions; otherwise empty.
+  std::string without_tiling;
+};
+
+/// A source with every header of the user's that it may include, under any condition.
+struct Unit {
+  /// The source first, then its headers as they are met.
+  std::vector<std::string> files;
+  /// The headers that the compiler would not find by itself, by spelling.
+  std::map<std::string, std::string> searched;
+  /// The spellings of CANN headers that neither we nor the tree have.
+  std::vector<std::string> missing;
+  /// Our own headers that it names.
+  std::vector<std::string> sdk_headers;
+  /// How far the search went for a header that is spelled like one of CANN's.
+  tree::Reach toolkit_reach = tree::Reach::shared;
+};
+
+/// Reads each file once, and decides which header each `#include` means. Threads may share it.
+class Sources {
+ public:
+  Sources(tree::FileIndex& index, std::vector<std::string> sdk_dirs, std::vector<std::string> include_dirs)
+      : index_(index), sdk_dirs_(std::move(sdk_dirs)), include_dirs_(std::move(include_dirs)) {}
+
+  /// Throws Error if it cannot be read.
+  const SourceFile& file(const std::string& path);
+
+  /// Of the file as it was when first asked for; "absent" if it cannot be read.
+  const std::string& digest(const std::string& path);
+
+  Unit unit(const std::string& source, tree::Reach toolkit_reach);
+
+  const std::vector<std::string>& sdk_dirs() const { return sdk_dirs_; }
+  const std::vector<std::string>& include_dirs() const { return include_dirs_; }
+
+ private:
+  void add_headers(Unit& unit, const std::string& includer, std::map<std::string, std::string>& decided);
+  std::string resolve(Unit& unit, const Include& include, const std::string& includer);
+
+  tree::FileIndex& index_;
+  const std::vector<std::string> sdk_dirs_;
+  const std::vector<std::string> include_dirs_;
+  system::Memo<SourceFile> files_;
+  system::Memo<std::string> digests_;
+  system::Memo<std::string> sdk_headers_;
+};
+
+/// Of the file as it is now; "absent" if it cannot be read.
+std::string current_digest(const std::string& path);
+
+}  // namespace infercheck::compile

@@ -1,0 +1,2 @@
+find_package(tomlplusplus REQUIRED)
+infercheck_layer(config USES infercheck_core PRIVATE tomlplusplus::tomlplusplus)

@@ -1,0 +1,1 @@
+infercheck_layer(git USES infercheck_cache)

@@ -1,0 +1,137 @@
+#include "tool/runner/operator_search.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "core/random.h"
+#include "tool/runner/causes.h"
+#include "tool/system/parallel.h"
+#include "tool/system/process.h"
+
+// From operators to their findings: makes a job for each, has a Searcher (that of `check` or of `fuzz`) carry
+// them out, and merges each run's findings by cause.
+namespace infercheck::runner {
+namespace {
+
+/// As opposed to a gap, which says more of the seed than of the operator.
+bool is_fault(const TracedFinding& found) { return found.finding.cause.law != Law::checked; }
+
+/// Returns whether the other run had a cause that is new, or graver.
+bool absorb_faults(WorkerRun& run, WorkerRun& other) {
+  const auto causes = [&] {
+    std::vector<std::pair<std::string, Severity>> found;
+    for (const Finding& finding : merge_findings(run.findings))
+      found.emplace_back(finding.id, finding.severity);
+    return found;
+  };
+  const auto before = causes();
+  std::ranges::copy_if(other.findings, std::back_inserter(run.findings), is_fault);
+  run.summary.cases += other.summary.cases;
+  run.summary.accepted += other.summary.accepted;
+  return causes() != before;
+}
+
+/// Dtype and range functions often have a file of their own. If that does not build, they break no law.
+bool may_be_left_out(Workspace& workspace, const tree::Operator& op, Law law) {
+  if (op.companions.empty() || !has_trait(law, kReachesCompanions)) return false;
+  const auto built = workspace.build(op, compile::Flavour::check);
+  const auto* plugin = std::get_if<compile::Plugin>(&built);
+  return plugin == nullptr || !plugin->omissions.empty();
+}
+
+OperatorResult gather(Workspace& workspace, const Request& request, WorkerRun run) {
+  OperatorResult result{.summary = std::move(run.summary),
+                        .findings = merge_findings(run.findings),
+                        .replays = std::vector<Replay>(request.earlier.size()),
+                        .problems = std::move(run.problems),
+                        .complete = !run.failure && !system::interrupted()};
+  if (run.failure) result.findings.insert(result.findings.begin(), *run.failure);
+  for (protocol::Replayed& replayed : run.replays) {
+    std::vector<Finding>& shown = result.replays.at(replayed.index).emplace();
+    for (TracedFinding& found : replayed.findings) shown.push_back(std::move(found.finding));
+  }
+  for (std::size_t i = 0; i < result.replays.size(); ++i) {
+    Replay& replay = result.replays[i];
+    const bool passes = replay && replay->empty();
+    if (passes &&
+        (!result.complete || may_be_left_out(workspace, *request.op, request.earlier[i]->cause.law)))
+      replay.reset();
+  }
+  return result;
+}
+
+}  // namespace
+
+Searcher check_searcher(std::optional<std::uint64_t> cases) {
+  return [=](Workspace& workspace, const std::vector<Assignment>& assignments, const SearchOptions& options) {
+    std::vector<WorkerRun> runs(assignments.size());
+    std::atomic<std::size_t> done = 0;
+    system::parallel_for(assignments.size(), options.jobs, [&](std::size_t i) {
+      if (system::interrupted()) return;
+      options.on_progress(static_cast<double>(done) / static_cast<double>(assignments.size()),
+                          assignments[i].op->name);
+      protocol::Job job = assignments[i].job;
+      if (cases) job.budget = job.most_cases = *cases;
+      runs[i] = run_job(workspace, *assignments[i].op, std::move(job));
+      keep_best_findings(runs[i].findings);
+      ++done;
+    });
+    return runs;
+  };
+}
+
+Searcher with_more_seeds(const Searcher& searcher) {
+  constexpr std::uint64_t kMostRounds = 12;
+  constexpr int kPatience = 3;
+  return [=](Workspace& workspace, const std::vector<Assignment>& assignments, const SearchOptions& options) {
+    std::vector<WorkerRun> runs = searcher(workspace, assignments, options);
+    // By operator: how many more seeds may find nothing.
+    std::map<std::size_t, int> patience;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (!runs[i].failure && std::ranges::any_of(runs[i].findings, is_fault)) patience[i] = kPatience;
+    }
+    for (std::uint64_t round = 1; round <= kMostRounds && !patience.empty() && !system::interrupted();
+         ++round) {
+      std::vector<Assignment> again;
+      for (const auto& [i, left] : patience) {
+        protocol::Job& job = again.emplace_back(assignments[i]).job;
+        job.seed = mix(job.seed, round);
+        job.witnesses.clear();
+      }
+      auto entry = patience.begin();
+      for (WorkerRun& more : searcher(workspace, again, options)) {
+        entry->second = absorb_faults(runs[entry->first], more) ? kPatience : entry->second - 1;
+        ++entry;
+      }
+      std::erase_if(patience, [](const auto& each) { return each.second == 0; });
+    }
+    return runs;
+  };
+}
+
+std::vector<OperatorResult> search_operators(Workspace& workspace, const std::vector<Request>& requests,
+                                             CasesByOperator stored, const SearchOptions& options,
+                                             const Searcher& searcher) {
+  if (requests.empty()) return {};
+  std::map<const tree::Operator*, int> uses;
+  for (const Request& request : requests) ++uses[request.op];
+  std::vector<Assignment> assignments;
+  for (const auto& [op, earlier] : requests) {
+    protocol::Job job{.seed = options.seed, .coverage = options.coverage};
+    workspace.configure(*op, job);
+    job.cases = --uses[op] == 0 ? std::move(stored[op]) : std::vector(stored[op]);
+    // A worker passes over an empty witness, which keeps the indices in step.
+    for (const Finding* finding : earlier)
+      job.witnesses.push_back(has_replay(*finding) ? witness_of(*finding) : Witness());
+    // At the end it is not needed, and without it the job may have a cached result.
+    while (!job.witnesses.empty() && job.witnesses.back().call.empty()) job.witnesses.pop_back();
+    assignments.push_back({op, std::move(job)});
+  }
+  std::vector<OperatorResult> results;
+  for (WorkerRun& run : searcher(workspace, assignments, options))
+    results.push_back(gather(workspace, requests.at(results.size()), std::move(run)));
+  return results;
+}
+
+}  // namespace infercheck::runner

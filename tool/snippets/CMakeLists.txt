@@ -1,0 +1,1 @@
+infercheck_layer(snippets USES infercheck_core)

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <filesystem>
+
+namespace infercheck {
+namespace fs = std::filesystem;
+}  // namespace infercheck

@@ -1,0 +1,2 @@
+infercheck_layer(workspace
+  USES infercheck_compile infercheck_config infercheck_protocol infercheck_reference infercheck_tables)

@@ -1,0 +1,96 @@
+#include "tool/workspace/saving.h"
+
+#include <algorithm>
+
+#include "core/expectation.h"
+#include "core/text/witness.h"
+#include "tool/system/files.h"
+#include "tool/workspace/stored_cases.h"
+
+namespace infercheck {
+namespace {
+
+/// A line in its three parts, each without the spaces between its words.
+struct LineParts {
+  explicit LineParts(std::string_view text) {
+    std::string* part = &call;
+    bool in_string = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (!in_string && part == &call && text.substr(at).starts_with("->")) part = &expectation;
+      if (!in_string && text[at] == '#') part = &comment;
+      if (text[at] == '"') in_string = !in_string;
+      if (in_string && text[at] == '\\' && at + 1 < text.size()) *part += text[at++];
+      if (in_string || (text[at] != ' ' && text[at] != '\t')) *part += text[at];
+    }
+  }
+
+  bool says_all_of(const LineParts& other) const {
+    return call == other.call && (other.expectation.empty() || expectation == other.expectation) &&
+           comment.find(other.comment) != std::string::npos;
+  }
+
+  std::string call;
+  std::string expectation;
+  std::string comment;
+};
+
+/// An answer is stated only where no other would be right. Otherwise the laws judge the case.
+std::string line_for(const Finding& finding) {
+  const bool is_definite = has_trait(finding.cause.law, kStatesAnswer) && !finding.expected.empty() &&
+                           finding.expected != kAnyOutputs;
+  return is_definite ? finding.witness + " -> " + finding.expected : to_line(witness_of(finding), "  ");
+}
+
+/// The lines that a check of the operator alone would read.
+std::vector<CaseLine> stored_lines(const fs::path& root, const Finding& finding) {
+  WorkspaceOptions options{.search = {.root = root}, .ops = {finding.op}};
+  // Our own operators keep their cases apart from their sources, where the default paths find them.
+  if (root != own_root() || !finding.source.starts_with("ops/"))
+    options.search.paths = {root / finding.source};
+  const Workspace workspace(options);
+  std::vector<CaseLine> lines = read_tree_cases(workspace).by_operator[workspace.selected()[0]];
+  std::erase_if(lines, [](const CaseLine& line) { return !line.cells.empty(); });
+  return lines;
+}
+
+fs::path choose_file(const fs::path& root, const Finding& finding, const std::vector<CaseLine>& lines) {
+  fs::path beside = (root / finding.source).parent_path() / (finding.op + ".cases");
+  if (lines.empty() || fs::exists(beside)) return beside;
+  const auto named = std::ranges::find_if(
+      lines, [&](const CaseLine& line) { return fs::path(line.file).stem() == finding.op; });
+  return root / (named == lines.end() ? lines[0] : *named).file;
+}
+
+std::string_view line_ending_of(std::string_view text) {
+  const std::size_t first = text.find_first_of("\r\n");
+  if (first == std::string_view::npos) return "\n";
+  return text.substr(first, text.substr(first).starts_with("\r\n") ? 2 : 1);
+}
+
+int append_line(const fs::path& file, const std::string& line) {
+  std::string content = fs::exists(file) ? system::read_bytes(file) : "";
+  // UTF-16 becomes UTF-8, with a mark so that its editor still knows it. Other bytes stay as they are.
+  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))
+    content = "\uFEFF" + system::decode_text(std::move(content));
+  const std::string ending(line_ending_of(content));
+  if (!content.empty() && !content.ends_with('\n') && !content.ends_with('\r')) content += ending;
+  content += line + ending;
+  system::write_file(file, content);
+  return split_case_file(file, content).back().line;
+}
+
+}  // namespace
+
+SavedCase save_witness(const fs::path& root, const Finding& finding) {
+  const fs::path real_root = fs::weakly_canonical(fs::absolute(root));
+  const std::vector<CaseLine> lines = stored_lines(real_root, finding);
+  const std::string line = line_for(finding);
+  const LineParts wanted(line);
+  for (const CaseLine& stored : lines) {
+    if (LineParts(stored.text).says_all_of(wanted)) return {real_root / stored.file, stored.line, false};
+  }
+  const fs::path file = choose_file(real_root, finding, lines);
+  return {file, append_line(file, line), true};
+}
+
+}  // namespace infercheck

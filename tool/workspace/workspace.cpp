@@ -1,0 +1,229 @@
+#include "tool/workspace/workspace.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/text/escape.h"
+#include "core/text/spelling.h"
+#include "reference/model.h"
+#include "tool/cache/limits.h"
+#include "tool/system/files.h"
+#include "tool/system/installation.h"
+#include "tool/tree/paths.h"
+
+namespace infercheck {
+namespace {
+
+std::size_t shared_depth(const fs::path& left, const fs::path& right) {
+  return std::distance(left.begin(),
+                       std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first);
+}
+
+fs::path config_file(const fs::path& root) { return fs::proximate(root) / config::kConfigName; }
+
+[[noreturn]] void refuse_config(const fs::path& root, int line, const std::string& cause) {
+  throw Error(config_file(root).lexically_normal().string() + ":" + std::to_string(line) + ": " + cause);
+}
+
+std::vector<const tree::Operator*> look_up(const auto& index, std::string_view key) {
+  std::vector<const tree::Operator*> found;
+  for (auto [entry, last] = index.equal_range(key); entry != last; ++entry) found.push_back(entry->second);
+  return found;
+}
+
+}  // namespace
+
+config::Config read_config(const fs::path& root) {
+  const fs::path file = config_file(root).lexically_normal();
+  if (!fs::exists(fs::symlink_status(file))) return {};
+  config::Config config = config::parse_config(file, system::read_text(file));
+  for (const auto& [name, settings] : config.operators) {
+    try {
+      if (settings.family_line != 0) reference::require_family(settings.family);
+    } catch (const Error& error) {
+      refuse_config(root, settings.family_line, error.what());
+    }
+  }
+  return config;
+}
+
+fs::path own_root() { return fs::canonical(system::share_dir() / "ops").parent_path(); }
+
+bool is_chosen(const std::vector<std::string>& globs, const std::string& name) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return system::matches_glob(glob, name);
+         });
+}
+
+void require_matches(const std::vector<std::string>& globs, const std::vector<std::string>& names) {
+  for (const std::string& glob : globs) {
+    if (std::ranges::none_of(names,
+                             [&](const std::string& name) { return system::matches_glob(glob, name); }))
+      throw Error("no operator matches '" + glob + "'" + suggest(glob, names));
+  }
+}
+
+Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
+  tree::DiscoveryOptions& search = options_.search;
+  if (search.paths.empty()) {
+    search.paths = {fs::canonical(system::share_dir() / "ops"),
+                    fs::canonical(system::share_dir() / "corpus/regressions")};
+    if (search.root.empty()) search.root = search.paths[0].parent_path();
+  }
+  if (options_.build.cache_dir.empty()) options_.build.cache_dir = system::default_cache_dir();
+  config_ = read_config(tree::find_root(search));
+  tree::DiscoveryOptions configured = search;
+  configured.excludes.insert(configured.excludes.end(), config_.excludes.begin(), config_.excludes.end());
+  tree_ = tree::discover(configured);
+  if (tree_.operators.empty()) {
+    throw Error("no operator found under " + search.paths[0].string() +
+                ": no source there registers a shape function" +
+                (configured.excludes.empty() ? "" : ", apart from excluded ones"));
+  }
+  has_whole_tree_ = covers(tree_.root) && configured.excludes.empty();
+  partial_ = !options_.ops.empty() || !search.excludes.empty();
+  select();
+  check_config();
+}
+
+void Workspace::select() {
+  for (const tree::Operator& op : tree_.operators) {
+    by_name_.emplace(op.name, &op);
+    by_squashed_name_.emplace(squash(op.name), &op);
+    by_folder_.emplace(tree::operator_folder(op.source.native()), &op);
+    if (is_chosen(options_.ops, op.name)) selected_.push_back(&op);
+  }
+  require_matches(options_.ops, names());
+}
+
+void Workspace::check_config() const {
+  for (const std::string& folder : config_.include_paths) {
+    if (!fs::is_directory(tree_.root / folder))
+      refuse_config(tree_.root, config_.include_paths_line,
+                    "the include path " + cite(folder) + " is no folder");
+  }
+  const auto is_found = [&](const auto& entry) { return by_name_.contains(entry.first); };
+  if (std::ranges::all_of(config_.operators, is_found)) return;
+  // Someone who works on one operator should not wait for a search of the whole tree.
+  if (tree_.operators.size() == 1 && !covers(tree_.root)) return;
+  const auto operators = every_operator();
+  if (!operators) return;
+  std::vector<std::string> known = names();
+  for (const tree::Operator& op : *operators) known.push_back(op.name);
+  std::ranges::sort(known);
+  for (const auto& [name, settings] : config_.operators) {
+    if (!std::ranges::binary_search(known, name))
+      refuse_config(tree_.root, settings.line, "unknown operator " + cite(name) + suggest(name, known));
+  }
+}
+
+void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
+  job.chips = config_.chips;
+  job.family = config_.of(op.name).family;
+  static const std::vector<std::string> kModelled = reference::modelled_operators();
+  const bool gets_model_by_name =
+      job.family.empty() && op.model.empty() && std::ranges::binary_search(kModelled, op.name);
+  if (gets_model_by_name && job.task != protocol::Task::infer) job.namesake = shallower_namesake(op);
+}
+
+bool Workspace::covers(const fs::path& file) const {
+  return std::ranges::any_of(options_.search.paths, [&](const fs::path& path) {
+    return tree::is_within(file.native(), fs::canonical(path).native());
+  });
+}
+
+std::optional<std::vector<tree::Operator>> Workspace::every_operator(std::vector<fs::path> files) const {
+  std::error_code unreadable;
+  std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, unreadable) && !unreadable; });
+  files.push_back(tree_.root);
+  try {
+    return tree::discover({.paths = std::move(files), .root = tree_.root}).operators;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Of several operators with one name, the one nearest to the root is the one that the name most likely
+/// means. A deeper one is often narrower, such as an Add that does not broadcast. The searched paths play no
+/// part.
+std::string Workspace::shallower_namesake(const tree::Operator& op) const {
+  const auto depth_of = [&](const fs::path& file) { return std::ranges::count(relative(file), '/'); };
+  const auto depth = depth_of(op.source);
+  if (has_whole_tree_ || depth == 0) {
+    for (const tree::Operator* other : named(op.name)) {
+      if (depth_of(other->source) < depth) return relative(other->source);
+    }
+    return "";
+  }
+  const tree::SourcesByName& sources = shallow_sources_.get(
+      std::to_string(depth), [&] { return tree::find_sources_down_to(tree_, depth - 1); });
+  return sources.contains(op.name) ? relative(sources.at(op.name)) : "";
+}
+
+std::vector<std::string> Workspace::names() const {
+  std::vector<std::string> result;
+  result.reserve(by_name_.size());
+  for (const auto& [name, op] : by_name_) result.push_back(name);
+  return result;
+}
+
+std::vector<const tree::Operator*> Workspace::named(std::string_view name) const {
+  return look_up(by_name_, name);
+}
+
+std::string Workspace::name_spelled(std::string_view written) const {
+  for (const tree::Operator* op : look_up(by_squashed_name_, squash(written))) {
+    if (is_same_name(op->name, written)) return op->name;
+  }
+  return {};
+}
+
+std::vector<const tree::Operator*> Workspace::owners_of(const fs::path& file) const {
+  std::vector<const tree::Operator*> owners;
+  for (fs::path folder = file; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    std::ranges::copy(look_up(by_folder_, folder.native()), std::back_inserter(owners));
+  }
+  return owners;
+}
+
+std::vector<const tree::Operator*> Workspace::find(std::string_view name, const fs::path& near) const {
+  std::vector<const tree::Operator*> namesakes = named(name);
+  if (namesakes.size() <= 1) return namesakes;
+  std::size_t best = 0;
+  for (const tree::Operator* op : namesakes) best = std::max(best, shared_depth(op->source, near));
+  std::erase_if(namesakes, [&](const tree::Operator* op) { return shared_depth(op->source, near) < best; });
+  return namesakes;
+}
+
+std::string Workspace::relative(const fs::path& file) const {
+  return file.lexically_normal().lexically_proximate(tree_.root).string();
+}
+
+std::string Workspace::root_from_here() const {
+  const fs::path from_here = fs::proximate(tree_.root);
+  return from_here.native().size() <= tree_.root.native().size() + 2 ? from_here : tree_.root;
+}
+
+std::variant<compile::Plugin, compile::BuildFailure> Workspace::build(const tree::Operator& op,
+                                                                      compile::Flavour flavour) {
+  return builder().build(op, flavour);
+}
+
+bool Workspace::may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed) {
+  return builder().may_depend_on(op, changed);
+}
+
+compile::Builder& Workspace::builder() {
+  std::call_once(builder_made_, [&] {
+    cache::hold_cache(cache_dir());
+    compile::BuildOptions build = options_.build;
+    // The command line wins: the first folder is searched first, and a macro's last definition holds.
+    for (const std::string& folder : config_.include_paths) build.include_dirs.push_back(tree_.root / folder);
+    build.macros.insert(build.macros.begin(), config_.macros.begin(), config_.macros.end());
+    builder_ = std::make_unique<compile::Builder>(tree_, build);
+  });
+  return *builder_;
+}
+
+}  // namespace infercheck

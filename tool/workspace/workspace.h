@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "tool/compile/builder.h"
+#include "tool/config/config.h"
+#include "tool/protocol/job.h"
+#include "tool/system/memo.h"
+
+namespace infercheck {
+
+struct WorkspaceOptions {
+  /// With no paths, the project's own operators.
+  tree::DiscoveryOptions search;
+  compile::BuildOptions build;
+  /// Globs over operator names; none selects all.
+  std::vector<std::string> ops;
+  /// Search again, even where the cache has the result.
+  bool rerun = false;
+};
+
+/// The `infercheck.toml` of a root, or the defaults. Throws Error.
+config::Config read_config(const fs::path& root);
+
+/// Where infercheck's own operators, models and cases lie.
+fs::path own_root();
+
+/// Whether `--op` globs choose the name. None choose all.
+bool is_chosen(const std::vector<std::string>& globs, const std::string& name);
+/// Throws Error for a glob that matches no name.
+void require_matches(const std::vector<std::string>& globs, const std::vector<std::string>& names);
+
+/// A user's tree with its `infercheck.toml`, the operators chosen from it, and their builds.
+class Workspace {
+ public:
+  /// Throws Error if the tree has no operator, a name matches none, or its configuration is wrong.
+  explicit Workspace(WorkspaceOptions options);
+
+  const tree::Tree& tree() const { return tree_; }
+  const fs::path& cache_dir() const { return options_.build.cache_dir; }
+
+  /// As they were given, with default paths and cache filled in, but nothing from `infercheck.toml`.
+  const WorkspaceOptions& options() const { return options_; }
+  const config::Config& config() const { return config_; }
+  /// Gives a job the chips and the family that `infercheck.toml` names, and the namesake. Threads may call
+  /// this at once.
+  void configure(const tree::Operator& op, protocol::Job& job) const;
+
+  /// Whether the file lies under the searched paths. It need not exist.
+  bool covers(const fs::path& file) const;
+  /// Every operator under the root, and in these files too, whatever the paths and excludes. Nothing if part
+  /// of the tree cannot be read.
+  std::optional<std::vector<tree::Operator>> every_operator(std::vector<fs::path> files = {}) const;
+
+  const std::vector<const tree::Operator*>& selected() const { return selected_; }
+  /// Whether `--op` or `--exclude` narrowed the selection.
+  bool is_partial() const { return partial_; }
+
+  std::vector<std::string> names() const;
+  /// Every operator of that name, selected or not.
+  std::vector<const tree::Operator*> named(std::string_view name) const;
+  /// The name of the operator that a table spells in another case or with underscores; empty if there is
+  /// none.
+  std::string name_spelled(std::string_view written) const;
+  /// The operators whose own folder holds the file.
+  std::vector<const tree::Operator*> owners_of(const fs::path& file) const;
+
+  /// The operators of a name that lie nearest to a file.
+  std::vector<const tree::Operator*> find(std::string_view name, const fs::path& near) const;
+
+  /// From the root, as reports spell it.
+  std::string relative(const fs::path& file) const;
+  /// The root as a path from the current directory.
+  std::string root_from_here() const;
+
+  /// Threads may call this at once.
+  std::variant<compile::Plugin, compile::BuildFailure> build(const tree::Operator& op,
+                                                             compile::Flavour flavour);
+  /// Whether edits to these files can change what `build` gives. It compiles nothing.
+  bool may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed);
+
+ private:
+  using Index = std::multimap<std::string, const tree::Operator*, std::less<>>;
+
+  void select();
+  void check_config() const;
+  std::string shallower_namesake(const tree::Operator& op) const;
+  compile::Builder& builder();
+
+  WorkspaceOptions options_;
+  config::Config config_;
+  /// By depth.
+  mutable system::Memo<tree::SourcesByName> shallow_sources_;
+  tree::Tree tree_;
+  std::vector<const tree::Operator*> selected_;
+  Index by_name_;
+  Index by_squashed_name_;
+  Index by_folder_;
+  bool partial_ = false;
+  bool has_whole_tree_ = false;
+  /// Made on first use, so that a command which builds nothing needs no compiler.
+  std::once_flag builder_made_;
+  std::unique_ptr<compile::Builder> builder_;
+};
+
+}  // namespace infercheck
