@@ -25,6 +25,13 @@ ROOT = Path(__file__).resolve().parent.parent
 Command = tuple[str, ...]
 
 
+def shareable(words: list[str]) -> Command:
+    """Without what only the build needs, so that more files share a unit: each layer's view of the tree,
+    optimisation and instrumentation."""
+    own = (word for word in words if not re.match(r"-I.*/layers/|-O|-f(no-)?(sanitize|threadsafe)", word))
+    return (*own, f"-I{ROOT}")
+
+
 def read_commands(build: Path) -> dict[Path, Command]:
     """The command of each source, including those that a unity build pulls in."""
     commands: dict[Path, Command] = {}
@@ -35,7 +42,7 @@ def read_commands(build: Path) -> dict[Path, Command]:
             sources = re.findall(r'#include "(.+)"', Path(entry["file"]).read_text())
         for source in sources:
             # Compiler warnings are the build's job.
-            commands.setdefault(Path(source).resolve(), (*words[: words.index("-o")], "-w"))
+            commands.setdefault(Path(source).resolve(), (*shareable(words[: words.index("-o")]), "-w"))
     return commands
 
 

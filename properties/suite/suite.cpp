@@ -44,7 +44,7 @@ std::string kind_of(const Trial& trial) {
 }
 
 /// One law as a RapidCheck property.
-void test_law(LinkedOperator& op, Law law, const std::string& name, const SuiteOptions& options) {
+void test_law(LinkedOperator& op, Law law, const SuiteOptions& options) {
   // An identity says nothing of other cases.
   const rc::Gen<Sample> samples = info(law).needs == Needs::claim ? op.valid_samples() : op.samples();
   Trial trial(op.target());
@@ -63,7 +63,7 @@ void test_law(LinkedOperator& op, Law law, const std::string& name, const SuiteO
                             : describe(std::ranges::min(found, is_better_witness).finding, options);
     return false;
   };
-  const bool holds = rc::check(name, [&] {
+  const bool holds = rc::check(op.signature().op + "." + std::string(name_of(law)), [&] {
     const Sample sample = *samples;
     ++drawn;
     RC_ASSERT(keeps_law({sample.twin, {}}));
@@ -107,9 +107,8 @@ void register_law_tests(const SuiteOptions& options) {
       const auto op = std::make_shared<LinkedOperator>(name, options.proto_files);
       register_test(name, "search", [=] { test_search(*op, options); });
       for (const LawInfo& row : kLaws) {
-        const std::string test(row.name);
         if (applies_to(op->target(), row.law))
-          register_test(name, test, [=] { test_law(*op, row.law, name + "." + test, options); });
+          register_test(name, std::string(row.name), [=] { test_law(*op, row.law, options); });
       }
     } catch (const std::exception& error) {
       register_test(name, "checked", [cause = std::string(error.what())] { FAIL() << cause; });

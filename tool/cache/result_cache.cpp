@@ -74,8 +74,9 @@ system::Completion run_cached(const fs::path& cache_dir, bool rerun, system::Com
     // An upgrade during the run would file one version's answer under another's key.
     const std::string& program = command.arguments[0];
     if (system::stamp(program) == identify_program(program).stamp) write_entry(file, lines);
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a full or read-only cache loses only time
+  } catch (const std::runtime_error&) {
+    // A full or read-only cache loses only time.
+    return completion;
   }
   return completion;
 }
