@@ -68,6 +68,13 @@ TEST_F(Change, AnotherOperatorsSourceReachesThoseThatBorrowFromIt) {
   EXPECT_EQ(reached_by("Exp/op_host/body.cpp"), "AbsExpNeg");
 }
 
+TEST_F(Change, AnOpHostFolderDoesNotHideSharedCode) {
+  folder_.write("common/src/op_host/util.cpp", "");
+  EXPECT_EQ(reached_by("common/src/op_host/util.cpp"), "AbsExpNeg");
+  folder_.write("utils/op_host/math.cpp", "int Twice(int x) { return 2 * x; }");
+  EXPECT_EQ(reached_by("utils/op_host/math.cpp"), "Abs");
+}
+
 TEST_F(Change, WhatIsGoneStillCounts) {
   EXPECT_EQ(reached_by_deleting("Abs/op_graph/p.h"), "Abs");
   EXPECT_THAT(reached_by_deleting("common/inc/inner.h"), testing::HasSubstr("Abs"));

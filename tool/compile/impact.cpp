@@ -63,8 +63,10 @@ const std::string& Impact::owner_of(const std::string& file) {
     for (fs::path folder = tree::parent_of(file); tree::is_within(folder.native(), root_) && folder != "/";
          folder = folder.parent_path()) {
       std::error_code unreadable;
+      const bool has_parts =
+          fs::exists(folder / "op_host", unreadable) || fs::exists(folder / "op_graph", unreadable);
       if (operator_folders_.contains(folder) ||
-          (folder.filename() != "common" && fs::is_directory(folder / "op_host", unreadable)))
+          (has_parts && !mentions(folder.string().substr(root_.size()) + "/", "/common/")))
         return folder.string();
     }
     return std::string();
@@ -90,9 +92,11 @@ bool Impact::touches(const std::string& file, const std::string& changed) {
     return tree::name_of(it.spelling) == tree::name_of(changed);
   };
   if (std::ranges::any_of(sources_.file(file).includes, names_it) && !tree::is_file(changed)) return true;
-  if (tree::is_in_tests(changed, root_) || owner_of(file).empty()) return false;
-  if (functions(file).is_open || (tree::is_code(changed) && owner_of(changed) == owner_of(file))) return true;
-  // A function can be taken from another operator's folder with no header.
+  if (tree::is_in_tests(changed, root_)) return false;
+  const std::string& owner = owner_of(file);
+  if (!owner.empty() && (functions(file).is_open || (tree::is_code(changed) && owner_of(changed) == owner)))
+    return true;
+  // A function can be taken from another operator's folder with no header from there.
   return tree::is_source(changed) &&
          std::ranges::any_of(functions(changed).defined, [&](const std::string& name) {
            return functions(file).declared.contains(name);
