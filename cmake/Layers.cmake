@@ -1,9 +1,10 @@
-# infercheck_layer(NAME [USES target...] [PRIVATE target...] [EXCLUDE folder...])
+# infercheck_layer(NAME [USES target...] [PRIVATE target...] [EXCLUDE folder...] [UNITY])
 #
 # Makes the library infercheck_NAME from the current folder. Its headers are reached through a link that
 # exposes this folder alone, so a file can include only the layers that its target lists.
+# UNITY compiles its files in batches, for a layer whose time goes into headers and that is linked whole.
 function(infercheck_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNITY" "" "USES;PRIVATE;EXCLUDE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp *.h)
   foreach(excluded IN LISTS arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "^${excluded}")
@@ -17,6 +18,9 @@ function(infercheck_layer name)
 
   add_library(infercheck_${name} STATIC ${sources})
   set_target_properties(infercheck_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  if(arg_UNITY)
+    set_target_properties(infercheck_${name} PROPERTIES UNITY_BUILD ON)
+  endif()
   target_include_directories(infercheck_${name} PUBLIC "$<BUILD_INTERFACE:${view}>")
   target_link_libraries(infercheck_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -15,8 +15,6 @@
 namespace infercheck::mutation {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
-
 struct Swap {
   Kind kind;
   std::string_view from;

@@ -8,7 +8,6 @@
 namespace infercheck {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kDeepestExpansion = 64;
 
 struct Directive {

@@ -16,7 +16,6 @@
 namespace infercheck {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kOpener = "REG_OP";
 constexpr std::string_view kCloser = "OP_END_FACTORY_REG";
 

@@ -9,8 +9,6 @@
 namespace infercheck {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
-
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
 /// The name or number that ends just before `end`, with any digit separators.

@@ -8,6 +8,9 @@
 // Just enough of C++'s lexical rules to search a source file without compiling it.
 namespace infercheck {
 
+/// The offset of what a search did not find.
+inline constexpr std::size_t kNowhere = std::string_view::npos;
+
 /// The source with spaces in place of comments and of what `#if 0` (or the `#else` of `#if 1`) disables.
 /// Offsets and line numbers stay as they were.
 std::string blank_comments(std::string_view source);

@@ -7,7 +7,7 @@
 namespace infercheck::properties {
 namespace {
 
-using Kind = HiddenInput::Kind;
+using Hidden = HiddenInput::Kind;
 
 std::uint32_t all_dims(const Tensor& tensor) { return (std::uint32_t{1} << tensor.shape.rank()) - 1; }
 
@@ -19,9 +19,9 @@ std::uint32_t dims_of_size(const Tensor& tensor, std::int64_t size) {
 }
 
 /// Does nothing if there is nothing to hide.
-void add(Hiding& hiding, const Tensor& tensor, std::size_t port, std::size_t instance, Kind kind,
+void add(Hiding& hiding, const Tensor& tensor, std::size_t port, std::size_t instance, Hidden kind,
          std::uint32_t dims = 0) {
-  if ((kind == Kind::dims && dims == 0) || (kind == Kind::values && !tensor.constant)) return;
+  if ((kind == Hidden::dims && dims == 0) || (kind == Hidden::values && !tensor.constant)) return;
   hiding.push_back({port, instance, kind, dims});
 }
 
@@ -36,9 +36,9 @@ void sweep(const Case& twin, Sweep how, std::int64_t size, Hiding& hiding) {
     const std::uint32_t all = all_dims(tensor);
     const std::array<std::uint32_t, kSweeps> dims{
         0, 0, all, all, 0, all & 1U, all ^ (all >> 1), dims_of_size(tensor, size)};
-    const Kind kind = how <= Sweep::data_ranks ? Kind::rank
-                      : how == Sweep::values   ? Kind::values
-                                               : Kind::dims;
+    const Hidden kind = how <= Sweep::data_ranks ? Hidden::rank
+                        : how == Sweep::values   ? Hidden::values
+                                                 : Hidden::dims;
     add(hiding, tensor, port, instance, kind, dims[static_cast<std::size_t>(how)]);
   });
 }
@@ -47,12 +47,12 @@ void add_random_hidden_input(const Tensor& tensor, std::size_t port, std::size_t
                              Hiding& hiding) {
   const std::size_t rank = tensor.shape.rank();
   if (tensor.constant && !random.one_in(3)) {
-    add(hiding, tensor, port, instance, Kind::values);
+    add(hiding, tensor, port, instance, Hidden::values);
   } else if (rank == 0 || random.one_in(4)) {
-    add(hiding, tensor, port, instance, Kind::rank);
+    add(hiding, tensor, port, instance, Hidden::rank);
   } else {
     const std::uint32_t others = random.one_in(2) ? 0 : random.next() & all_dims(tensor);
-    add(hiding, tensor, port, instance, Kind::dims, (1U << random.below(rank)) | others);
+    add(hiding, tensor, port, instance, Hidden::dims, (1U << random.below(rank)) | others);
   }
 }
 
@@ -63,7 +63,7 @@ void hide(const Case& twin, const Hiding& hiding, Case& variant) {
   for (const HiddenInput& hidden : hiding) {
     Tensor& tensor = variant.inputs[hidden.port][hidden.instance];
     tensor.drop_values();
-    if (hidden.kind == Kind::rank) {
+    if (hidden.kind == Hidden::rank) {
       tensor.shape.set_rank(1);
       tensor.shape[0] = kUnknownRank;
       continue;
@@ -91,14 +91,14 @@ void for_each_hiding(const Case& twin, const std::function<void(const Hiding&)>&
   std::vector<std::int64_t> sizes;
   for_each_tensor(twin, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
     if (instance >= kInstancesHidden) return;
-    const auto alone = [&](Kind kind, std::uint32_t dims) {
+    const auto alone = [&](Hidden kind, std::uint32_t dims) {
       add(hiding, tensor, port, instance, kind, dims);
       emit();
     };
-    alone(Kind::values, 0);
-    for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis) alone(Kind::dims, 1U << axis);
-    if (tensor.shape.rank() > 1) alone(Kind::dims, all_dims(tensor));
-    alone(Kind::rank, 0);
+    alone(Hidden::values, 0);
+    for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis) alone(Hidden::dims, 1U << axis);
+    if (tensor.shape.rank() > 1) alone(Hidden::dims, all_dims(tensor));
+    alone(Hidden::rank, 0);
     for (const std::int64_t size : tensor.shape) {
       if (sizes.size() < kSizesHidden && std::find(sizes.begin(), sizes.end(), size) == sizes.end())
         sizes.push_back(size);
@@ -133,12 +133,12 @@ void draw_hiding(const Case& twin, Random& random, Hiding& hiding) {
 }
 
 bool add_ranges(const Case& twin, Random& random, Hiding& hiding) {
-  const auto any = [&](Kind kind) {
+  const auto any = [&](Hidden kind) {
     return std::ranges::any_of(hiding, [&](const HiddenInput& hidden) { return hidden.kind == kind; });
   };
-  if (any(Kind::rank) || !any(Kind::dims)) return false;
+  if (any(Hidden::rank) || !any(Hidden::dims)) return false;
   for (HiddenInput& hidden : hiding) {
-    if (hidden.kind != Kind::dims) continue;
+    if (hidden.kind != Hidden::dims) continue;
     hidden.ranges.clear();
     for (const std::int64_t size : twin.inputs[hidden.port][hidden.instance].shape) {
       const bool unbounded = size > INT32_MAX || random.one_in(3);
@@ -173,11 +173,11 @@ bool find_hiding(const Case& twin, const Case& variant, Hiding& hiding) {
     const Tensor& whole = twin.inputs[port][instance];
     covered &= whole.shape.is_static() && covers(tensor.shape, whole.shape);
     if (tensor.shape.has_unknown_rank()) {
-      add(hiding, whole, port, instance, Kind::rank);
+      add(hiding, whole, port, instance, Hidden::rank);
     } else if (!tensor.shape.is_static()) {
-      hiding.push_back({port, instance, Kind::dims, dims_of_size(tensor, kUnknownDim), tensor.ranges});
+      hiding.push_back({port, instance, Hidden::dims, dims_of_size(tensor, kUnknownDim), tensor.ranges});
     } else if (!tensor.constant) {
-      add(hiding, whole, port, instance, Kind::values);
+      add(hiding, whole, port, instance, Hidden::values);
     }
   });
   if (!covered || hiding.empty()) return false;

@@ -8,7 +8,7 @@ namespace infercheck::properties {
 namespace {
 
 constexpr std::size_t kMostCauses = 200;
-constexpr std::size_t kShrinkBudget = 3'000;
+constexpr std::size_t kDifferenceShrinkBudget = 3'000;
 
 /// Any regrouping of a formula moves the point at which it overflows, and no tensor is that large.
 bool overflows_on_absurd_sizes(const Case& twin, const std::array<Outcome, 2>& answers) {
@@ -72,7 +72,7 @@ int Differ::weigh(const Sample& sample, int score) {
 
 void Differ::investigate(Sample sample, const Departure& seen) {
   int weight = weigh(sample, implausibility(versions_[lead_]->domain, sample.twin));
-  shrink(versions_[lead_]->domain.signature, sample, kShrinkBudget, [&](const Sample& candidate) {
+  shrink(versions_[lead_]->domain.signature, sample, kDifferenceShrinkBudget, [&](const Sample& candidate) {
     const int score = implausibility(versions_[lead_]->domain, candidate.twin);
     if (score > weight || host::guard_needs_restart() || !compare(candidate, {})) return false;
     if (std::ranges::count(departures_, seen) == 0) return false;

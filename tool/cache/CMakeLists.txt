@@ -1,1 +1,1 @@
-infercheck_layer(cache USES infercheck_system)
+infercheck_layer(cache UNITY USES infercheck_system)

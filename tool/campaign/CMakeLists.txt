@@ -1,1 +1,1 @@
-infercheck_layer(campaign USES infercheck_runner)
+infercheck_layer(campaign UNITY USES infercheck_runner)

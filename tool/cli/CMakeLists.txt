@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 # The layer is taken whole, since each command registers itself.
-infercheck_layer(cli USES infercheck_campaign infercheck_compare infercheck_gate infercheck_report
+infercheck_layer(cli UNITY USES infercheck_campaign infercheck_compare infercheck_gate infercheck_report
   PRIVATE CLI11::CLI11 EXCLUDE main.cpp)
 target_compile_definitions(infercheck_cli PRIVATE "INFERCHECK_VERSION=\"${PROJECT_VERSION}\"")
 # CLI11 is slow to optimise, and runs once.

@@ -1,1 +1,1 @@
-infercheck_layer(compare USES infercheck_runner)
+infercheck_layer(compare UNITY USES infercheck_runner)

@@ -11,7 +11,6 @@
 namespace infercheck::compile {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kErrorMark = "error: ";
 
 /// Whether a CANN namespace, or with `macros` a family of its macros and constants, comes straight after a

@@ -10,7 +10,6 @@
 namespace infercheck::compile {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kLongestWord = 40;
 
 bool is_word_like(std::string_view text) {

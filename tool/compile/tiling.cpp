@@ -6,8 +6,6 @@
 namespace infercheck::compile {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
-
 /// It takes a tiling context or calls the kernel library's tiling API, and could not serve inference.
 bool is_tiling(std::string_view head, std::string_view parameters, std::string_view body) {
   if (mentions(parameters, "Infer") || mentions(head, "auto") || mentions(head, "constexpr")) return false;

@@ -1,1 +1,1 @@
-infercheck_layer(runner USES infercheck_workspace)
+infercheck_layer(runner UNITY USES infercheck_workspace)

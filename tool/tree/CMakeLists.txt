@@ -1,1 +1,1 @@
-infercheck_layer(tree USES infercheck_system)
+infercheck_layer(tree UNITY USES infercheck_system)

@@ -12,7 +12,6 @@
 namespace infercheck::tree {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kDefinitionMacro = "OP_ADD";
 const std::vector<std::string_view> kRegistrationMacros = {"IMPL_OP_INFERSHAPE", "IMPL_OP", kDefinitionMacro,
                                                            "INFER_FUNC_REG", "COMMON_INFER_FUNC_REG"};
