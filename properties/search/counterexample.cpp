@@ -6,11 +6,16 @@
 
 namespace infercheck::properties {
 
-void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options) {
+void run_sample(Trial& trial, const Sample& sample, const JudgeOptions& options) {
   trial.open(sample.twin, options);
-  if (sample.hiding.empty()) return judge_static(trial);
-  trial.run_variant(sample.hiding);
-  judge_variant(trial);
+  if (!sample.hiding.empty()) trial.run_variant(sample.hiding);
+}
+
+void apply_laws(Trial& trial) { trial.hiding != nullptr ? judge_variant(trial) : judge_static(trial); }
+
+void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options) {
+  run_sample(trial, sample, options);
+  apply_laws(trial);
 }
 
 Counterexample to_counterexample(const Target& target, const Violation& violation,

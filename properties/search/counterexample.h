@@ -16,7 +16,11 @@ struct Counterexample : TracedFinding {
 
 using CounterexampleSink = std::function<void(const Counterexample&)>;
 
-/// Applies the laws to a sample: to its variant if it hides something, else to its static case.
+/// Runs a sample's static case, and then its variant if it hides something.
+void run_sample(Trial& trial, const Sample& sample, const JudgeOptions& options);
+/// Applies the laws to what the trial ran last.
+void apply_laws(Trial& trial);
+/// Runs a sample and applies the laws to it.
 void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options);
 
 /// The violation must have its explanation. Without `actual`, this runs the witness.

@@ -34,7 +34,11 @@ bool Differ::compare(const Case& twin, const Case& c, const host::RunOptions& op
   const std::optional<Case> carried =
       same_layout_ ? std::nullopt : carry_by_name(c, lead.signature(), other.signature());
   if (!same_layout_ && !carried) return false;
-  lead_answer != nullptr ? void(answers_[lead_] = *lead_answer) : lead.run(c, options, answers_[lead_]);
+  if (lead_answer != nullptr) {
+    answers_[lead_] = *lead_answer;
+  } else {
+    lead.run(c, options, answers_[lead_]);
+  }
   other.run(carried ? *carried : c, options, answers_[1 - lead_]);
   if (!overflows_on_absurd_sizes(twin, answers_)) find_departures(answers_[0], answers_[1], departures_);
   return true;
@@ -71,9 +75,10 @@ int Differ::weigh(const Sample& sample, int score) {
 }
 
 void Differ::investigate(Sample sample, const Departure& seen) {
-  int weight = weigh(sample, implausibility(versions_[lead_]->domain, sample.twin));
-  shrink(versions_[lead_]->domain.signature, sample, kDifferenceShrinkBudget, [&](const Sample& candidate) {
-    const int score = implausibility(versions_[lead_]->domain, candidate.twin);
+  const Domain& domain = versions_[lead_]->domain;
+  int weight = weigh(sample, implausibility(domain, sample.twin));
+  shrink(domain.signature, sample, kDifferenceShrinkBudget, [&](const Sample& candidate) {
+    const int score = implausibility(domain, candidate.twin);
     if (score > weight || host::guard_needs_restart() || !compare(candidate, {})) return false;
     if (std::ranges::count(departures_, seen) == 0) return false;
     const int now = weigh(candidate, score);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "properties/generate/plausibility.h"
+#include "properties/search/counterexample.h"
 
 namespace infercheck::properties {
 namespace {
@@ -139,8 +140,7 @@ bool Examiner::examine(const Case& c, bool has_expected_answer, const Hiding& in
 
 void Examiner::examine(const Sample& sample) {
   if (judge_ == nullptr) return;
-  trial_.open(sample.twin, {.thorough = true});
-  if (!sample.hiding.empty()) trial_.run_variant(sample.hiding);
+  run_sample(trial_, sample, {.thorough = true});
   judge_->judge(trial_);
 }
 

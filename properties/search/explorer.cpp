@@ -43,9 +43,9 @@ bool Explorer::attempt(const Case& c, bool has_expected_answer, const Hiding& in
   }
   if (!novel && !has_expected_answer) return false;
   last_novelty_ = examiner_.tally().cases;
-  (answer.accepted() ? accepted_ : refused_).add({c, examiner_.comparisons(), examiner_.progress()});
-  for (const CasePool::Entry& entry : examiner_.new_variants())
-    (answer.accepted() ? accepted_ : refused_).add(entry);
+  CasePool& pool = answer.accepted() ? accepted_ : refused_;
+  pool.add({c, examiner_.comparisons(), examiner_.progress()});
+  for (const CasePool::Entry& entry : examiner_.new_variants()) pool.add(entry);
   if (!answer.accepted() && examiner_.progress().first >= frontier_.progress.first) {
     frontier_ = refused_.entries().back();
     frontier_age_ = 0;

@@ -55,7 +55,7 @@ void Recorder::count_accepted(const Trial& trial) {
 
 void Recorder::judge(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
-  is_variant ? judge_variant(trial) : judge_static(trial);
+  apply_laws(trial);
   if (!is_variant && trial.answer.accepted() && trial.implausibility() < kRare) count_accepted(trial);
   for (const Violation& violation : trial.violations) {
     Sighting& sighting = sightings_[hash_of(violation, is_variant)];

@@ -65,9 +65,8 @@ std::optional<properties::Counterexample> compare_call_orders(const properties::
     if (forwards == backwards) continue;
     // Two cases that show it alone make a witness that replays.
     for (std::size_t other = 0; other < count && count > 2; ++other) {
-      if (auto pair =
-              other == index ? std::nullopt : compare_call_orders(target, {cases[index], cases[other]}))
-        return pair;
+      if (other == index) continue;
+      if (auto pair = compare_call_orders(target, {cases[index], cases[other]})) return pair;
     }
     properties::Counterexample found = properties::to_counterexample(
         target,
