@@ -1,1 +1,1 @@
-infercheck_layer(core USES fmt::fmt)
+infercheck_layer(core UNITY USES fmt::fmt)

@@ -64,7 +64,7 @@ class List {
     for (std::size_t i = 0; i < size_; ++i) slots_[i] = items[i];
   }
   void push_back(const T& item) {
-    if (size_ == slots_.size()) {
+    if (size_ == slots_.size()) {  // NOLINT(bugprone-branch-clone): the branches differ
       slots_.push_back(item);
     } else {
       slots_[size_] = item;

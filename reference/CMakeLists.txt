@@ -1,4 +1,4 @@
-infercheck_layer(reference USES infercheck_core EXCLUDE models/)
+infercheck_layer(reference UNITY USES infercheck_core EXCLUDE models/)
 add_subdirectory(models)
 
 # Nothing names a model's symbols, so whoever links this layer takes the whole archive of them.

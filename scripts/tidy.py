@@ -88,7 +88,6 @@ class Linter:
         compiled = run(*merged, "-fsyntax-only", "-ferror-limit=0", unit)
         if compiled.returncode == 0:
             return [] if self.tidy(merged, unit).returncode == 0 else files
-
         # File-local names clash, so part the files with errors from the rest.
         named = set(re.findall(r"^(.+):\d+:\d+: error:", compiled.stderr, re.MULTILINE))
         clashing = [file for file in files if str(file) in named]
@@ -106,7 +105,9 @@ class Linter:
         return Path(unit.name)
 
     def tidy(self, command: Command, unit: Path) -> subprocess.CompletedProcess[str]:
-        result = run("clang-tidy-19", "--quiet", unit, "--", *command[1:], "-xc++", "-H")
+        # The sanitizers' headers come with the compiler, which is older than clang-tidy.
+        builtin = run(command[0], "-print-file-name=include").stdout.strip()
+        result = run("clang-tidy-22", "--quiet", unit, "--", *command[1:], f"-idirafter{builtin}", "-xc++", "-H")
         headers = re.findall(r"^\.+ (.+)$", result.stderr, re.MULTILINE)
         if result.returncode == 0 or unit.parent != self.scratch:
             self.included.update(Path(header).resolve() for header in headers)

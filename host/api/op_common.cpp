@@ -109,7 +109,7 @@ void SetUnknownShape(int64_t rank, gert::Shape& shape) {
 
 const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
   static const gert::Shape kOneElement{1};
-  return shape.IsScalar() ? kOneElement : shape;
+  return shape.IsScalar() ? kOneElement : shape;  // NOLINT(*-const-ref-from-parameter): CANN's signature
 }
 
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {

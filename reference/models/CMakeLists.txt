@@ -1,4 +1,4 @@
-infercheck_layer(models PRIVATE infercheck_core)
+infercheck_layer(models UNITY PRIVATE infercheck_core)
 
 # Headers only: linking the reference layer back would list this archive twice.
 target_include_directories(infercheck_models PRIVATE

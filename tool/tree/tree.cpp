@@ -90,7 +90,7 @@ std::string find_model(const Part& shape, Files folder) {
 
 fs::path find_root(const DiscoveryOptions& options) {
   if (!options.root.empty()) {
-    const std::string root = existing_path(options.root);
+    std::string root = existing_path(options.root);
     if (!fs::is_directory(root)) throw Error("the root " + options.root.string() + " is not a folder");
     return root;
   }

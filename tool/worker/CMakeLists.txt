@@ -1,6 +1,13 @@
 infercheck_layer(working USES infercheck_fuzz infercheck_protocol
   PRIVATE infercheck_snippets infercheck_tables ${CMAKE_DL_LIBS} EXCLUDE main.cpp standalone/)
 
+# The tasks are one unit, apart from what the timer and exported fuzzers take too.
+set_target_properties(infercheck_working PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+file(GLOB sources *.cpp)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP tasks)
+set_source_files_properties(channel.cpp isolation.cpp library.cpp loaded.cpp own_model.cpp stored_case.cpp
+  PROPERTIES UNITY_GROUP loading)
+
 # A program that loads operators. Their libraries take the whole host from it, and their models any part of the
 # reference engine.
 function(infercheck_loader name)
