@@ -66,7 +66,7 @@ ParsedCase read_case(const CaseLine& line, const host::RegisteredOperator& op) {
 /// Whether the function is given every dim and every value that it may read.
 Workloads regression_workloads(const Operators& operators) {
   Workloads workloads;
-  for (const fs::path& file : files_ending_in(system::share_dir() / "corpus/regressions", ".cases")) {
+  for (const fs::path& file : files_ending_in(system::share_dir() / "ops", ".cases")) {
     for (const CaseLine& line : split_case_file(file, system::read_text(file))) {
       const auto found = operators.find(parse_operator_name(line.text));
       if (found == operators.end()) continue;
@@ -80,7 +80,7 @@ Workloads regression_workloads(const Operators& operators) {
   }
   for (const auto& [name, op] : operators) {
     if (!workloads.contains(name + "/static") || !workloads.contains(name + "/dynamic")) {
-      throw Error(name + " needs an accepted static case and an accepted dynamic one in corpus/regressions");
+      throw Error(name + " needs an accepted static case and an accepted dynamic one in its .cases file");
     }
   }
   return workloads;

@@ -32,6 +32,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {Aspect::died_between_calls, Law::checked, "died between calls"},
     {Aspect::nothing_accepted, Law::checked, "nothing accepted"},
     {Aspect::unreached, Law::checked, "unreached "},
+    {Aspect::machine, Law::checked, "machine"},
     {Aspect::not_fuzzed, Law::checked, "not fuzzed"},
     {Aspect::not_compared, Law::checked, "not compared"},
 });

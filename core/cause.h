@@ -30,6 +30,7 @@ enum class Aspect {
   died_between_calls,
   nothing_accepted,
   unreached,
+  machine,  ///< It is reported as a problem of the run, never as a finding.
   not_fuzzed,
   not_compared,
 };
@@ -49,7 +50,7 @@ struct Culprit {
 struct Cause {
   Law law = Law::checked;
   Aspect aspect = Aspect::none;
-  /// A port, an attribute, a constraint's label, a crash's kind or a stored case.
+  /// A port, an attribute, a constraint's label, a stored case, or the kind of a crash or a difference.
   std::string subject;
   Culprit culprit;
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ namespace infercheck {
 /// How a new version of an operator departs from the old. The gravest come first.
 enum class DifferenceKind {
   removed,
+  dtype_function_removed,
+  range_function_removed,
+
   signature,
   newly_crashing,
   newly_rejected,
@@ -26,12 +30,25 @@ enum class DifferenceKind {
 
 /// In the order of DifferenceKind.
 inline constexpr std::array kDifferenceNames = std::to_array<std::string_view>(
-    {"removed operator", "changed signature", "newly crashing", "newly rejected", "changed shape",
-     "changed dtype", "changed range", "newly accepted", "less precise", "more precise", "no longer crashing",
-     "added operator"});
+    {"removed operator", "removed dtype function", "removed range function", "changed signature",
+     "newly crashing", "newly rejected", "changed shape", "changed dtype", "changed range", "newly accepted",
+     "less precise", "more precise", "no longer crashing", "added operator"});
 
 constexpr std::string_view name_of(DifferenceKind kind) {
   return kDifferenceNames[static_cast<std::size_t>(kind)];
+}
+
+constexpr std::optional<DifferenceKind> parse_difference_kind(std::string_view name) {
+  for (std::size_t index = 0; index < kDifferenceNames.size(); ++index) {
+    if (kDifferenceNames[index] == name) return static_cast<DifferenceKind>(index);
+  }
+  return std::nullopt;
+}
+
+/// Whether callers that worked with the old version are still served.
+constexpr bool only_gives_more(DifferenceKind kind) {
+  using enum DifferenceKind;
+  return kind == newly_accepted || kind == more_precise || kind == no_longer_crashing || kind == added;
 }
 
 struct Difference {
@@ -77,6 +94,8 @@ struct DiffResult {
   std::uint64_t seed = 0;
   /// What could not be compared, and why.
   std::vector<std::string> problems;
+  /// The same, where the old version is at fault and so nothing can have broken.
+  std::vector<std::string> notes;
   std::vector<ComparedOperator> operators;
   std::vector<Difference> differences;
 };

@@ -12,6 +12,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The machine or the cache failed, which says nothing about the code under test.
+class MachineError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A fault in one line of text, at a 1-based column. Whoever read the line adds the file and line number.
 class TextError : public Error {
  public:

@@ -14,11 +14,12 @@ namespace infercheck {
 enum class Trust { implausible, plausible, trusted };
 
 enum class FindingStatus {
-  fresh,    ///< Printed as `new`. The only status that gates.
-  known,    ///< The baseline has its cause.
-  fixed,    ///< A baseline entry whose witness now passes.
-  old,      ///< Its witness also fails on the base revision.
-  allowed,  ///< infercheck.toml allows it.
+  fresh,     ///< Printed as `new`. The only status that gates.
+  known,     ///< The baseline has its cause.
+  fixed,     ///< A baseline entry whose witness now passes.
+  old,       ///< Its witness also fails on the base revision.
+  allowed,   ///< infercheck.toml allows it.
+  intended,  ///< A changed answer that a stored case asks for.
 };
 
 /// One cause, with the best witness found for it. Cases and answers are in the case text.
@@ -40,7 +41,10 @@ struct Finding {
   std::string actual;
   /// The case that the witness is compared with, if there is one: usually its static form.
   std::string twin;
+  /// For `unchanged`, the base revision's answer.
   std::string expected;
+  /// For `unchanged`, the line of a case file that says that the change is intended.
+  std::string if_intended;
   /// The site. Relative to the root.
   std::string file;
   int line = 0;
@@ -53,6 +57,9 @@ struct Finding {
   std::string test;
   /// Why a baseline or an allowance accepts it.
   std::string reason;
+  /// Cases like the witness that kept the law, as lines of a case file. A baseline covers the finding only
+  /// while they still do.
+  std::vector<std::string> passes;
 
   bool operator==(const Finding&) const = default;
 };
@@ -88,7 +95,7 @@ using Replay = std::optional<std::vector<Finding>>;
 
 /// Whether running its witness says anything about it.
 inline bool has_replay(const Finding& finding) {
-  return !finding.witness.empty() && finding.cause.law != Law::expectation;
+  return !finding.witness.empty() && info(finding.cause.law).needs != Needs::tree;
 }
 
 }  // namespace infercheck

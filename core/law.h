@@ -23,6 +23,7 @@ enum class Law {
   deterministic,
   dtype,
   range,
+  static_shape,
   reference,
   rejects_invalid,
   precise,
@@ -34,6 +35,7 @@ enum class Law {
   axis_alias,
   unknown_rank,
   expectation,
+  unchanged,
   allowance,
   checked,  ///< Stays last.
 };
@@ -45,7 +47,7 @@ enum class Needs {
   range_function,
   model,
   claim,  ///< An identity: the model must claim it.
-  tree,   ///< It is about a tree's files or a whole run, and no generated case can break it.
+  tree,   ///< It is about a tree's files, its history or a whole run, and no case alone can break it.
 };
 
 enum Trait : unsigned {
@@ -61,6 +63,8 @@ enum Trait : unsigned {
   kStatesAnswer = 1U << 4,
   /// A dtype or range function can break it, and those often have a file of their own.
   kReachesCompanions = 1U << 5,
+  /// It says that the very answer is wrong, so a change that stops breaking it is a fix.
+  kFaultsAnswer = 1U << 6,
 };
 
 /// The urgency of a law that real networks seldom meet.
@@ -81,32 +85,36 @@ struct LawInfo {
 
 inline constexpr auto kLaws = [] {
   using enum Severity;
+  constexpr unsigned kOfUnknowns = kNeedsTrust | kBlamesInput | kFaultsAnswer;
   constexpr unsigned kIdentity = kNeedsTrust | kRestsOnModel;
   return std::to_array<LawInfo>({
-      {Law::no_crash, "no-crash", error, Needs::nothing, kReachesCompanions, 5,
+      {Law::no_crash, "no-crash", error, Needs::nothing, kReachesCompanions | kFaultsAnswer, 5,
        "No signal, sanitizer report, escaped exception or hang"},
-      {Law::well_formed, "well-formed", error, Needs::nothing, kNeedsTrust | kBlamesInput | kPromotable, 4,
+      {Law::well_formed, "well-formed", error, Needs::nothing, kOfUnknowns | kPromotable, 4,
        "A successful answer is a legal shape, and every required output is written"},
-      {Law::sound, "sound", error, Needs::nothing, kNeedsTrust | kBlamesInput, 2,
+      {Law::sound, "sound", error, Needs::nothing, kOfUnknowns, 2,
        "Hiding dims, a rank or a constant gives an answer that covers the static one"},
-      {Law::accepts_unknown, "accepts-unknown", warning, Needs::nothing, kNeedsTrust | kBlamesInput, 6,
+      {Law::accepts_unknown, "accepts-unknown", warning, Needs::nothing, kOfUnknowns, 6,
        "Hiding part of an accepted case does not get it rejected"},
-      {Law::in_bounds, "in-bounds", error, Needs::nothing, kNeedsTrust | kBlamesInput | kPromotable,
-       kNotUrgent, "The answer does not depend on data past a rank, an attribute or a constant"},
+      {Law::in_bounds, "in-bounds", error, Needs::nothing, kOfUnknowns | kPromotable, kNotUrgent,
+       "The answer does not depend on data past a rank, an attribute or a constant"},
       {Law::narrowing, "narrowing", warning, Needs::nothing, kNeedsTrust, kNotUrgent,
        "No 64-bit size or attribute is cut to 32 bits on its way to an output"},
       {Law::declared_data, "declared-data", warning, Needs::nothing, 0, kNotUrgent,
        "Values are read only from inputs that InputsDataDependency lists"},
       {Law::deterministic, "deterministic", error, Needs::nothing, 0, 9,
        "The answer does not depend on earlier calls or on the log level"},
-      {Law::dtype, "dtype", error, Needs::dtype_function, kNeedsTrust | kReachesCompanions, 7,
+      {Law::dtype, "dtype", error, Needs::dtype_function, kNeedsTrust | kReachesCompanions | kFaultsAnswer, 7,
        "Legal input dtypes give declared output dtypes"},
-      {Law::range, "range", error, Needs::range_function, kNeedsTrust | kReachesCompanions, 8,
+      {Law::range, "range", error, Needs::range_function, kNeedsTrust | kReachesCompanions | kFaultsAnswer, 8,
        "An inferred range holds every shape that the input ranges can give"},
-      {Law::reference, "reference", error, Needs::model, kRestsOnModel | kStatesAnswer | kReachesCompanions,
-       3, "A valid case gets the model's answer"},
-      {Law::rejects_invalid, "rejects-invalid", warning, Needs::model, kStatesAnswer, kNotUrgent,
-       "A case that breaks a semantic constraint is rejected"},
+      {Law::static_shape, "static-shape", warning, Needs::nothing, kRestsOnModel | kFaultsAnswer, 10,
+       "A case with nothing unknown gets an answer with nothing unknown"},
+      {Law::reference, "reference", error, Needs::model,
+       kRestsOnModel | kStatesAnswer | kReachesCompanions | kFaultsAnswer, 3,
+       "A valid case gets the model's answer"},
+      {Law::rejects_invalid, "rejects-invalid", warning, Needs::model, kStatesAnswer | kFaultsAnswer,
+       kNotUrgent, "A case that breaks a semantic constraint is rejected"},
       {Law::precise, "precise", note, Needs::model, 0, kNotUrgent, "The answer says as much as the model's"},
       {Law::commutative, "commutative", error, Needs::claim, kIdentity, kNotUrgent,
        "Swapping the operands does not change the shape"},
@@ -124,6 +132,8 @@ inline constexpr auto kLaws = [] {
        "Inputs of unknown rank give an output of unknown rank"},
       {Law::expectation, "expectation", error, Needs::tree, kStatesAnswer, 1,
        "A stored case gets the answer that its file expects"},
+      {Law::unchanged, "unchanged", error, Needs::tree, kNeedsTrust, 1,
+       "A change leaves the base revision's answers as they were, unless a case says otherwise"},
       {Law::allowance, "allowance", warning, Needs::tree, 0, kNotUrgent,
        "Every allowance in infercheck.toml matches a finding"},
       {Law::checked, "checked", error, Needs::tree, 0, kNotUrgent,

@@ -21,6 +21,8 @@ struct Port {
   bool data_dependent = false;
   /// An OpDef says ValueDepend(REQUIRED).
   bool must_be_constant = false;
+  /// Declared with OutputShapeDependOnCompute, so only the kernel can tell its shape.
+  bool shape_is_computed = false;
 };
 
 enum class AttributeType {

@@ -111,6 +111,14 @@ std::vector<Include> find_includes(std::string_view code) {
   return includes;
 }
 
+bool has_computed_include(std::string_view code) {
+  for (Directive line = next_directive(code, 0); line.begin != kNowhere;
+       line = next_directive(code, line.end)) {
+    if (line.name == "include" && !line.rest.empty() && is_name_character(line.rest[0])) return true;
+  }
+  return false;
+}
+
 std::vector<std::string_view> find_definitions(std::string_view code) {
   std::vector<std::string_view> definitions;
   for (Directive line = next_directive(code, 0); line.begin != kNowhere;

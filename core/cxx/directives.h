@@ -17,6 +17,9 @@ struct Include {
 
 std::vector<Include> find_includes(std::string_view code);
 
+/// Whether it has an `#include MACRO`.
+bool has_computed_include(std::string_view code);
+
 /// What follows each `#define`.
 std::vector<std::string_view> find_definitions(std::string_view code);
 

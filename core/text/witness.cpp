@@ -56,11 +56,14 @@ Witness parse_witness(std::string_view line) {
 }
 
 std::vector<std::pair<const char*, std::string_view>> rows_of(const Finding& finding) {
+  const bool is_change = finding.cause.law == Law::unchanged;
   decltype(rows_of(finding)) rows{{"case", finding.witness},
-                                  {"actual", finding.actual},
+                                  {"old", is_change ? std::string_view(finding.expected) : ""},
+                                  {is_change ? "new" : "actual", finding.actual},
                                   {"twin", finding.twin},
-                                  {"expected", finding.expected},
-                                  {"why", finding.why}};
+                                  {"expected", is_change ? "" : std::string_view(finding.expected)},
+                                  {"why", finding.why},
+                                  {"if meant", finding.if_intended}};
   std::erase_if(rows, [](const auto& row) { return row.second.empty(); });
   return rows;
 }

@@ -108,6 +108,10 @@ OpImplRegisterV2& OpImplRegisterV2::InferShapeRange(InferShapeRangeKernelFunc fu
 OpImplRegisterV2& OpImplRegisterV2::InferOutDataTypeSameWithFirstInput() {
   return InferDataType(copy_first_input_dtype);
 }
+OpImplRegisterV2& OpImplRegisterV2::OutputShapeDependOnCompute(Indices ports) {
+  draft_->computed_shapes.insert(draft_->computed_shapes.end(), ports.begin(), ports.end());
+  return *this;
+}
 OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(Indices ports) {
   for (const int32_t port : ports) {
     if (port >= 0 && port < 64) draft_->data_dependencies |= uint64_t{1} << port;
@@ -178,6 +182,10 @@ OpParamDef& OpParamDef::FormatList(const std::vector<ge::Format>& formats) {
 OpParamDef& OpParamDef::ValueDepend(Option need, DependScope scope) {
   definition->value_dependent = (need == REQUIRED || need == OPTIONAL) && scope == DependScope::ALL;
   definition->must_be_constant = need == REQUIRED;
+  return *this;
+}
+OpParamDef& OpParamDef::OutputShapeDependOnCompute() {
+  definition->shape_is_computed = true;
   return *this;
 }
 OpParamDef& OpParamDef::Follow(const char* input, FollowType what) {

@@ -41,6 +41,7 @@ void override_ports(Ports& ports, const std::deque<ops::OpParamDef>& overrides) 
     if (!given.formats.empty()) port->formats = given.formats;
     port->value_dependent |= given.value_dependent;
     port->must_be_constant |= given.must_be_constant;
+    port->shape_is_computed |= given.shape_is_computed;
   }
 }
 
@@ -170,6 +171,7 @@ std::vector<DTypeSet> add_row(const Ports& defined, std::optional<std::size_t> r
     dtypes[index] = dtypes_of(*matches[index], row);
     ports[index].dtypes |= dtypes[index];
     ports[index].must_be_constant |= matches[index]->must_be_constant;
+    ports[index].shape_is_computed |= matches[index]->shape_is_computed;
     for (const ge::Format format : matches[index]->formats) {
       add_once(ports[index].formats, static_cast<Format>(format));
     }

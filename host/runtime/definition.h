@@ -25,6 +25,7 @@ struct PortDefinition {
   std::string format_leader;
   bool value_dependent = false;
   bool must_be_constant = false;
+  bool shape_is_computed = false;
 };
 
 struct AttributeDefinition {

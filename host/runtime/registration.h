@@ -15,6 +15,8 @@ struct Registration {
   /// By declared index.
   std::uint64_t data_dependencies = 0;
   std::vector<AttributeSpec> private_attributes;
+  /// The outputs of OutputShapeDependOnCompute.
+  std::vector<std::size_t> computed_shapes;
 };
 
 /// Lasts until forget_registrations().

@@ -79,6 +79,7 @@ void commit_registration(const Registration& chain) {
   Registration& merged = registry().entries[chain.op].registration;
   override_functions(merged.functions, chain.functions);
   if (chain.data_dependencies != 0) merged.data_dependencies = chain.data_dependencies;
+  if (!chain.computed_shapes.empty()) merged.computed_shapes = chain.computed_shapes;
   if (!chain.private_attributes.empty()) merged.private_attributes = chain.private_attributes;
 }
 
@@ -110,6 +111,9 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
   const std::uint64_t dependencies = data_dependencies_of(entry, definitions);
   for (std::size_t port = 0; port < signature.inputs.size(); ++port) {
     signature.inputs[port].data_dependent = port < 64 && (dependencies >> port & 1) != 0;
+  }
+  for (const std::size_t port : entry.registration.computed_shapes) {
+    if (port < signature.outputs.size()) signature.outputs[port].shape_is_computed = true;
   }
   const std::vector<AttributeSpec>& extra = entry.registration.private_attributes;
   signature.attributes.insert(signature.attributes.end(), extra.begin(), extra.end());

@@ -94,19 +94,18 @@ void check_rejects_invalid(Trial& trial) {
 }
 
 void check_precise(Trial& trial) {
-  const bool is_variant = trial.hiding != nullptr;
   // The model can use ranges, which a shape function does not see.
   const auto has_ranges = [](const HiddenInput& hidden) { return !hidden.ranges.empty(); };
-  if (is_variant && std::ranges::any_of(*trial.hiding, has_ranges)) return;
-  const Outcome& answer = trial.current_answer();
+  if (std::ranges::any_of(*trial.hiding, has_ranges)) return;
+  const Outcome& answer = trial.variant_answer;
   // The model only has to be asked about a variant whose answer could be improved.
   const auto is_vague = [](const Output& output) { return !output.shape.is_static(); };
   if (trial.answer.accepted() ? std::ranges::none_of(answer.outputs, is_vague)
                               : trial.verdict.validity != Validity::invalid) {
     return;
   }
-  const Verdict& verdict = is_variant ? trial.consult(trial.variant) : trial.verdict;
-  if (is_variant && verdict.validity == Validity::invalid && !leans_on_rank_limit(trial)) {
+  const Verdict& verdict = trial.consult(trial.variant);
+  if (verdict.validity == Validity::invalid && !leans_on_rank_limit(trial)) {
     report(trial, {Law::precise, Aspect::no_completion}, [&] {
       return Explanation{"accepts unknowns that no valid case fits, although it rejects the static case",
                          exactly({.reject = true})};
@@ -118,7 +117,7 @@ void check_precise(Trial& trial) {
     const Shape& actual = answer.outputs[index].shape;
     const Shape& best = verdict.outputs[index].shape;
     if (actual == best || !covers(actual, best)) continue;
-    if (actual.has_unknown_rank() && is_variant && leans_on_rank_limit(trial)) continue;
+    if (actual.has_unknown_rank() && leans_on_rank_limit(trial)) continue;
     const std::string& name = trial.signature.outputs[answer.outputs[index].port].name;
     const std::size_t axis =
         actual.has_unknown_rank()

@@ -14,6 +14,7 @@ void check_well_formed(Trial& trial);
 bool check_output_is_well_formed(Trial& trial, std::size_t index);
 void check_in_bounds(Trial& trial);
 void check_declared_data(Trial& trial);
+void check_static_shape(Trial& trial);
 // dtypes.cpp
 void check_dtype(Trial& trial);
 // reruns.cpp
@@ -63,10 +64,11 @@ inline constexpr auto kChecks = std::to_array<Check<void(Trial&)>>({
     {Law::deterministic, check_deterministic, kStaticRefused | kStaticAccepted},
     {Law::reference, check_reference, kStaticRefused | kStaticAccepted},
     {Law::well_formed, check_well_formed, kStaticAccepted},
+    {Law::static_shape, check_static_shape, kStaticAccepted},
     {Law::dtype, check_dtype, kStaticAccepted},
     {Law::narrowing, check_narrowing, kStaticAccepted},
     {Law::rejects_invalid, check_rejects_invalid, kStaticAccepted},
-    {Law::precise, check_precise, kStaticAccepted | kVariantAccepted | kOnlyVariantAccepted},
+    {Law::precise, check_precise, kVariantAccepted | kOnlyVariantAccepted},
 });
 
 /// For each output of an accepted variant. False ends its trial: outputs usually share their dims and their

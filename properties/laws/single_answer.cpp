@@ -98,6 +98,28 @@ void check_in_bounds(Trial& trial) {
   });
 }
 
+void check_static_shape(Trial& trial) {
+  const Outcome& answer = trial.answer;
+  for (std::size_t index = 0; index < answer.outputs.size(); ++index) {
+    const Shape& shape = answer.outputs[index].shape;
+    if (shape.is_static() || !is_written(answer, index) || is_malformed(answer.outputs[index])) continue;
+    // An invalid case often has its nonsense passed on as -1.
+    if (!is_static(trial.signature, *trial.twin) || trial.trust() == Trust::implausible) return;
+    const Port& port = trial.signature.outputs[answer.outputs[index].port];
+    const bool has_model = trial.is_plainly_valid() && is_modelled(trial.verdict, index);
+    if (has_model ? covers(trial.verdict.outputs[index].shape, shape) : port.shape_is_computed) continue;
+    const std::size_t axis =
+        shape.has_unknown_rank() ? kMaxRank : std::ranges::find(shape, kUnknownDim) - shape.begin();
+    report(trial, {Law::static_shape, Aspect::none, port.name, site_of(answer, index, axis), index}, [&] {
+      return Explanation{fmt::format("{} is {}, although nothing about the inputs is unknown",
+                                     trial.output_name(answer, index), to_text(shape)),
+                         has_model ? exactly(expectation_of(trial.verdict))
+                                   : Expected{"known dims, or OutputShapeDependOnCompute on " + port.name}};
+    });
+    return;
+  }
+}
+
 void check_declared_data(Trial& trial) {
   const Notes& notes = trial.answer.notes;
   if (notes.undeclared_read == kNoSite) return;

@@ -12,6 +12,8 @@ struct Counterexample : TracedFinding {
   Case witness;
   Outcome actual;
   Expected expected;
+  /// It showed once, and not when run again.
+  bool is_flaky = false;
 };
 
 using CounterexampleSink = std::function<void(const Counterexample&)>;

@@ -40,8 +40,8 @@ Counterexample explain_flaky(const Target& target, const Sample& sample, const V
 
 }  // namespace
 
-Recorder::Recorder(const Target& target, CounterexampleSink sink)
-    : target_(target), sink_(std::move(sink)), retrial_(target) {}
+Recorder::Recorder(const Target& target, CounterexampleSink sink, Laws laws)
+    : target_(target), sink_(std::move(sink)), laws_(std::move(laws)), retrial_(target) {}
 
 void Recorder::count_accepted(const Trial& trial) {
   ++accepted_;
@@ -55,7 +55,7 @@ void Recorder::count_accepted(const Trial& trial) {
 
 void Recorder::judge(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
-  apply_laws(trial);
+  laws_(trial);
   if (!is_variant && trial.answer.accepted() && trial.implausibility() < kRare) count_accepted(trial);
   for (const Violation& violation : trial.violations) {
     Sighting& sighting = sightings_[hash_of(violation, is_variant)];
@@ -75,7 +75,8 @@ void Recorder::judge(Trial& trial) {
 const Violation* Recorder::find_again(const Sample& sample, const Violation& seen,
                                       const JudgeOptions& options, bool at_same_site) {
   if (host::guard_needs_restart() && !options.explain) return nullptr;
-  judge_sample(retrial_, sample, options);
+  run_sample(retrial_, sample, options);
+  laws_(retrial_);
   for (const Violation& violation : retrial_.violations) {
     const Cause& cause = violation.cause;
     if (cause.law == seen.cause.law && cause.aspect == seen.cause.aspect &&
@@ -131,9 +132,10 @@ void Recorder::investigate(Sample sample, Violation seen, const JudgeOptions& op
   const bool has_shrunk = small.twin != sample.twin;
   std::optional<Counterexample> found = explain(small, seen, has_shrunk ? alone : options);
   if (!found && has_shrunk) found = explain(small = sample, seen, options);
-  // A long loop that ends, given the whole work limit, is no hang.
-  if (!found && seen.cause.law == Law::no_crash && seen.cause.subject == crash::kHang) return;
-  if (!found) found = explain_flaky(target_, sample, seen);
+  // A long loop that ends, given the whole work limit, is no hang. One stall is the machine's.
+  const bool took_long = seen.cause.subject == crash::kHang || seen.cause.subject == crash::kStall;
+  if (!found && seen.cause.law == Law::no_crash && took_long) return;
+  if (!found) found.emplace(explain_flaky(target_, sample, seen)).is_flaky = true;
   if (options.has_expected_answer) found->finding.trust = std::max(found->finding.trust, seen.trust);
   sink_(*found);
   kept_[hash] = {std::max(weight, seen.weight()), std::move(small), std::move(seen)};

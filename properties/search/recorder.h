@@ -13,7 +13,10 @@ namespace infercheck::properties {
 /// within that cause, run once more to record its stack and its text, and passed on at once.
 class Recorder final : public Judge {
  public:
-  Recorder(const Target& target, CounterexampleSink sink);
+  /// Leaves in a trial the violations of what it ran last.
+  using Laws = std::function<void(Trial&)>;
+
+  Recorder(const Target& target, CounterexampleSink sink, Laws laws = apply_laws);
 
   void judge(Trial& trial) override;
 
@@ -40,6 +43,7 @@ class Recorder final : public Judge {
 
   const Target& target_;
   CounterexampleSink sink_;
+  Laws laws_;
   Trial retrial_;
   /// Both by a hash of the cause and the site.
   std::unordered_map<std::uint64_t, Sighting> sightings_;

@@ -81,8 +81,8 @@ std::optional<Counterexample> replay_case(const Target& target, const Case& c,
   return std::move(*std::ranges::min_element(found, is_better_witness));
 }
 
-std::vector<Counterexample> replay_witness(const Target& target, const Case& witness,
-                                           const std::optional<Case>& twin, const JudgeOptions& options) {
+static std::vector<Counterexample> replay_law(const Target& target, const Case& witness,
+                                              const std::optional<Case>& twin, const JudgeOptions& options) {
   const Law law = *options.only;
   Sample pair;
   if (twin && find_hiding(*twin, witness, pair.hiding) && info(law).needs != Needs::claim) {
@@ -94,6 +94,13 @@ std::vector<Counterexample> replay_witness(const Target& target, const Case& wit
   // Other laws derive their witness from the twin.
   std::vector<Counterexample> found = explain_sample(target, {witness, {}}, options);
   return found.empty() && twin ? explain_sample(target, {*twin, {}}, options) : found;
+}
+
+std::vector<Counterexample> replay_witness(const Target& target, const Case& witness,
+                                           const std::optional<Case>& twin, const JudgeOptions& options) {
+  std::vector<Counterexample> found = replay_law(target, witness, twin, options);
+  if (!found.empty()) return found;
+  return explain_sample(target, {twin.value_or(witness), {}}, {.only = Law::static_shape});
 }
 
 }  // namespace infercheck::properties

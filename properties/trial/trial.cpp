@@ -56,6 +56,7 @@ Trial::Trial(const Target& target)
       model(target.model),
       functions(target.subject.functions()),
       namesake(target.namesake),
+      severities(target.severities),
       subject_(target.subject) {}
 
 void Trial::run(const Case& c, bool dtypes, std::int64_t poison, Outcome& outcome) {

@@ -5,6 +5,7 @@
 
 #include "core/expectation.h"
 #include "core/finding.h"
+#include "core/law_settings.h"
 #include "host/runtime/subject.h"
 #include "properties/generate/hiding.h"
 #include "reference/model.h"
@@ -22,6 +23,7 @@ struct Target {
   /// The source of another operator with this name, if the model was chosen by name and may be meant for
   /// that.
   std::string namesake;
+  std::vector<LawSeverity> severities;
 };
 
 /// A violation for people.
@@ -113,6 +115,7 @@ class Trial {
   reference::Model* const model;
   const host::Functions& functions;
   const std::string& namesake;
+  const std::vector<LawSeverity>& severities;
 
   JudgeOptions options;
   const Case* twin = nullptr;

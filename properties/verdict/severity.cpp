@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/crash.h"
+#include "core/difference.h"
 #include "properties/generate/fields.h"
 #include "properties/generate/plausibility.h"
 #include "properties/verdict/experiments.h"
@@ -39,6 +40,10 @@ bool engine_never_calls(Trial& trial, const Violation& /*violation*/) {
   return never;
 }
 
+bool is_change(const Violation& violation, DifferenceKind kind) {
+  return violation.cause.subject == name_of(kind);
+}
+
 constexpr auto kRules = std::to_array<Rule>({
     {"valid-twin", raise_to_error, Law::accepts_unknown, "a model says that the static case is valid",
      [](Trial& trial, const Violation&) { return trial.is_plainly_valid(); }},
@@ -56,6 +61,22 @@ constexpr auto kRules = std::to_array<Rule>({
               fills_from_unchecked_input(trial, it.output, unsound_axis(trial, it.output));
      }},
 
+    {"modelled-shape", raise_to_error, Law::static_shape, "a model gives the shape",
+     [](Trial& trial, const Violation& it) {
+       return trial.is_plainly_valid() && is_modelled(trial.verdict, it.output);
+     }},
+    {"gives-more", lower_to_note, Law::unchanged, "whatever worked on the base revision still does",
+     [](Trial&, const Violation& it) { return only_gives_more(*parse_difference_kind(it.cause.subject)); }},
+    {"added-validation", lower_to_note, Law::unchanged,
+     "nothing says that the refused case is valid, and adding validation is routine",
+     [](Trial& trial, const Violation& it) {
+       const bool hides_accepted_case = trial.hiding != nullptr && trial.answer.accepted();
+       return is_change(it, DifferenceKind::newly_rejected) && !hides_accepted_case &&
+              it.trust != Trust::trusted && !trial.options.breaks_on_every_case;
+     }},
+    {"beyond-32-bits", lower_to_warning, Law::unchanged,
+     "it needs a number of 2^31-1 or more, where any change to a variable's width shows",
+     [](Trial& trial, const Violation&) { return largest_number(*trial.twin) >= INT32_MAX; }},
     {"implausible-case", lower_to_warning, std::nullopt,
      "only an odd case shows it, and the function may have accepted one that is invalid",
      [](Trial&, const Violation& it) {
@@ -166,6 +187,7 @@ bool assess(Trial& trial, Violation& violation) {
       violation.why =
           fmt::format("{} ({})", fmt::format(fmt::runtime(rule.reason), trial.namesake), rule.name);
   }
+  apply_severities(trial.severities, violation);
   return true;
 }
 

@@ -5,7 +5,8 @@
 #include "properties/trial/trial.h"
 
 // The one place that decides how grave a violation is. It starts at its law's usual severity (core/law.h),
-// and then each rule that holds raises, lowers or dismisses it, in order.
+// and then each rule that holds raises, lowers or dismisses it, in order. A severity in infercheck.toml has
+// the last word.
 namespace infercheck::properties {
 
 struct Rule {

@@ -49,9 +49,10 @@ Cache::Cache(const fs::path& folder)
   remove_old_scratch(folder_ / "scratch");
 }
 
-std::string Cache::size_of(const std::string& name) const {
-  std::error_code missing;
-  return name.empty() ? "" : std::to_string(fs::file_size(product(name), missing));
+bool Cache::is_intact(const std::string& name) const try {
+  return name.starts_with(system::digest(system::read_bytes(product(name))));
+} catch (const Error&) {
+  return false;
 }
 
 // A record is fields that each end in NUL, the one byte that no path holds.
@@ -59,7 +60,6 @@ void Cache::store(const std::string& key, const Record& record) const {
   std::string text;
   const auto add = [&](const std::string& field) { text.append(field.c_str()).push_back('\0'); };
   add(record.product);
-  add(size_of(record.product));
   add(record.errors);
   for (const auto& [path, digest] : record.inputs) {
     add(path);
@@ -78,7 +78,7 @@ std::optional<Record> Cache::load(const std::string& key) const {
     return field;
   };
   Record record{.product = next()};
-  if (next() != size_of(record.product)) return std::nullopt;
+  if (!record.product.empty() && !is_intact(record.product)) return std::nullopt;
   if (!record.product.empty()) system::mark_used(product(record.product));
   record.errors = next();
   while (at < text.size()) record.inputs.push_back({next(), next()});

@@ -46,8 +46,11 @@ class Cache {
   fs::path product(const std::string& name) const { return folder_ / "products" / name.substr(0, 2) / name; }
 
  private:
-  fs::path record_file(const std::string& key) const { return folder_ / "records" / key.substr(0, 2) / key; }
-  std::string size_of(const std::string& name) const;
+  /// The ending is the version of the format.
+  fs::path record_file(const std::string& key) const {
+    return folder_ / "records" / key.substr(0, 2) / (key + ".2");
+  }
+  bool is_intact(const std::string& name) const;
 
   fs::path folder_;
   ScratchFolder scratch_;

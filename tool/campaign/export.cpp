@@ -61,7 +61,7 @@ Exported export_fuzzers(Workspace& workspace, const fs::path& folder, const runn
     protocol::Job job{.task = protocol::Task::cover, .seed = options.seed};
     if (stored.by_operator.contains(&op)) job.cases = stored.by_operator.at(&op);
     workspace.configure(op, job);
-    for (const auto& [law, allowance] : workspace.config().of(op.name).allowances) job.allowed.push_back(law);
+    job.allowances = workspace.config().of(op.name).allowances;
     runner::WorkerRun run;
     if (const auto plugin = runner::build_plugin(workspace, op, compile::Flavour::fuzz, run)) {
       runner::aim_job(op, *plugin, job);
@@ -78,6 +78,7 @@ Exported export_fuzzers(Workspace& workspace, const fs::path& folder, const runn
   });
   std::erase(result.fuzzers, "");
   std::erase(result.problems, "");
+  append(result.problems, find_unused_files(workspace, stored));
   return result;
 }
 

@@ -125,7 +125,7 @@ int run_replay(const Arguments& arguments) {
 }
 
 void declare_answerer(CommandLine& line, Arguments& arguments) {
-  line.paths("--src", "PATH", "Where the operator is (default: infercheck's own)",
+  line.paths("--src", "PATH", "Where the operator is (default: the current folder)",
              arguments.workspace.search.paths);
   line.flag("--reference", "Ask the reference model instead", arguments.reference);
   line.forbid_together("--reference", "--src");

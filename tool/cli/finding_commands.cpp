@@ -121,6 +121,8 @@ class Save : public FindingCommand {
     const std::vector<const Finding*> findings = load_findings();
     for (const Finding* finding : findings) {
       if (finding->witness.empty()) throw Error(finding->id + " has no case to save");
+      if (finding->cause.law == Law::unchanged && finding->if_intended.empty())
+        throw Error(finding->id + " is a crash or is already intended, so no case can ask for it");
     }
     for (const Finding* finding : findings) {
       const SavedCase saved = save_witness(last_.run.root, *finding);

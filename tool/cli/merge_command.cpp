@@ -40,7 +40,7 @@ class Merge : public GateCommand {
     std::vector<gate::ShardReport> reports;
     reports.reserve(files_.size());
     for (const fs::path& file : files_) reports.push_back({file, read_report(file)});
-    prepare();
+    prepare(files_);
     gate::GatedRun merged{gate::merge_shards(std::move(reports))};
     if (gating_.update_baseline) {
       const gate::Baseline baseline = gate::read_baseline(gating_.baseline, true);

@@ -96,8 +96,7 @@ class Modelling : public Command {
   void declare(CommandLine& line) override {
     line.text("operator", "OP", "The operator's name", op_);
     line.require("operator");
-    line.paths("--src", "PATH", "Where its source is (default: infercheck's own operators)",
-               workspace_.search.paths);
+    line.paths("--src", "PATH", "Where its source is (default: the current folder)", workspace_.search.paths);
     line.flag("--write", "Put the skeleton beside the operator instead of printing it", write_);
     declare_building(line, workspace_);
   }
@@ -114,7 +113,6 @@ int Modelling::run() {
   const std::vector<const tree::Operator*> found = workspace.find(op_, {});
   if (found.size() != 1) throw Error("several operators are called " + op_ + "; choose one with --src");
   const tree::Operator& op = *found[0];
-  if (write_ && workspace_.search.paths.empty()) throw Error("--write needs --src");
   if (write_ && !op.model.empty()) throw Error(op_ + " already has a model: " + workspace.relative(op.model));
   const std::string text = skeleton(signature_text(workspace, op));
   const fs::path file = op.source.parent_path() / (snake_case(op_) + "_model.cpp");

@@ -26,23 +26,29 @@ constexpr std::array kFormats = std::to_array<FileFormat>({
 
 }  // namespace
 
-void ReportFiles::declare(CommandLine& line) {
+void ReportFiles::declare_files(CommandLine& line) {
   files_.resize(kFormats.size());
   for (std::size_t index = 0; index < kFormats.size(); ++index)
     line.path(kFormats[index].option, "FILE", kFormats[index].help, files_[index]);
+}
+
+void ReportFiles::declare(CommandLine& line) {
+  declare_files(line);
   line.flag("--conformance", "Print each model's constraints, with their counts and verdicts", conformance_);
 }
 
-void ReportFiles::prepare() {
-  if (!destinations_) destinations_.emplace(files_);
+void ReportFiles::prepare(const std::vector<fs::path>& others) {
+  if (!destinations_) destinations_.emplace(files_, others);
 }
 
 void ReportFiles::write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on,
-                        std::vector<std::string>& errors) {
+                        std::vector<std::string>& errors, const std::string& json) {
   report::Report all{run, style, fail_on};
   all.style.colour = false;
   prepare();
-  destinations_->write([&](std::size_t index) { return kFormats[index].render(all); }, errors);
+  destinations_->write(
+      [&](std::size_t index) { return index == 0 && !json.empty() ? json : kFormats[index].render(all); },
+      errors);
 }
 
 std::string ReportFiles::conformance(const RunResult& run) const {

@@ -14,12 +14,15 @@ namespace infercheck::cli {
 class ReportFiles {
  public:
   void declare(CommandLine& line);
+  /// Without `--conformance`.
+  void declare_files(CommandLine& line);
   /// Call it before the work starts and before anything is printed. It refuses an unwritable path, and
-  /// keeps standard output for the report that goes there.
-  void prepare();
-  /// As Destinations::write. `fail_on` is the least severity that gates.
+  /// keeps standard output for the report that goes there. `others` are as for Destinations.
+  void prepare(const std::vector<fs::path>& others = {});
+  /// As Destinations::write. `fail_on` is the least severity that gates. `json` replaces the usual JSON
+  /// report.
   void write(const RunResult& run, const report::TerminalStyle& style, Severity fail_on,
-             std::vector<std::string>& errors);
+             std::vector<std::string>& errors, const std::string& json = "");
   /// What `--conformance` prints; empty without it.
   std::string conformance(const RunResult& run) const;
 

@@ -19,12 +19,13 @@ void GateCommand::declare_gate(CommandLine& line) {
   reports_.declare(line);
 }
 
-void GateCommand::prepare() {
+void GateCommand::prepare(std::vector<fs::path> inputs) {
   if (gating_.update_baseline) {
     if (gating_.baseline.empty()) throw Error("--update-baseline needs --baseline FILE");
     report::require_writable(gating_.baseline);
   }
-  reports_.prepare();
+  inputs.insert(inputs.end(), {gating_.baseline, gating_.changed_files});
+  reports_.prepare(inputs);
 }
 
 int GateCommand::conclude(const gate::GatedRun& run) {
@@ -49,7 +50,8 @@ int GateCommand::conclude(const gate::GatedRun& run) {
 
 void SearchCommand::declare(CommandLine& line) {
   declare_tree(line, workspace_);
-  line.text("--changed-since", "REV", "Only operators changed since the merge base with this revision",
+  line.text("--changed-since", "REV",
+            "Check the operators changed since the merge base with this revision, and compare them with it",
             gating_.changed_since);
   line.path("--changed-files", "FILE", "Only operators that the listed files affect (-: standard input)",
             gating_.changed_files);

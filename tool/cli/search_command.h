@@ -9,8 +9,8 @@ namespace infercheck::cli {
 class GateCommand : public Command {
  protected:
   void declare_gate(CommandLine& line);
-  /// Refuses what cannot work, before any time is spent.
-  void prepare();
+  /// Refuses what cannot work, before any time is spent. `inputs` are further files that the command reads.
+  void prepare(std::vector<fs::path> inputs = {});
   /// Reports a run and keeps it for `explain`. Returns the exit status.
   int conclude(const gate::GatedRun& run);
 

@@ -20,7 +20,7 @@ void declare_selection(CommandLine& line, WorkspaceOptions& workspace) {
 }
 
 void declare_tree(CommandLine& line, WorkspaceOptions& workspace) {
-  line.paths("PATH", "", "Folders or files (default: infercheck's own operators)", workspace.search.paths);
+  line.paths("PATH", "", "Folders or files (default: the current folder)", workspace.search.paths);
   declare_selection(line, workspace);
   declare_building(line, workspace);
 }

@@ -59,6 +59,7 @@ class OperatorTiming {
     if (run_.summary.op.empty()) return;
     if (plugin_) runner::locate_findings(workspace_, op_, *plugin_, crashes_);
     result.operators.push_back(run_.summary);
+    runner::blame_machine(run_);
     if (run_.failure) result.findings.push_back(*run_.failure);
     for (Finding& finding : runner::merge_findings(crashes_.findings))
       result.findings.push_back(std::move(finding));
@@ -83,7 +84,8 @@ class OperatorTiming {
       job_.old_library = plugin->library;
       job_.old_proto = old_op_->proto_text;
     } else if (old_run.failure) {
-      fail(Aspect::not_compared, "was not compared: the old version " + old_run.failure->message);
+      fail(old_run.failure->cause.aspect == Aspect::machine ? Aspect::machine : Aspect::not_compared,
+           "was not compared: the old version " + old_run.failure->message);
     }
   }
 
@@ -150,7 +152,7 @@ RunResult bench(Workspace& workspace, Workspace* old_tree, const BenchOptions& o
   });
 
   RunResult result{.root = workspace.root_from_here(), .seed = options.search.seed};
-  for (const CaseProblem& problem : stored.malformed) result.problems.push_back(problem.text);
+  append(result.problems, find_unused_files(workspace, stored));
   // One at a time and after all builds, so that the run adds no noise of its own.
   for (std::size_t i = 0; i < timings.size(); ++i) {
     show(0.5, i);

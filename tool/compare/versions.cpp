@@ -6,6 +6,9 @@
 #include <set>
 
 #include "core/list.h"
+#include "tool/runner/causes.h"
+#include "tool/runner/sites.h"
+#include "tool/system/files.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 #include "tool/workspace/stored_cases.h"
@@ -80,41 +83,41 @@ class Comparer {
     new_cases_ = read_tree_cases(*after);
   }
 
+  std::vector<std::string> unused_files() const {
+    return before_ != nullptr && after_ != nullptr ? find_unused_files(*after_, new_cases_)
+                                                   : std::vector<std::string>();
+  }
+
   DiffResult compare(const Counterparts& pair) const {
     if (pair.before == nullptr) return {.differences = {lone(*after_, *pair.after, DifferenceKind::added)}};
     if (pair.after == nullptr)
       return {.differences = {lone(*before_, *pair.before, DifferenceKind::removed)}};
     const tree::Operator& op = *pair.after;
-    runner::WorkerRun old_run;
-    runner::WorkerRun run;
-    const auto old_plugin = runner::build_plugin(*before_, *pair.before, compile::Flavour::check, old_run);
-    std::optional<compile::Plugin> plugin = runner::build_plugin(*after_, op, compile::Flavour::check, run);
+    constexpr std::uint64_t kBudget = 100'000;
+    constexpr std::uint64_t kLongestExtension = 4;
+    auto [run, old_failure, old_omissions, new_omissions, same_build] =
+        run_pair(*before_, *after_, pair,
+                 {.task = protocol::Task::diff,
+                  .cases = cases_of_both(old_cases_, new_cases_, pair),
+                  .seed = options_.search.seed,
+                  .budget = options_.cases.value_or(kBudget),
+                  .most_cases = options_.cases.value_or(kBudget * kLongestExtension)});
     DiffResult result;
-    if (old_run.failure) result.problems.push_back(not_compared(*old_run.failure, "the old version "));
-    if (run.failure) result.problems.push_back(not_compared(*run.failure, "the new version "));
-    if (!old_plugin || !plugin) return result;
-    for (const compile::Plugin& version : {*old_plugin, *plugin}) {
-      for (const compile::BuildFailure& omission : version.omissions)
-        result.problems.push_back(op.name + " was only partly compared: " + omission.message);
-    }
-    if (old_plugin->digest == plugin->digest && result.problems.empty())
-      return {.operators = {{op.name, after_->relative(op.source), true}}};
-
-    protocol::Job job = job_for(pair, *old_plugin);
-    plugin->strings = words_of_both(plugin->strings, old_plugin->strings);
-    plugin->integers = words_of_both(plugin->integers, old_plugin->integers);
-    runner::aim_job(op, *plugin, job);
-    run = runner::run_worker(*after_, op, job);
-    for (const std::string& remark : run.summary.remarks) result.problems.push_back(op.name + ": " + remark);
-    runner::finish_run(*after_, op, *plugin, run);
+    const bool is_machines = run.failure && run.failure->cause.aspect == Aspect::machine;
+    if (old_failure && !is_machines) return {.notes = {not_compared(*old_failure, "the old version ")}};
+    if (run.failure) return {.problems = {not_compared(*run.failure, is_machines ? "" : "the new version ")}};
+    const std::string partly = op.name + " was only partly compared: ";
+    for (const std::string& omission : old_omissions) result.notes.push_back(partly + omission);
+    for (const std::string& omission : new_omissions) result.problems.push_back(partly + omission);
+    if (same_build) result.operators = {{op.name, after_->relative(op.source), true}};
     result.differences = best_differences(std::move(run.differences));
-    if (run.failure) result.problems.push_back(not_compared(*run.failure, ""));
     if (!run.complete) return result;
+    for (const std::string& remark : run.summary.remarks) result.problems.push_back(op.name + ": " + remark);
     result.operators = {{op.name, run.summary.source, false, run.summary.cases, run.summary.accepted}};
     if (run.summary.accepted == 0 && result.differences.empty()) {
-      result.problems.push_back(op.name +
-                                " was not compared: neither version accepts a generated case; put a "
-                                "valid case in a .cases file beside it");
+      result.notes.push_back(op.name +
+                             " was not compared: neither version accepts a generated case; put a "
+                             "valid case in a .cases file beside it");
     }
     return result;
   }
@@ -128,26 +131,6 @@ class Comparer {
   static std::string not_compared(const Finding& failure, std::string_view version) {
     return fmt::format("{}:{}: {} was not compared: {}{}", failure.file, failure.line, failure.op, version,
                        failure.message);
-  }
-
-  protocol::Job job_for(const Counterparts& pair, const compile::Plugin& old_plugin) const {
-    constexpr std::uint64_t kBudget = 100'000;
-    constexpr std::uint64_t kLongestExtension = 4;
-    protocol::Job job{.task = protocol::Task::diff,
-                      .old_library = old_plugin.library,
-                      .old_proto = pair.before->proto_text,
-                      .seed = options_.search.seed,
-                      .budget = options_.cases.value_or(kBudget),
-                      .most_cases = options_.cases.value_or(kBudget * kLongestExtension)};
-    after_->configure(*pair.after, job);
-    const auto add_cases = [&](const StoredCases& stored, const tree::Operator* op) {
-      const auto found = stored.by_operator.find(op);
-      if (found != stored.by_operator.end())
-        job.cases.insert(job.cases.end(), found->second.begin(), found->second.end());
-    };
-    add_cases(new_cases_, pair.after);
-    add_cases(old_cases_, pair.before);
-    return job;
   }
 
   Workspace* before_;
@@ -177,6 +160,66 @@ std::vector<Counterparts> pair_operators(const Workspace* before, const Workspac
   return pairs;
 }
 
+PairRun run_pair(Workspace& before, Workspace& after, const Counterparts& pair, protocol::Job job) {
+  const tree::Operator& op = *pair.after;
+  runner::WorkerRun old_run;
+  PairRun result{runner::empty_run(after, op)};
+  runner::WorkerRun& run = result.run;
+  const auto old_plugin = runner::build_plugin(before, *pair.before, compile::Flavour::check, old_run);
+  std::optional<compile::Plugin> plugin = runner::build_plugin(after, op, compile::Flavour::check, run);
+  const bool is_machines = old_run.failure && old_run.failure->cause.aspect == Aspect::machine;
+  (is_machines ? run.failure : result.old_failure) = old_run.failure;
+  if (!old_plugin || !plugin) return result;
+  for (const compile::BuildFailure& omission : old_plugin->omissions)
+    result.old_omissions.push_back(omission.message);
+  for (std::size_t i = old_plugin->omissions.size(); i < plugin->omissions.size(); ++i)
+    result.new_omissions.push_back(plugin->omissions[i].message);
+  result.same_build = old_plugin->digest == plugin->digest;
+  if (result.same_build) return result;
+
+  job.old_library = old_plugin->library;
+  job.old_proto = pair.before->proto_text;
+  after.configure(op, job);
+  plugin->strings = words_of_both(plugin->strings, old_plugin->strings);
+  plugin->integers = words_of_both(plugin->integers, old_plugin->integers);
+  runner::aim_job(op, *plugin, job);
+  run = runner::run_worker(after, op, job);
+  if (run.old_version_failed) result.old_failure = std::exchange(run.failure, std::nullopt);
+  runner::locate_findings(after, op, *plugin, run);
+  return result;
+}
+
+std::vector<CaseLine> cases_of_both(const StoredCases& before, const StoredCases& after,
+                                    const Counterparts& pair) {
+  std::vector<CaseLine> lines;
+  std::set<std::pair<std::string, std::vector<std::string>>> seen;
+  for (const auto& [stored, op] : {std::pair(&after, pair.after), {&before, pair.before}}) {
+    if (!stored->by_operator.contains(op)) continue;
+    for (const CaseLine& line : stored->by_operator.at(op)) {
+      if (seen.emplace(line.text, line.cells).second) lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+Finding to_finding(const Difference& difference, Severity severity) {
+  const std::string kind(name_of(difference.kind));
+  Finding finding{.op = difference.op,
+                  .source = difference.source,
+                  .cause = {.law = Law::unchanged, .subject = kind},
+                  .severity = severity,
+                  .trust = difference.plausible ? Trust::plausible : Trust::implausible,
+                  .message = kind + (difference.output.empty() ? "" : " in " + difference.output),
+                  .witness = difference.witness,
+                  .actual = difference.new_answer,
+                  .expected = difference.old_answer,
+                  .file = difference.file,
+                  .line = difference.line};
+  // Several of one kind can share a line.
+  finding.id = system::digest(runner::identify(finding) + finding.witness + finding.actual).substr(0, 8);
+  return finding;
+}
+
 DiffResult diff(Workspace* before, Workspace* after, const DiffOptions& options) {
   const std::vector<Counterparts> pairs = pair_operators(before, after, options.ops);
   const Comparer comparer(before, after, options);
@@ -190,9 +233,11 @@ DiffResult diff(Workspace* before, Workspace* after, const DiffOptions& options)
   DiffResult result{.root = after != nullptr ? after->root_from_here() : ".", .seed = options.search.seed};
   for (DiffResult& part : parts) {
     append(result.problems, std::move(part.problems));
+    append(result.notes, std::move(part.notes));
     append(result.operators, std::move(part.operators));
     append(result.differences, std::move(part.differences));
   }
+  append(result.problems, comparer.unused_files());
   if (system::interrupted()) result.problems.emplace_back("interrupted: not every operator was compared");
   return result;
 }

@@ -55,6 +55,7 @@ struct Builder::State {
       if (broken == own.begin() || broken == own.end()) return *failure;
       Objects alone = {*broken};
       BuildFailure omission = helpers.complete(alone, flavour).value_or(*failure);
+      if (omission.kind == Aspect::machine) return omission;
       omission.message = left_out((*broken)->source, omission);
       plugin.omissions.push_back(omission);
       append(plugin.inputs, (*broken)->inputs);
@@ -103,6 +104,7 @@ struct Builder::State {
       const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
       count += failure ? 0 : 1;
       if (!failure) continue;
+      if (failure->kind == Aspect::machine) return failure;
       plugin.remarks.push_back("the OpDef in " + left_out(file, *failure));
       append(plugin.inputs, objects.back()->inputs);
       objects.pop_back();

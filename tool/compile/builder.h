@@ -18,7 +18,8 @@ enum class Flavour {
 };
 
 struct BuildFailure {
-  /// `compile`, `link`, or `host_gap` when the cause is a CANN header or symbol that our host lacks.
+  /// `compile`, `link`, `host_gap` when the cause is a CANN header or symbol that our host lacks, or
+  /// `machine`.
   Aspect kind = Aspect::compile;
   /// The compiler's first error, or what is missing.
   std::string message;

@@ -62,7 +62,7 @@ std::string unescape(std::string path) {
   return path;
 }
 
-/// A failure that the same inputs need not repeat, and so is not cached.
+/// A failure that the same inputs need not repeat. It is neither cached nor held against the source.
 struct Mishap {
   std::string cause;
 };
@@ -81,6 +81,10 @@ std::string run_tool(const std::vector<std::string>& arguments, const std::strin
   if (done.timed_out) throw Mishap{tool + " was stopped after " + std::to_string(seconds) + " seconds"};
   if (mentions(done.errors, "out of memory")) throw Mishap{tool + " needs more than 4 GiB of memory"};
   if (mentions(done.errors, "No space left on device")) throw Error("the disk that holds the cache is full");
+  for (const char* sign : {"Too many open files", "Cannot allocate memory", "Input/output error",
+                           "File too large", "Disk quota exceeded", "Resource temporarily unavailable"}) {
+    if (mentions(done.errors, sign)) throw Mishap{tool + " failed: " + sign};
+  }
   if (done.status != 1 || done.errors.empty() || mentions(done.errors, "PLEASE submit a bug report")) {
     throw Mishap{tool + " crashed or was killed, with status " + std::to_string(done.status)};
   }
@@ -253,7 +257,12 @@ Object Compiler::make_object(const std::string& source, Flavour flavour, SourceR
   if (!precompiled.empty())
     append(arguments, {"-Xclang", "-fno-validate-pch", "-include-pch", cache_.product(precompiled)});
   const cache::Record& record = records_.get(key, [&] {
-    std::optional<cache::Record> cached = load_current(key);
+    // No key covers a header that only a macro names, or one that has come to stand in front of it.
+    const auto names_by_macro = [&](const std::string& file) {
+      return sources_.file(file).has_computed_include;
+    };
+    std::optional<cache::Record> cached =
+        std::ranges::any_of(unit.files, names_by_macro) ? std::nullopt : load_current(key);
     return cached ? *cached : compile_unit(unit, key, arguments);
   });
 
@@ -287,7 +296,7 @@ const Object& Compiler::compile(const std::string& source, Flavour flavour, Sour
       return is_better ? second : object;
     } catch (const Mishap& mishap) {
       return Object{.source = source,
-                    .failure = BuildFailure{Aspect::compile, mishap.cause, source},
+                    .failure = BuildFailure{Aspect::machine, mishap.cause, source},
                     .inputs = {source}};
     }
   });
@@ -322,7 +331,7 @@ std::variant<fs::path, BuildFailure> Compiler::link(const std::vector<const Obje
   if (record.product.empty()) return diagnose_link(record.errors);
   return cache_.product(record.product);
 } catch (const Mishap& mishap) {
-  return BuildFailure{Aspect::link, mishap.cause};
+  return BuildFailure{Aspect::machine, mishap.cause};
 }
 
 }  // namespace infercheck::compile

@@ -95,7 +95,8 @@ std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std:
       const Object& object = compiler_.compile(source, flavour, SourceRole::inference);
       if (object.symbols.defines(symbol)) return &object;
       // Going on could put a namesake's function in place of the broken one.
-      if (object.failure && file_seems_to_define(source, name)) return *object.failure;
+      if (object.failure && (object.failure->kind == Aspect::machine || file_seems_to_define(source, name)))
+        return *object.failure;
     }
   }
   return diagnose_undefined(symbol, user.source);

@@ -111,6 +111,8 @@ bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& chan
     if (!op.proto_file.empty() && real_path(file) == real_path(op.proto_file)) return true;
     if (!tree::is_code(file) || !tree::is_within(file, root_)) return false;
     if (tree::is_in_tests(file, root_) && !file.ends_with("_model.cpp")) return false;
+    // Its proto may have left a shared header, and the other operators' are still there.
+    if (op.proto_text.empty() && tree::is_header(file) && owner_of(file).empty()) return true;
     // A deleted file with the operator's name may have held one of its parts.
     return (owner_of(file).empty() ? may_reach_all(file) : owner_of(file) == owner_of(op.source)) ||
            (mentions(squash(file.substr(root_.size())), squash(op.name)) && !tree::is_file(file));

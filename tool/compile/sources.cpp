@@ -54,8 +54,10 @@ const SourceFile& Sources::file(const std::string& path) {
     std::string digest = system::digest(bytes);
     const std::string shortened = tree::is_source(path) ? without_tiling_bodies(bytes) : "";
     const std::string text = system::decode_text(std::move(bytes));
-    return SourceFile{std::move(digest), find_includes(blank_comments(text)),
-                      find_literals(shortened.empty() ? text : system::decode_text(shortened)), shortened};
+    const std::string code = blank_comments(text);
+    return SourceFile{std::move(digest), find_includes(code),
+                      find_literals(shortened.empty() ? text : system::decode_text(shortened)), shortened,
+                      has_computed_include(code)};
   });
 }
 

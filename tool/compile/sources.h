@@ -17,6 +17,7 @@ struct SourceFile {
   Literals literals;
   /// What is compiled in place of a source that has tiling functions; otherwise empty.
   std::string without_tiling;
+  bool has_computed_include = false;
 };
 
 /// A source with every header of the user's that it may include, under any condition.

@@ -1,8 +1,8 @@
 #include "tool/config/config.h"
 
 #include <algorithm>
-#include <ranges>
 
+#include "core/list.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
 #include "tool/config/toml.h"
@@ -12,9 +12,24 @@ namespace {
 
 bool is_name(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_name_character); }
 
+std::vector<LawSeverity> read_severities(const TomlValue& table) {
+  if (table.kind != TomlValue::Kind::table) table.fail("write each severity as severity.LAW = \"warning\"");
+  std::vector<LawSeverity> severities;
+  for (const TomlValue& item : table.table())
+    severities.push_back({item.law_named(item.key), item.severity()});
+  return severities;
+}
+
+Allowance read_allowance(Law law, const std::string& detail, const TomlValue& reason) {
+  if (reason.kind != TomlValue::Kind::text || reason.text().find_first_not_of(" \t\r\n") == std::string::npos)
+    reason.fail("the allowance of " + cite(reason.key) + " needs a reason, in quotes");
+  return {law, detail, reason.text(), reason.line};
+}
+
 OperatorConfig read_operator(const TomlValue& table) {
   OperatorConfig op{.line = table.line};
-  table.table({"family", "allow"});
+  table.table({"family", "allow", "severity"});
+  if (const TomlValue* severity = table.find("severity")) op.severities = read_severities(*severity);
   if (const TomlValue* family = table.find("family")) {
     op.family = family->text();
     op.family_line = family->line;
@@ -26,9 +41,12 @@ OperatorConfig read_operator(const TomlValue& table) {
   for (const TomlValue& item : allow->table()) {
     const Law law = item.law_named(item.key);
     if (law == Law::allowance) item.fail("remove an allowance that matches nothing, rather than allow it");
-    if (item.kind != TomlValue::Kind::text || item.text().find_first_not_of(" \t\r\n") == std::string::npos)
-      item.fail("the allowance of " + cite(item.key) + " needs a reason, in quotes");
-    op.allowances[law] = {item.text(), item.line};
+    if (item.kind != TomlValue::Kind::table || item.items.empty())
+      op.allowances.push_back(read_allowance(law, "", item));
+    for (const TomlValue& part : item.items) {
+      if (part.key.empty()) part.fail("the detail of an allowance is empty");
+      op.allowances.push_back(read_allowance(law, part.key, part));
+    }
   }
   return op;
 }
@@ -41,11 +59,17 @@ const OperatorConfig& Config::of(const std::string& op) const {
   return found == operators.end() ? kNone : found->second;
 }
 
+std::vector<LawSeverity> Config::severities_of(const std::string& op) const {
+  std::vector<LawSeverity> all = severities;
+  append(all, of(op).severities);
+  return all;
+}
+
 Config parse_config(const std::string& file, std::string_view content) {
   const TomlValue document = parse_toml(file, content);
   Config config;
   for (const TomlValue& item :
-       document.table({"excludes", "include_paths", "macros", "chips", "operators"})) {
+       document.table({"excludes", "include_paths", "macros", "chips", "severity", "operators"})) {
     if (item.key == "excludes") {
       config.excludes = item.texts();
     } else if (item.key == "include_paths") {
@@ -56,7 +80,10 @@ Config parse_config(const std::string& file, std::string_view content) {
         if (!is_name(macro.substr(0, macro.find_first_of("=("))))
           item.fail(cite(macro) + " is no macro: write NAME or NAME=VALUE");
       }
+    } else if (item.key == "severity") {
+      config.severities = read_severities(item);
     } else if (item.key == "chips") {
+      config.chips_line = item.line;
       for (const std::string& chip : config.chips = item.texts()) {
         if (!is_name(chip)) item.fail(cite(chip) + " is no chip's name, such as Ascend910B");
       }
@@ -71,8 +98,10 @@ bool treats_alike(const Config& a, const Config& b, const std::string& op) {
   const OperatorConfig& left = a.of(op);
   const OperatorConfig& right = b.of(op);
   return a.excludes == b.excludes && a.include_paths == b.include_paths && a.macros == b.macros &&
-         a.chips == b.chips && left.family == right.family &&
-         std::ranges::equal(std::views::keys(left.allowances), std::views::keys(right.allowances));
+         a.chips == b.chips && left.family == right.family && a.severities_of(op) == b.severities_of(op) &&
+         std::ranges::equal(left.allowances, right.allowances, [](const Allowance& x, const Allowance& y) {
+           return x.law == y.law && x.detail == y.detail;
+         });
 }
 
 }  // namespace infercheck::config

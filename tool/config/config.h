@@ -5,22 +5,18 @@
 #include <string_view>
 #include <vector>
 
-#include "core/law.h"
+#include "core/law_settings.h"
 
 namespace infercheck::config {
 
 inline constexpr std::string_view kConfigName = "infercheck.toml";
 
-struct Allowance {
-  std::string reason;
-  int line = 0;
-};
-
 struct OperatorConfig {
   int line = 0;
   std::string family;
   int family_line = 0;
-  std::map<Law, Allowance> allowances;
+  std::vector<Allowance> allowances;
+  std::vector<LawSeverity> severities;
 };
 
 /// What `infercheck.toml` says.
@@ -31,10 +27,14 @@ struct Config {
   int include_paths_line = 0;
   std::vector<std::string> macros;
   std::vector<std::string> chips;
+  int chips_line = 0;
+  std::vector<LawSeverity> severities;
   std::map<std::string, OperatorConfig> operators;
 
   /// Empty settings if the file has none for it.
   const OperatorConfig& of(const std::string& op) const;
+  /// The tree's, then the operator's own.
+  std::vector<LawSeverity> severities_of(const std::string& op) const;
 };
 
 /// Throws Error with the file, the line and the nearest name.

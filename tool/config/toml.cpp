@@ -111,6 +111,12 @@ Law TomlValue::law_named(const std::string& name) const {
   }
 }
 
+Severity TomlValue::severity() const {
+  const auto* name = std::ranges::find(kSeverityNames, text());
+  if (name == kSeverityNames.end()) fail("the severity is error, warning or note, not " + cite(text()));
+  return static_cast<Severity>(name - kSeverityNames.begin());
+}
+
 TomlValue parse_toml(std::string_view file, std::string_view content) {
   refuse_deep_keys(file, content);
   try {

@@ -26,6 +26,7 @@ struct TomlValue {
   /// Reads a name that the value or its key spells.
   Law law_named(const std::string& name) const;
 
+  Severity severity() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
   std::string_view file;

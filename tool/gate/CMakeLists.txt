@@ -1,1 +1,1 @@
-infercheck_layer(gate UNITY USES infercheck_git infercheck_runner)
+infercheck_layer(gate UNITY USES infercheck_compare infercheck_git infercheck_runner)

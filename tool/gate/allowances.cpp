@@ -11,14 +11,19 @@ bool has_law(const std::vector<Finding>& findings, Law law) {
   return std::ranges::any_of(findings, [&](const Finding& finding) { return finding.cause.law == law; });
 }
 
-bool may_need(const runner::OperatorResult& result, Law law) {
-  return !can_judge_allowances(result) || has_law(result.findings, law) ||
+/// Whether `unchanged` is broken depends on the change, and not on the operator.
+bool may_need(const runner::OperatorResult& result, const Allowance& allowance) {
+  const auto is_needed_by = [&](const std::vector<Finding>& findings) {
+    return std::ranges::any_of(findings, [&](const Finding& it) { return allowance.covers(it.cause); });
+  };
+  return allowance.law == Law::unchanged || !can_judge_allowances(result) || is_needed_by(result.findings) ||
          std::ranges::any_of(result.replays,
-                             [&](const Replay& replay) { return replay && has_law(*replay, law); });
+                             [&](const Replay& replay) { return replay && is_needed_by(*replay); });
 }
 
-Finding unused(const OperatorSummary& op, Law law, const config::Allowance& allowance) {
-  const std::string name(name_of(law));
+Finding unused(const Workspace& workspace, const OperatorSummary& op, const Allowance& allowance) {
+  const std::string name =
+      std::string(name_of(allowance.law)) + (allowance.detail.empty() ? "" : " (" + allowance.detail + ")");
   Finding finding{.op = op.op,
                   .source = op.source,
                   .cause = {.law = Law::allowance, .subject = name},
@@ -26,6 +31,7 @@ Finding unused(const OperatorSummary& op, Law law, const config::Allowance& allo
                   .file = std::string(config::kConfigName),
                   .line = allowance.line};
   finding.id = runner::identify(finding);
+  apply_severities(workspace.config().severities_of(op.op), finding);
   return finding;
 }
 
@@ -35,9 +41,10 @@ void apply_allowances(const Workspace& workspace, std::vector<runner::OperatorRe
   for (runner::OperatorResult& result : results) {
     const auto& allowances = workspace.config().of(result.summary.op).allowances;
     for (Finding& finding : result.findings) {
-      if (finding.status == FindingStatus::fixed || !allowances.contains(finding.cause.law)) continue;
+      const Allowance* allowance = find_allowance(allowances, finding.cause);
+      if (finding.status == FindingStatus::fixed || allowance == nullptr) continue;
       finding.status = FindingStatus::allowed;
-      finding.reason = allowances.at(finding.cause.law).reason;
+      finding.reason = allowance->reason;
     }
   }
 }
@@ -52,18 +59,19 @@ void report_unused_allowances(const Workspace& workspace, std::vector<runner::Op
   std::map<std::string, std::vector<runner::OperatorResult*>> by_name;
   for (runner::OperatorResult& result : results) by_name[result.summary.op].push_back(&result);
   for (const auto& [name, namesakes] : by_name) {
-    for (const auto& [law, allowance] : workspace.config().of(name).allowances) {
-      if (std::ranges::none_of(
-              namesakes, [&](const runner::OperatorResult* result) { return may_need(*result, law); })) {
-        warnings.emplace_back(namesakes[0], unused(namesakes[0]->summary, law, allowance));
+    for (const Allowance& allowance : workspace.config().of(name).allowances) {
+      if (std::ranges::none_of(namesakes, [&](const runner::OperatorResult* result) {
+            return may_need(*result, allowance);
+          })) {
+        warnings.emplace_back(namesakes[0], unused(workspace, namesakes[0]->summary, allowance));
       }
     }
   }
   if (warnings.empty()) return;
-  const auto operators = workspace.every_operator();
+  const std::optional<tree::Tree> whole = workspace.whole_tree();
   for (auto& [result, warning] : warnings) {
     const auto is_namesake = [&op = warning.op](const tree::Operator& other) { return other.name == op; };
-    if (operators && std::ranges::count_if(*operators, is_namesake) <= std::ssize(by_name.at(warning.op))) {
+    if (whole && std::ranges::count_if(whole->operators, is_namesake) <= std::ssize(by_name.at(warning.op))) {
       result->findings.push_back(std::move(warning));
     }
   }

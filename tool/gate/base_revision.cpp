@@ -2,129 +2,228 @@
 
 #include <algorithm>
 
+#include "core/cxx/source.h"
+#include "core/error.h"
 #include "tool/gate/matching.h"
-#include "tool/system/installation.h"
+#include "tool/runner/causes.h"
+#include "tool/system/files.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::gate {
 namespace {
 
-/// The work tree and the exported base revision, side by side.
-class TwoTrees {
- public:
-  TwoTrees(const Workspace& workspace, const ChangeSet& changes)
-      : workspace_(workspace),
-        changes_(changes),
-        root_(workspace.tree().root),
-        base_(workspace.options(), changes.base_commit()) {}
+/// Its macros may have registered operators anywhere.
+bool may_register_others(const fs::path& header) {
+  const std::string text = system::read_text(header);
+  return mentions(text, "IMPL_OP") || mentions(text, "OP_ADD") || mentions(text, "InferShape(");
+}
 
-  /// Where a file, named from the root, was.
-  fs::path before(const std::string& file) const {
-    return base_.locate(changes_.former_path((root_ / file).lexically_normal()));
-  }
-
-  /// The same options, aimed at the base revision. It has no paths if none of them was there.
-  WorkspaceOptions base_options(const std::vector<std::string>& sources) const {
-    WorkspaceOptions options = base_.options();
-    options.ops.clear();
-    for (const std::string& source : std::set(sources.begin(), sources.end())) {
-      if (fs::exists(before(source))) options.search.paths.push_back(before(source));
+/// Where the base revision may have the affected operators, and any that the change took away. Searching all
+/// of it would double the time of a small pull request.
+std::vector<fs::path> paths_on_base(const Workspace& workspace, const ChangeSet& changes,
+                                    const std::vector<const tree::Operator*>& affected) {
+  std::set<fs::path> paths;
+  for (const tree::Operator* op : affected) paths.insert(changes.former_path(op->source));
+  for (const fs::path& file : changes.files()) {
+    const bool is_code =
+        tree::is_code(file.native()) && !tree::is_in_tests(file.native(), workspace.tree().root.native());
+    if (!is_code && !fs::is_directory(file)) continue;
+    const fs::path former = changes.past().locate(file);
+    if (!fs::exists(former)) continue;
+    if (!tree::is_header(file.native())) {
+      if (workspace.covers(file)) paths.insert(former);
+    } else if (may_register_others(former)) {
+      return changes.past().options().search.paths;
     }
-    return options;
   }
+  std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
+  return {paths.begin(), paths.end()};
+}
 
-  /// The operator in its former file, or else the only one of its name if that has left its file since.
-  const tree::Operator* predecessor(const Workspace& base, const OperatorSummary& op) const {
-    const std::vector<const tree::Operator*> candidates = base.named(op.op);
-    for (const tree::Operator* candidate : candidates) {
-      if (candidate->source == before(op.source)) return candidate;
-    }
-    return candidates.size() == 1 && workspace_.named(op.op).size() == 1 ? candidates[0] : nullptr;
+void mark_intended(const std::vector<CaseLine>& lines, const std::vector<protocol::Replayed>& intents,
+                   Finding& change) {
+  for (const protocol::Replayed& intent : intents) {
+    if (std::ranges::none_of(intent.findings,
+                             [&](const TracedFinding& it) { return same_cause(it.finding, change); }))
+      continue;
+    change.status = FindingStatus::intended;
+    change.reason = lines.at(intent.index).file + ":" + std::to_string(lines[intent.index].line);
+    change.if_intended.clear();
+    return;
   }
+}
 
-  bool same_site(const Finding& now, const Finding& then) const {
-    const fs::path new_file = (root_ / now.file).lexically_normal();
-    const fs::path old_file = (base_.root() / then.file).lexically_normal();
-    // A line that the change left alone has exactly one counterpart.
-    if (const std::optional<int> line = git::follow_line(new_file, now.line, before(now.file)))
-      return old_file == before(now.file) && *line == then.line;
-    // One that it wrote can only stand for a line that it removed, to the same effect.
-    const fs::path successor = old_file == before(now.file) ? new_file : root_ / then.file;
-    return !git::follow_line(old_file, then.line, successor) &&
-           (now.actual == then.actual || (now.line_text == then.line_text && now.message == then.message));
-  }
-
- private:
-  const Workspace& workspace_;
-  const ChangeSet& changes_;
-  const fs::path root_;
-  const PastTree base_;
-};
-
-bool is_open(const Finding& finding) {
-  return finding.status == FindingStatus::fresh && finding.cause.law != Law::allowance;
+/// One line of a case file would accept them all, so one finding will do.
+void fold_equal_witnesses(std::vector<Finding>& changes) {
+  std::ranges::sort(changes, {}, [](const Finding& it) {
+    return std::tuple(-static_cast<int>(it.severity), std::tie(it.file, it.line, it.id));
+  });
+  std::set<std::pair<std::string, FindingStatus>> seen;
+  std::erase_if(changes, [&](const Finding& it) {
+    return !it.witness.empty() && !seen.emplace(it.witness, it.status).second;
+  });
 }
 
 }  // namespace
 
-PastTree::PastTree(WorkspaceOptions now, const std::string& revision) : now_(std::move(now)) {
-  root_ = tree::find_root(now_.search);
-  const git::Repository repository(root_);
-  top_ = repository.top();
-  const fs::path& cache_dir = now_.build.cache_dir;
-  past_root_ = repository.export_tree(revision, cache_dir.empty() ? system::default_cache_dir() : cache_dir);
-}
-
-fs::path PastTree::locate(const fs::path& path) const {
-  if (path == root_) return past_root_;
-  if (!tree::is_within(path.native(), top_.native())) return path;
-  return (past_root_ / path.lexically_relative(root_)).lexically_normal();
-}
-
-WorkspaceOptions PastTree::options() const {
-  WorkspaceOptions then = now_;
-  then.search.root = past_root_;
-  for (std::vector<fs::path>* paths : {&then.search.paths, &then.build.include_dirs}) {
-    for (fs::path& path : *paths) path = locate(fs::weakly_canonical(fs::absolute(path)));
-    std::erase_if(*paths, [](const fs::path& path) { return !fs::exists(path); });
-  }
-  return then;
-}
-
-void mark_old_findings(const Workspace& workspace, const ChangeSet& changes,
-                       std::vector<runner::OperatorResult>& results, const runner::SearchOptions& options,
-                       const runner::Searcher& searcher) {
-  std::vector<runner::OperatorResult*> in_question;
-  std::vector<std::string> sources;
-  for (runner::OperatorResult& result : results) {
-    if (std::ranges::none_of(result.findings, is_open)) continue;
-    in_question.push_back(&result);
-    sources.push_back(result.summary.source);
-  }
-  if (in_question.empty()) return;
-  const TwoTrees trees(workspace, changes);
-  const WorkspaceOptions base_options = trees.base_options(sources);
-  if (base_options.search.paths.empty()) return;
-  Workspace base(base_options);
-
-  std::vector<runner::Request> requests;
-  std::erase_if(in_question, [&](const runner::OperatorResult* result) {
-    return trees.predecessor(base, result->summary) == nullptr;
-  });
-  for (const runner::OperatorResult* result : in_question) {
-    requests.push_back({trees.predecessor(base, result->summary), {}});
-    for (const Finding& finding : result->findings) requests.back().earlier.push_back(&finding);
-  }
-  const std::vector<runner::OperatorResult> on_base =
-      runner::search_operators(base, requests, read_tree_cases(base).by_operator, options, searcher);
-  const auto same_site = [&](const Finding& now, const Finding& then) { return trees.same_site(now, then); };
-  for (std::size_t op = 0; op < on_base.size(); ++op) {
-    for (std::size_t i = 0; i < in_question[op]->findings.size(); ++i) {
-      Finding& finding = in_question[op]->findings[i];
-      if (is_open(finding) && is_old(finding, on_base[op].replays[i], on_base[op].findings, same_site))
-        finding.status = FindingStatus::old;
+BaseRevision::BaseRevision(Workspace& workspace, const ChangeSet& changes,
+                           const std::vector<const tree::Operator*>& affected)
+    : workspace_(workspace), changes_(changes) {
+  std::vector<fs::path> paths = paths_on_base(workspace, changes, affected);
+  if (paths.empty()) return;
+  WorkspaceOptions options = changes.past().options();
+  options.search.paths = std::move(paths);
+  options.ops.clear();
+  base_ = std::make_unique<Workspace>(std::move(options));
+  stored_ = read_tree_cases(*base_);
+  for (const auto& [before, after] : compare::pair_operators(base_.get(), &workspace, {})) {
+    if (after != nullptr) {
+      predecessors_[after] = before;
+    } else if (is_chosen(workspace.options().ops, before->name)) {
+      gone_.push_back(before);
     }
   }
+}
+
+Regressions BaseRevision::compare(const tree::Operator& op, const StoredCases& stored, std::uint64_t seed,
+                                  std::optional<std::uint64_t> cases) {
+  constexpr std::uint64_t kBudget = 2 * kDefaultBudget;
+  const compare::Counterparts pair{predecessors_.contains(&op) ? predecessors_.at(&op) : nullptr, &op};
+  if (pair.before == nullptr) return {};
+  const std::vector<CaseLine> lines = compare::cases_of_both(stored_, stored, pair);
+  compare::PairRun compared = compare::run_pair(*base_, workspace_, pair,
+                                                {.task = protocol::Task::regress,
+                                                 .cases = lines,
+                                                 .seed = seed,
+                                                 .budget = cases.value_or(kBudget),
+                                                 .most_cases = cases.value_or(kDefaultMostCases)});
+  runner::WorkerRun& run = compared.run;
+  runner::blame_machine(run);
+  Regressions result{.remarks = run.summary.remarks, .problems = run.problems};
+  if (compared.old_failure) {
+    result.remarks.push_back("not compared with the base revision, where it " +
+                             compared.old_failure->message);
+  } else if (run.failure) {
+    result.changes.push_back(*run.failure);
+  }
+  for (Finding& finding : runner::merge_findings(std::move(run.findings))) {
+    if (finding.cause.law == Law::unchanged) mark_intended(lines, run.replays, finding);
+    (finding.cause.law == Law::unchanged ? result.changes : result.spread).push_back(std::move(finding));
+  }
+  for (const TracedDifference& found : run.differences) {
+    const bool is_signature = found.difference.kind == DifferenceKind::signature;
+    Finding finding = compare::to_finding(found.difference, is_signature ? Severity::note : Severity::error);
+    if (!is_signature) finding.message += ": the base revision registers one";
+    result.changes.push_back(std::move(finding));
+  }
+  for (Finding& finding : result.changes)
+    apply_severities(workspace_.config().severities_of(op.name), finding);
+  fold_equal_witnesses(result.changes);
+  return result;
+}
+
+void BaseRevision::mark_old_findings(const std::vector<const tree::Operator*>& operators,
+                                     std::vector<runner::OperatorResult>& results, const fs::path& baseline,
+                                     const runner::SearchOptions& options,
+                                     std::optional<std::uint64_t> cases) {
+  if (!base_) return;
+  const Baseline dropped = changes_.dropped_entries(baseline);
+  const auto was_excused = [&](const Finding& finding) {
+    Finding then{.cause = finding.cause};
+    Finding now = then;
+    apply_severities(base_->config().severities_of(finding.op), then);
+    apply_severities(workspace_.config().severities_of(finding.op), now);
+    const bool has_new_severity = then.severity != now.severity && then.severity < finding.severity;
+    return has_new_severity ||
+           find_allowance(base_->config().of(finding.op).allowances, finding.cause) != nullptr ||
+           std::ranges::any_of(dropped, [&](const Finding& entry) { return entry.id == finding.id; });
+  };
+  // The findings that are still in question, for each request.
+  std::vector<std::vector<Finding*>> open;
+  std::vector<runner::OperatorResult*> owners;
+  std::vector<const tree::Operator*> formers;
+  for (std::size_t i = 0; i < operators.size(); ++i) {
+    if (predecessors_[operators[i]] == nullptr) continue;
+    formers.push_back(predecessors_[operators[i]]);
+    owners.push_back(&results[i]);
+    open.emplace_back();
+    for (Finding& finding : results[i].findings) {
+      if (finding.status == FindingStatus::fresh && finding.cause.law != Law::allowance &&
+          !was_excused(finding))
+        open.back().push_back(&finding);
+    }
+  }
+  // Most are settled by their witnesses alone.
+  for (const bool searches : {false, true}) {
+    std::vector<runner::Request> requests;
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (open[i].empty()) continue;
+      requests.push_back({formers[i], {open[i].begin(), open[i].end()}});
+      places.push_back(i);
+    }
+    const std::vector<runner::OperatorResult> on_base = runner::search_operators(
+        *base_, requests, stored_.by_operator, options, runner::check_searcher(searches ? cases : 0));
+    for (std::size_t i = 0; i < on_base.size(); ++i) {
+      const runner::OperatorResult& then = on_base[i];
+      // Its problems are the machine's if it has neither a result nor a failure.
+      if (!then.complete && then.findings.empty()) append(owners[places[i]]->problems, then.problems);
+      std::vector<Finding*> unsettled;
+      for (std::size_t index = 0; index < then.replays.size(); ++index) {
+        Finding& finding = *open[places[i]][index];
+        if (is_old(finding, then.replays[index], then.findings)) {
+          finding.status = FindingStatus::old;
+        } else if (needs_search(finding, then.replays[index])) {
+          unsettled.push_back(&finding);
+        }
+      }
+      open[places[i]] = std::move(unsettled);
+    }
+  }
+}
+
+std::vector<Finding> BaseRevision::find_unregistered() const {
+  if (gone_.empty()) return {};
+  const fs::path& root = workspace_.tree().root;
+  const auto here = [&](const fs::path& former) {
+    return (root / base_->relative(former)).lexically_normal();
+  };
+  std::vector<fs::path> protos;
+  for (const tree::Operator* op : gone_) {
+    if (!op->proto_file.empty()) protos.push_back(here(op->proto_file));
+  }
+  const std::optional<tree::Tree> whole = workspace_.whole_tree(protos);
+  if (!whole)
+    throw Error("part of the tree cannot be read, so it is unknown what became of " + gone_[0]->name);
+  std::vector<Finding> findings;
+  for (const tree::Operator* op : gone_) {
+    // It may have moved, be excluded now, or have shared its declaration with a namesake.
+    const auto is_orphan = [&](const tree::Declaration& declaration) {
+      const auto is_it = [&](const fs::path& file) { return file == declaration.file; };
+      const auto was_it = [&](const fs::path& file) { return is_it(here(file)); };
+      const auto uses_it = [&](const tree::Operator& other) {
+        return other.name == op->name && (is_it(other.source) || is_it(other.proto_file) ||
+                                          std::ranges::any_of(other.definitions, is_it));
+      };
+      const bool has_namesake = std::ranges::count(whole->operators, op->name, &tree::Operator::name) > 0;
+      return declaration.op == op->name && std::ranges::none_of(whole->operators, uses_it) &&
+             (was_it(op->source) || was_it(op->proto_file) || std::ranges::any_of(op->definitions, was_it) ||
+              (!has_namesake && changes_.touches(declaration.file)));
+    };
+    const auto declaration = std::ranges::find_if(whole->declarations, is_orphan);
+    if (declaration == whole->declarations.end()) continue;
+    Finding finding = compare::to_finding({.op = op->name,
+                                           .source = base_->relative(op->source),
+                                           .kind = DifferenceKind::removed,
+                                           .file = workspace_.relative(declaration->file),
+                                           .line = declaration->line},
+                                          Severity::error);
+    finding.message = op->name + " is still declared, but the shape function that " + finding.source +
+                      " has on the base revision is no longer registered";
+    apply_severities(workspace_.config().severities_of(op->name), finding);
+    findings.push_back(std::move(finding));
+  }
+  return findings;
 }
 
 }  // namespace infercheck::gate

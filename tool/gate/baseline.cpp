@@ -9,7 +9,8 @@
 namespace infercheck::gate {
 namespace {
 
-constexpr std::string_view kVersion = "1";
+/// Version 1 has no `passes`.
+constexpr std::string_view kVersion = "2";
 
 struct TextField {
   const char* key;
@@ -25,15 +26,9 @@ constexpr std::array<TextField, 7> kTextFields{{{"op", &Finding::op},
                                                 {"reason", &Finding::reason}}};
 
 std::vector<std::string> entry_keys() {
-  std::vector<std::string> keys{"law", "severity", "detail"};
+  std::vector<std::string> keys{"law", "severity", "detail", "passes"};
   for (const TextField& field : kTextFields) keys.emplace_back(field.key);
   return keys;
-}
-
-Severity read_severity(const config::TomlValue& value) {
-  const auto* name = std::ranges::find(kSeverityNames, value.text());
-  if (name != kSeverityNames.end()) return static_cast<Severity>(name - kSeverityNames.begin());
-  value.fail("the severity is error, warning or note, not " + cite(value.text()));
 }
 
 Finding read_entry(const config::TomlValue& table) {
@@ -45,10 +40,11 @@ Finding read_entry(const config::TomlValue& table) {
   const config::TomlValue& law = *table.find("law");
   const config::TomlValue* detail = table.find("detail");
   Finding entry{.cause = parse_cause(law.law_named(law.text()), detail != nullptr ? detail->text() : ""),
-                .severity = read_severity(*table.find("severity"))};
+                .severity = table.find("severity")->severity()};
   for (const TextField& field : kTextFields) {
     if (const config::TomlValue* value = table.find(field.key)) entry.*field.member = value->text();
   }
+  if (const config::TomlValue* passes = table.find("passes")) entry.passes = passes->texts();
   // An update would write the damage back, and lose what the bytes said.
   if (entry.reason.find("\uFFFD") != std::string::npos)
     table.find("reason")->fail("this reason is not UTF-8: save the file as UTF-8");
@@ -59,7 +55,7 @@ void check_frame(const config::TomlValue& document, std::string_view content) {
   const config::TomlValue* version = document.find("baseline_version");
   if (version == nullptr || version->kind != config::TomlValue::Kind::integer)
     document.fail("not a baseline written by --update-baseline: it has no baseline_version");
-  if (version->scalar != kVersion)
+  if (version->scalar != kVersion && version->scalar != "1")
     version->fail("baseline version " + version->scalar + " needs a newer infercheck");
   document.table({"baseline_version", "finding", "end"});
   if (const config::TomlValue* end = document.find("end")) {
@@ -88,7 +84,8 @@ Finding entry_for(const Finding& finding) {
           .witness = finding.witness,
           .twin = finding.twin,
           .file = finding.file == finding.source ? "" : escape_controls(finding.file),
-          .reason = finding.reason};
+          .reason = finding.reason,
+          .passes = finding.passes};
 }
 
 Baseline parse_baseline(const std::string& file, std::string_view content) {
@@ -123,8 +120,20 @@ std::string to_text(Baseline baseline) {
       write("severity", std::string(name_of(entry.severity)));
       write("detail", detail_of(entry.cause));
     }
+    if (entry.passes.empty()) continue;
+    text += "passes = [\n";
+    for (const std::string& line : entry.passes) text += "  " + config::to_toml(line) + ",\n";
+    text += "]\n";
   }
   return text + "\n[end]\n";
+}
+
+std::vector<Finding*> Amendment::successors() {
+  std::vector<Finding*> entries;
+  for (auto& [key, successor] : successors_) {
+    if (successor) entries.push_back(&*successor);
+  }
+  return entries;
 }
 
 Baseline Amendment::applied_to(const Baseline& baseline) const {
@@ -140,9 +149,11 @@ Baseline Amendment::applied_to(const Baseline& baseline) const {
     const auto addition = added.find(cause_of(*kept));
     if (addition == added.end()) {
       result.push_back(std::move(*kept));
-    } else if (!entry.reason.empty()) {
-      result[addition->second].reason = entry.reason;
+      continue;
     }
+    Finding& successor = result[addition->second];
+    successor.severity = std::max(successor.severity, entry.severity);
+    if (!entry.reason.empty()) successor.reason = entry.reason;
   }
   return result;
 }

@@ -31,6 +31,9 @@ class Amendment {
   /// It takes the place of an entry of the same cause, and keeps that one's reason.
   void add(const Finding& finding) { additions_.push_back(entry_for(finding)); }
 
+  /// The entries that replace others.
+  std::vector<Finding*> successors();
+
   Baseline applied_to(const Baseline& baseline) const;
 
  private:

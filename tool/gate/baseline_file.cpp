@@ -90,10 +90,10 @@ Placement place_entries(const Workspace& workspace, const Baseline& baseline) {
   std::vector<fs::path> files;
   files.reserve(orphans.size());
   for (const OperatorKey& key : orphans) files.push_back(file_of(key));
-  const auto operators = workspace.every_operator(files);
-  if (!operators) return placement;
+  const std::optional<tree::Tree> whole = workspace.whole_tree(files);
+  if (!whole) return placement;
   std::set<OperatorKey> vacant;
-  for (const tree::Operator& op : *operators) {
+  for (const tree::Operator& op : whole->operators) {
     const OperatorKey key = key_of(workspace, op);
     orphans.erase(key);
     if (!entries.contains(key)) vacant.insert(key);

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "core/text/escape.h"
+#include "tool/gate/baseline_file.h"
 #include "tool/gate/file_list.h"
 #include "tool/system/files.h"
+#include "tool/system/installation.h"
 #include "tool/system/parallel.h"
 #include "tool/tree/paths.h"
+#include "tool/workspace/config_file.h"
 
 namespace infercheck::gate {
 namespace {
@@ -36,6 +39,7 @@ bool could_lie_in(const fs::path& place, const fs::path& path) {
 
 /// Our own operators' models and laws are part of the program, where no build can trace them.
 bool is_built_in(const fs::path& root, const fs::path& file) {
+  if (root != fs::canonical(system::share_dir() / "host").parent_path()) return false;
   const std::string layer = *file.lexically_relative(root).begin();
   return tree::is_code(file.native()) &&
          (layer == "reference" || layer == "properties" || layer == "host" || layer == "core");
@@ -55,6 +59,7 @@ ChangeSet ChangeSet::since(const Workspace& workspace, const std::string& revisi
   const git::Repository repository(workspace.tree().root);
   ChangeSet changes;
   changes.base_commit_ = repository.merge_base(revision);
+  changes.options_ = workspace.options();
   for (const git::Change& change : repository.changes_since(changes.base_commit_)) changes.add(change);
   return changes;
 }
@@ -64,7 +69,12 @@ ChangeSet ChangeSet::listed_in(const Workspace& workspace, const fs::path& list)
   ChangeSet changes;
   std::string stray;
   bool fits = false;
-  for (const std::string& name : parse_file_list(read_list(list))) {
+  const auto exists = [&](const std::string& name) {
+    std::error_code too_long;
+    return std::ranges::any_of(places,
+                               [&](const fs::path& place) { return fs::exists(place / name, too_long); });
+  };
+  for (const std::string& name : parse_file_list(list, read_list(list), exists)) {
     const fs::path path = fs::path(name).lexically_normal();
     for (const fs::path& place : places) {
       std::error_code error;
@@ -89,16 +99,39 @@ bool ChangeSet::touches(const fs::path& file) const {
   return false;
 }
 
+const PastTree& ChangeSet::past() const {
+  if (!past_) past_ = std::make_unique<PastTree>(options_, base_commit_);
+  return *past_;
+}
+
 fs::path ChangeSet::former_path(const fs::path& file) const {
   const auto renamed = former_paths_.find(file);
-  return renamed == former_paths_.end() ? file : renamed->second;
+  return past().locate(renamed == former_paths_.end() ? file : renamed->second);
+}
+
+Baseline ChangeSet::dropped_entries(const fs::path& baseline) const {
+  const fs::path file = baseline.empty() ? baseline : fs::weakly_canonical(fs::absolute(baseline));
+  if (base_commit_.empty() || !touches(file)) return {};
+  const Baseline now = read_baseline(file, true);
+  const fs::path former = former_path(file);
+  Baseline dropped;
+  try {
+    dropped = read_baseline(former, true);
+  } catch (const Error&) {
+    return {};
+  }
+  std::set<std::tuple<std::string, std::string, std::string, Severity>> kept;
+  for (const Finding& entry : now) kept.emplace(entry.source, entry.id, entry.witness, entry.severity);
+  std::erase_if(dropped, [&](const Finding& entry) {
+    return kept.contains({entry.source, entry.id, entry.witness, entry.severity});
+  });
+  return dropped;
 }
 
 std::optional<config::Config> ChangeSet::former_config(const Workspace& workspace) const {
   if (!touches(workspace.tree().root / config::kConfigName)) return workspace.config();
   if (base_commit_.empty()) return std::nullopt;
-  const fs::path root =
-      git::Repository(workspace.tree().root).export_tree(base_commit_, workspace.cache_dir());
+  const fs::path root = past().locate(workspace.tree().root);
   try {
     return read_config(root);
   } catch (const Error&) {
@@ -123,16 +156,24 @@ bool ChangeSet::touches_cases(const Workspace& workspace, const tree::Operator& 
          });
 }
 
-std::vector<const tree::Operator*> ChangeSet::affected(Workspace& workspace,
-                                                       const std::vector<const tree::Operator*>& operators,
-                                                       const StoredCases& stored, unsigned jobs) const {
+std::vector<const tree::Operator*> ChangeSet::affected(Workspace& workspace, const StoredCases& stored,
+                                                       const fs::path& baseline, unsigned jobs) const {
+  const std::vector<const tree::Operator*>& operators = workspace.selected();
   const fs::path& root = workspace.tree().root;
   const std::optional<config::Config> before = former_config(workspace);
   std::vector<fs::path> files(files_.begin(), files_.end());
-  if (!before || (root == own_root() && std::ranges::any_of(files, [&](const fs::path& file) {
-                    return is_built_in(root, file);
-                  }))) {
+  const bool hides_baseline_change =
+      base_commit_.empty() && !baseline.empty() && touches(fs::weakly_canonical(fs::absolute(baseline)));
+  if (!before || hides_baseline_change ||
+      std::ranges::any_of(files, [&](const fs::path& file) { return is_built_in(root, file); }))
     return operators;
+  std::set<std::string> unlisted;
+  for (const Finding& entry : dropped_entries(baseline)) unlisted.insert(entry.op);
+  // An operator may have used a function that a source no longer defines.
+  for (const fs::path& file : files_) {
+    if (!base_commit_.empty() && tree::is_source(file.native()) &&
+        !tree::is_in_tests(file.native(), root.native()) && fs::exists(past().locate(file)))
+      files.push_back(past().locate(file));
   }
   for (const fs::path& path : files_) {
     std::error_code error;
@@ -146,8 +187,8 @@ std::vector<const tree::Operator*> ChangeSet::affected(Workspace& workspace,
   std::vector<const tree::Operator*> chosen = operators;
   system::parallel_for(chosen.size(), jobs, [&](std::size_t i) {
     const tree::Operator& op = *operators[i];
-    if (config::treats_alike(*before, workspace.config(), op.name) && !touches_cases(workspace, op, stored) &&
-        !workspace.may_depend_on(op, files)) {
+    if (!unlisted.contains(op.name) && config::treats_alike(*before, workspace.config(), op.name) &&
+        !touches_cases(workspace, op, stored) && !workspace.may_depend_on(op, files)) {
       chosen[i] = nullptr;
     }
   });

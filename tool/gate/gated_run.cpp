@@ -3,14 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <future>
 
 #include "core/list.h"
+#include "core/text/escape.h"
+#include "tool/compile/sources.h"
 #include "tool/gate/allowances.h"
 #include "tool/gate/base_revision.h"
 #include "tool/gate/baseline_file.h"
+#include "tool/gate/extent.h"
 #include "tool/gate/matching.h"
 #include "tool/system/files.h"
+#include "tool/system/parallel.h"
 #include "tool/system/process.h"
+#include "tool/tree/file_index.h"
 #include "tool/tree/paths.h"
 
 // One run of `check` or `fuzz`, from choosing the operators to giving each finding its status. A finding is
@@ -21,15 +28,25 @@ namespace {
 
 using Operators = std::vector<const tree::Operator*>;
 
-/// Deals the names out to the shards in turn. Operators of one name stay together, because they share their
-/// allowances.
-Operators share_of(const Shard& shard, Operators operators) {
-  std::map<std::string, std::size_t> turns;
-  for (const tree::Operator* op : operators) turns.emplace(op->name, turns.size());
-  std::erase_if(operators, [&](const tree::Operator* op) {
-    return turns.at(op->name) % shard.count != shard.index - 1;
-  });
-  return operators;
+/// Any file may be one that some shard's operators are built from.
+std::string digest_sources(const Workspace& workspace, unsigned jobs) {
+  const tree::Tree& tree = workspace.tree();
+  std::vector<fs::path> folders = workspace.options().build.include_dirs;
+  for (const std::string& folder : workspace.config().include_paths) folders.push_back(tree.root / folder);
+  folders.push_back(tree.root);
+  std::string text;
+  for (const fs::path& given : folders) {
+    const fs::path folder = fs::weakly_canonical(fs::absolute(given));
+    const tree::Files files = tree.index->under(folder.native());
+    std::vector<std::string> digests(files.size());
+    system::parallel_for(files.size(), jobs, [&](std::size_t i) {
+      // A cache may lie in the tree, with other revisions in it.
+      if (!tree::is_within(files[i], fs::absolute(workspace.cache_dir()).lexically_normal().native()))
+        digests[i] = files[i].substr(folder.native().size()) + compile::current_digest(files[i]);
+    });
+    for (const std::string& digest : digests) text += digest;
+  }
+  return system::digest(text);
 }
 
 class GatedSearch {
@@ -44,16 +61,27 @@ class GatedSearch {
   }
 
   GatedRun run(const runner::Searcher& searcher) {
-    const std::vector<runner::Request> requests = make_requests(choose_operators());
-    results_ =
-        runner::search_operators(workspace_, requests, std::move(stored_.by_operator), options_, searcher);
+    choose_operators();
+    if (!gating_.changed_since.empty()) base_.emplace(workspace_, *changes_, affected_);
+    // A small change leaves a processor free to compare while another searches.
+    const unsigned lanes = options_.jobs == 0 ? system::processor_count() : options_.jobs;
+    std::future<std::vector<Regressions>> regressions =
+        std::async(base_ && operators_.size() < lanes ? std::launch::async : std::launch::deferred,
+                   [this] { return compare_with_base(); });
+    const std::vector<runner::Request> requests = make_requests();
+    results_ = runner::search_operators(workspace_, requests, stored_.by_operator, options_, searcher);
     if (gating_.thorough) report_unused_allowances(workspace_, results_);
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-      std::erase_if(results_[i].findings, [&](const Finding& finding) { return !is_wanted(finding); });
-      match_entries(requests[i], results_[i]);
-    }
+    for (std::size_t i = 0; i < requests.size(); ++i) match_entries(*operators_[i], results_[i]);
     apply_allowances(workspace_, results_);
-    if (!gating_.changed_since.empty() && !system::interrupted()) compare_with_base();
+    if (base_ && !system::interrupted()) {
+      base_->mark_old_findings(operators_, results_, gating_.baseline, options_, gating_.cases);
+      add_regressions(regressions.get());
+      apply_allowances(workspace_, results_);
+    }
+    // `merge` may put a shard's findings into a baseline, and cannot run anything.
+    if ((gating_.update_baseline || gating_.shard) && !system::interrupted()) delimit_all();
+    for (runner::OperatorResult& result : results_)
+      std::erase_if(result.findings, [&](const Finding& finding) { return !is_wanted(finding); });
     handle_gone_entries();
     assemble();
     if (gating_.update_baseline && system::interrupted()) {
@@ -70,21 +98,18 @@ class GatedSearch {
            gating_.laws.contains(finding.cause.law);
   }
 
-  Operators choose_operators() {
-    Operators operators = workspace_.selected();
-    if (changes_) {
-      operators = changes_->affected(workspace_, operators, stored_, options_.jobs);
-      run_.notes.push_back(operators.empty() ? "the change touches no operator, so there is nothing to check"
-                                             : fmt::format("the change touches {} of {} operators",
-                                                           operators.size(), workspace_.selected().size()));
-    }
-    if (!gating_.shard) return operators;
-    run_.result.shard = label_shard(*gating_.shard, describe_plan(operators));
-    return share_of(*gating_.shard, operators);
+  void choose_operators() {
+    affected_ = changes_ ? changes_->affected(workspace_, stored_, gating_.baseline, options_.jobs)
+                         : workspace_.selected();
+    if (gating_.shard) run_.result.shard = label_shard(*gating_.shard, describe_plan());
+    std::ranges::copy_if(affected_, std::back_inserter(operators_),
+                         [&](const tree::Operator* op) { return is_ours(op->name); });
   }
 
+  bool is_ours(const std::string& op) const { return !gating_.shard || is_in_shard(op, *gating_.shard); }
+
   /// Equal for the shards of one run, wherever each has its checkout.
-  std::string describe_plan(const Operators& operators) const {
+  std::string describe_plan() const {
     constexpr std::size_t kDigits = 8;
     std::string plan =
         fmt::format("{} {}\n{}", gating_.cases.value_or(0), changes_ ? changes_->base_commit() : "",
@@ -92,18 +117,22 @@ class GatedSearch {
     for (const Law law : gating_.laws) plan.append(name_of(law)).append("\n");
     for (const std::string& macro : workspace_.options().build.macros) plan += macro + "\n";
     if (fs::exists(root_ / config::kConfigName)) plan += system::read_bytes(root_ / config::kConfigName);
-    for (const tree::Operator* op : operators) {
-      plan += op->name + workspace_.relative(op->source) + system::digest(system::read_bytes(op->source)) +
-              op->proto_text;
-    }
-    return system::digest(plan).substr(0, kDigits);
+    for (const tree::Operator* op : affected_)
+      plan += op->name + workspace_.relative(op->source) + op->proto_text;
+    return system::digest(plan + digest_sources(workspace_, options_.jobs)).substr(0, kDigits);
   }
 
-  std::vector<runner::Request> make_requests(const Operators& operators) {
+  /// Each has an operator's entries, and then their passes.
+  std::vector<runner::Request> make_requests() {
     std::vector<runner::Request> requests;
-    for (const tree::Operator* op : operators) {
-      requests.push_back({op, placement_.by_operator[op]});
-      std::erase_if(requests.back().earlier, [&](const Finding* entry) { return !is_wanted(*entry); });
+    for (const tree::Operator* op : operators_) {
+      std::vector<const Finding*>& entries = placement_.by_operator[op];
+      std::erase_if(entries, [&](const Finding* entry) { return !is_wanted(*entry); });
+      requests.push_back({op, entries});
+      for (const Finding* entry : entries) {
+        for (Finding& pass : passes_of(*entry))
+          requests.back().earlier.push_back(&passes_.emplace_back(std::move(pass)));
+      }
     }
     return requests;
   }
@@ -124,12 +153,22 @@ class GatedSearch {
     return result.complete;
   }
 
-  void match_entries(const runner::Request& request, runner::OperatorResult& result) {
+  void match_entries(const tree::Operator& op, runner::OperatorResult& result) {
     if (result.summary.op.empty()) return;
+    const std::vector<const Finding*>& entries = placement_.by_operator[&op];
+    // Where every case is refused, every witness passes.
+    const bool accepts_nothing =
+        std::ranges::count(result.findings, Cause{Law::checked, Aspect::nothing_accepted}, &Finding::cause) >
+        0;
     std::vector<Retrial> retrials;
-    retrials.reserve(request.earlier.size());
-    for (const Finding* entry : request.earlier)
-      retrials.push_back({entry, result.replays[retrials.size()], was_looked_for(*entry, result)});
+    std::size_t next_pass = entries.size();
+    for (const Finding* entry : entries) {
+      Replay& replay = result.replays[retrials.size()];
+      if (accepts_nothing && replay && replay->empty()) replay.reset();
+      retrials.push_back({entry, replay, was_looked_for(*entry, result)});
+      for (std::size_t count = 0; count < entry->passes.size(); ++count)
+        append(retrials.back().spread, result.replays[next_pass++].value_or(std::vector<Finding>()));
+    }
     for (const Finding* entry :
          match_baseline(result.summary.source, retrials, result.findings, amendment_)) {
       if (!result.complete || !has_replay(*entry)) continue;
@@ -138,13 +177,44 @@ class GatedSearch {
     }
   }
 
-  void compare_with_base() {
-    try {
-      mark_old_findings(workspace_, *changes_, results_, options_, runner::check_searcher(gating_.cases));
-    } catch (const Error& error) {
-      run_.notes.push_back(std::string("no finding counts as old, as the base revision cannot be checked: ") +
-                           error.what());
+  std::vector<Regressions> compare_with_base() {
+    std::vector<Regressions> found(operators_.size());
+    system::parallel_for(found.size(), options_.jobs, [&](std::size_t i) {
+      if (!system::interrupted())
+        found[i] = base_->compare(*operators_[i], stored_, options_.seed, gating_.cases);
+    });
+    return found;
+  }
+
+  void add_regressions(std::vector<Regressions> found) {
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      runner::OperatorResult& result = results_[i];
+      // Otherwise the search has said what is wrong.
+      if (result.complete) append(result.findings, std::move(found[i].changes));
+      for (Finding& shown : found[i].spread)
+        mark_as_spread(std::move(shown), "this case keeps the law on the base revision", result.findings);
+      append(result.summary.remarks, found[i].remarks);
+      append(result.problems, found[i].problems);
     }
+    for (Finding& finding : base_->find_unregistered()) {
+      ++unregistered_;
+      if (is_ours(finding.op)) results_.push_back({{finding.op, finding.source}, {finding}});
+    }
+  }
+
+  void delimit_all() {
+    std::map<std::pair<std::string, std::string>, std::vector<Finding*>> kept;
+    if (gating_.update_baseline) {
+      for (Finding* entry : amendment_.successors()) kept[{entry->source, entry->op}].push_back(entry);
+    }
+    for (const tree::Operator* op : operators_) stored_.by_operator[op];
+    system::parallel_for(operators_.size(), options_.jobs, [&](std::size_t i) {
+      const auto entries = kept.find({escape_controls(results_[i].summary.source), operators_[i]->name});
+      if (!results_[i].complete || system::interrupted()) return;
+      delimit_faults(workspace_, *operators_[i], stored_.by_operator.at(operators_[i]),
+                     entries == kept.end() ? std::vector<Finding*>() : entries->second,
+                     gating_.update_baseline, results_[i]);
+    });
   }
 
   void handle_gone_entries() {
@@ -168,25 +238,17 @@ class GatedSearch {
           fmt::format("the baseline's {} ({}) is no longer in the tree: {}", op, source, fate));
   }
 
-  /// A line is at fault only if its operator is nowhere, rather than left out of this run.
-  std::vector<CaseProblem> faulty_lines() const {
-    std::vector<CaseProblem> problems = stored_.malformed;
-    if (stored_.for_unknown_operators.empty() || workspace_.is_partial()) return problems;
-    std::set<std::string> elsewhere;
-    for (const tree::Operator& op : workspace_.every_operator().value_or(std::vector<tree::Operator>()))
-      elsewhere.insert(op.name);
-    std::ranges::copy_if(
-        stored_.for_unknown_operators, std::back_inserter(problems),
-        [&](const CaseProblem& problem) { return !elsewhere.contains(problem.unknown_name); });
-    return problems;
-  }
-
   void assemble() {
     RunResult& result = run_.result;
     result.root = workspace_.root_from_here();
     result.seed = options_.seed;
-    for (const CaseProblem& problem : faulty_lines()) {
-      if (!changes_ || changes_->touches(root_ / problem.file)) result.problems.push_back(problem.text);
+    result.problems = find_unused_files(workspace_, stored_);
+    if (changes_) {
+      const std::size_t count = affected_.size() + unregistered_;
+      run_.notes.insert(run_.notes.begin(),
+                        count == 0 ? "the change touches no operator, so there is nothing to check"
+                                   : fmt::format("the change touches {} of {} operators", count,
+                                                 workspace_.selected().size() + unregistered_));
     }
     for (runner::OperatorResult& op : results_) {
       if (op.summary.op.empty()) continue;
@@ -207,14 +269,16 @@ class GatedSearch {
   Placement placement_;
   std::optional<ChangeSet> changes_;
   StoredCases stored_;
+  /// Those of all shards, and of this one.
+  Operators affected_;
+  Operators operators_;
+  std::size_t unregistered_ = 0;
+  std::optional<BaseRevision> base_;
+  std::deque<Finding> passes_;
   std::vector<runner::OperatorResult> results_;
   Amendment amendment_;
   GatedRun run_;
 };
-
-bool is_unlisted(const Finding& finding) {
-  return finding.status == FindingStatus::fresh || finding.status == FindingStatus::old;
-}
 
 }  // namespace
 

@@ -25,7 +25,10 @@ class EntryMatch {
     if (!retrial.replay) return;
     // A witness may break the law in other ways too, and those are no business of this entry's.
     for (const Finding& shown : *retrial.replay) {
-      if (may_be_same(shown.cause, entry_.cause) && (own_ == nullptr || shown.cause == entry_.cause))
+      const auto likeness = [&](const Finding& it) {
+        return std::pair(it.id == entry_.id, it.cause == entry_.cause);
+      };
+      if (may_be_same(shown.cause, entry_.cause) && (own_ == nullptr || likeness(shown) > likeness(*own_)))
         own_ = &shown;
     }
   }
@@ -48,7 +51,8 @@ class EntryMatch {
     for (Finding& finding : findings_) {
       if (!is_its(finding)) continue;
       if (finding.severity <= entry_.severity) finding.status = FindingStatus::known;
-      if (claimed == nullptr || finding.cause == entry_.cause) claimed = &finding;
+      if (claimed == nullptr || (finding.cause == entry_.cause && claimed->id != entry_.id))
+        claimed = &finding;
       if (!entry_.reason.empty() && (finding.reason.empty() || finding.cause == entry_.cause))
         finding.reason = entry_.reason;
     }
@@ -60,6 +64,7 @@ class EntryMatch {
       successor.witness = entry_.witness;
       successor.twin = entry_.twin;
     }
+    successor.passes = entry_.passes;
     return successor;
   }
 
@@ -67,20 +72,16 @@ class EntryMatch {
     return (retrial_.replay || !has_replay(entry_)) && (retrial_.looked_for || !goes_by_name(entry_));
   }
 
-  /// Then the fault has changed, rather than gone.
-  bool shows_new_fault() const {
-    return retrial_.replay && std::ranges::any_of(findings_, [&](const Finding& finding) {
-             return finding.status == FindingStatus::fresh && has_cause(*retrial_.replay, finding);
-           });
-  }
+  /// Otherwise the fault has changed, or hides behind an answer that says nothing.
+  bool is_mended() const { return !retrial_.replay || retrial_.replay->empty(); }
 
  private:
   bool is_its(const Finding& finding) const {
     if (goes_by_name(entry_)) return finding.cause == entry_.cause;
-    // The witness may pass now, or fail only beside a stored case that expects an answer, while the search
-    // finds the same id.
-    return own_ == nullptr ? finding.id == entry_.id && finding.cause == entry_.cause
-                           : same_cause(finding, *own_);
+    // The witness may pass now, fail at another line, or fail only beside a stored case that expects an
+    // answer, while the search finds the same id.
+    const bool has_its_id = finding.id == entry_.id && finding.cause == entry_.cause;
+    return has_its_id || (own_ != nullptr && same_cause(finding, *own_));
   }
 
   const Retrial& retrial_;
@@ -110,6 +111,10 @@ std::vector<const Finding*> match_baseline(const std::string& source, const std:
   successors.reserve(matches.size());
   for (EntryMatch& match : matches) successors.push_back(match.claim_findings());
 
+  for (const Retrial& retrial : retrials) {
+    for (const Finding& shown : retrial.spread)
+      mark_as_spread(shown, "this case kept the law when the baseline was written", findings);
+  }
   std::vector<Finding> fixed;
   std::vector<const Finding*> untried;
   for (std::size_t i = 0; i < matches.size(); ++i) {
@@ -120,7 +125,7 @@ std::vector<const Finding*> match_baseline(const std::string& source, const std:
       amendment.replace(entry, *successors[i]);
     } else if (matches[i].was_tried()) {
       amendment.drop(entry);
-      if (!matches[i].shows_new_fault()) fixed.push_back(as_fixed(moved));
+      if (matches[i].is_mended()) fixed.push_back(as_fixed(moved));
     } else {
       amendment.replace(entry, entry_for(moved));
       untried.push_back(&entry);
@@ -130,23 +135,35 @@ std::vector<const Finding*> match_baseline(const std::string& source, const std:
   return untried;
 }
 
-bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched,
-            const SameSite& same_site) {
-  if (goes_by_name(finding)) {
-    const bool has_answer = finding.cause.law == Law::expectation;
-    return std::ranges::any_of(searched, [&](const Finding& before) {
-      return finding.cause == before.cause && before.message == finding.message &&
-             (!has_answer || (before.actual == finding.actual && before.expected == finding.expected));
-    });
-  }
-  return replay && std::ranges::any_of(*replay, [&](const Finding& before) {
-           // Only a search can tell that a stored case makes a twin trusted, or that every case fails.
-           const auto is_as_grave = [&](const Finding& other) {
-             return same_cause(other, before) && other.severity >= finding.severity;
-           };
-           return finding.cause == before.cause && same_site(finding, before) &&
-                  (is_as_grave(before) || std::ranges::any_of(searched, is_as_grave));
-         });
+void mark_as_spread(Finding shown, std::string why, std::vector<Finding>& findings) {
+  shown.why = shown.why.empty() ? std::move(why) : why + "; " + shown.why;
+  const auto holder = std::ranges::find_if(findings, [&](const Finding& it) {
+    return it.status != FindingStatus::fixed && same_cause(it, shown) &&
+           it.cause.subject == shown.cause.subject;
+  });
+  if (holder == findings.end()) return findings.push_back(std::move(shown));
+  if (holder->status == FindingStatus::fresh && holder->severity >= shown.severity) return;
+  if (holder->cause == shown.cause) shown.id = holder->id;
+  *holder = std::move(shown);
+}
+
+bool needs_search(const Finding& finding, const Replay& replay) { return goes_by_name(finding) || !replay; }
+
+bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched) {
+  const Law law = finding.cause.law;
+  if (!needs_search(finding, replay))
+    return std::ranges::any_of(*replay, [&](const Finding& before) { return before.cause.law == law; });
+  return std::ranges::any_of(searched, [&](const Finding& before) {
+    // A witness that the old signature cannot read.
+    if (!goes_by_name(finding))
+      return before.cause.law == law && before.line_text == finding.line_text &&
+             before.severity >= finding.severity;
+    // Which name the host lacks first says nothing about the change.
+    const bool is_alike = before.message == finding.message || finding.cause.aspect == Aspect::host_gap;
+    return finding.cause == before.cause && is_alike &&
+           (law != Law::expectation ||
+            (before.actual == finding.actual && before.expected == finding.expected));
+  });
 }
 
 }  // namespace infercheck::gate

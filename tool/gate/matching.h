@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "tool/gate/baseline.h"
@@ -14,6 +13,8 @@ struct Retrial {
   Replay replay;
   /// For an entry that its witness alone cannot show: whether the run would have found it again.
   bool looked_for = false;
+  /// What the entry's `passes` show now.
+  std::vector<Finding> spread;
 };
 
 /// Marks the findings that the entries know, adds those that only a witness showed, and lists the fixed.
@@ -21,11 +22,13 @@ struct Retrial {
 std::vector<const Finding*> match_baseline(const std::string& source, const std::vector<Retrial>& retrials,
                                            std::vector<Finding>& findings, Amendment& amendment);
 
-/// Whether a finding's site and a site on the base revision are the same place.
-using SameSite = std::function<bool(const Finding& now, const Finding& before)>;
+/// Makes a fault new, although it may be known or old, because this witness of it used to pass.
+void mark_as_spread(Finding shown, std::string why, std::vector<Finding>& findings);
+
+/// Whether only a search of the base revision can tell that a finding is old.
+bool needs_search(const Finding& finding, const Replay& replay);
 
 /// Whether the base revision has the fault too, given the replay there and what a search found there.
-bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched,
-            const SameSite& same_site);
+bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched);
 
 }  // namespace infercheck::gate

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/list.h"
 #include "core/text/escape.h"
+#include "tool/system/files.h"
 
 namespace infercheck::gate {
 namespace {
@@ -78,6 +79,10 @@ Shard parse_shard(std::string_view text) {
   if (shard.index < 1 || shard.index > shard.count || shard.count > kMostShards)
     throw Error("a shard is I/N, with I from 1 to N and N at most 10000, not " + cite(text));
   return shard;
+}
+
+bool is_in_shard(const std::string& op, const Shard& shard) {
+  return std::stoull(system::digest(op).substr(0, 15), nullptr, 16) % shard.count == shard.index - 1;
 }
 
 std::string label_shard(const Shard& shard, const std::string& plan) {

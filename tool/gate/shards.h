@@ -18,6 +18,10 @@ struct Shard {
 /// Reads `I/N`. Throws Error.
 Shard parse_shard(std::string_view text);
 
+/// By a hash of the name, so that an operator keeps its shard, and with it its corpus, as others come and go.
+/// Operators of one name stay together, because they share their allowances.
+bool is_in_shard(const std::string& op, const Shard& shard);
+
 /// For RunResult::shard. `plan` is a digest of all that the shards of one run have in common.
 std::string label_shard(const Shard& shard, const std::string& plan);
 

@@ -1,5 +1,8 @@
 #include "tool/git/repository.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -8,7 +11,7 @@
 #include "core/list.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
-#include "tool/cache/build_cache.h"
+#include "tool/cache/entry.h"
 #include "tool/cache/limits.h"
 #include "tool/system/files.h"
 #include "tool/system/process.h"
@@ -44,18 +47,6 @@ std::string git(const fs::path& folder, const Words& arguments, const Words& set
 
 /// The fields of `-z` output.
 Words split_fields(std::string_view output) { return split(output, {"\0", 1}); }
-
-struct Hunk {
-  int first = 0;
-  int count = 0;
-};
-
-/// Reads `12,3`, or `12` for one line. An empty hunk names the line before it.
-Hunk read_hunk(const char* text, char*& rest) {
-  const auto first = static_cast<int>(std::strtol(text, &rest, 10));
-  const int count = *rest == ',' ? static_cast<int>(std::strtol(rest + 1, &rest, 10)) : 1;
-  return {count == 0 ? first + 1 : first, count};
-}
 
 }  // namespace
 
@@ -101,59 +92,73 @@ std::vector<Change> Repository::changes_since(const std::string& commit) const {
   return changes;
 }
 
-void Repository::write_files(const std::string& commit, const fs::path& folder, const fs::path& index) const {
-  fs::create_directories(folder);
-  fs::remove(index);
-  git(top_,
-      {"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c",
-       "core.hooksPath=/dev/null", "--work-tree=" + folder.string(), "read-tree", "--reset", "-u",
-       "--no-recurse-submodules", commit},
-      {"GIT_INDEX_FILE=" + index.string(), "GIT_LFS_SKIP_SMUDGE=1"});
-
+/// Those that are checked out, each with its commit.
+std::vector<std::pair<std::string, std::string>> Repository::submodules(const std::string& commit) const {
   constexpr std::string_view kSubmodule = "160000 commit ";
+  std::vector<std::pair<std::string, std::string>> found;
   for (const std::string& entry : split_fields(git(top_, {"ls-tree", "-r", "-d", "-z", commit}))) {
     const std::size_t tab = entry.find('\t');
     const std::string name = entry.substr(tab + 1);
-    if (!entry.starts_with(kSubmodule) || !fs::exists(top_ / name / ".git")) continue;
+    if (entry.starts_with(kSubmodule) && fs::exists(top_ / name / ".git"))
+      found.emplace_back(name, entry.substr(kSubmodule.size(), tab - kSubmodule.size()));
+  }
+  return found;
+}
+
+/// With the index of an earlier export, git writes only the files that differ from it or were damaged since.
+void Repository::write_files(const std::string& commit, const fs::path& folder, const fs::path& slot) const {
+  fs::create_directories(folder);
+  git(top_,
+      {"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c",
+       "core.hooksPath=/dev/null", "-c", "checkout.workers=0", "--work-tree=" + folder.string(), "read-tree",
+       "--reset", "-u", "--no-recurse-submodules", commit},
+      {"GIT_INDEX_FILE=" + (slot / system::digest(top_.native())).string(), "GIT_LFS_SKIP_SMUDGE=1"});
+  for (const auto& [name, its_commit] : submodules(commit)) {
     const Repository submodule(top_ / name);
-    submodule.write_files(submodule.commit(entry.substr(kSubmodule.size(), tab - kSubmodule.size())),
-                          folder / name, index);
+    submodule.write_files(submodule.commit(its_commit), folder / name, slot);
   }
 }
 
-fs::path Repository::export_tree(const std::string& revision, const fs::path& cache_dir) const {
+/// A repository has one slot in the cache, which is moved from revision to revision, and more while runs
+/// overlap.
+Export Repository::export_tree(const std::string& revision, const fs::path& cache_dir) const {
   const std::string name = commit(revision);
-  const fs::path folder = fs::weakly_canonical(fs::absolute(cache_dir)) / "revisions" / name;
   cache::hold_cache(cache_dir);
-  if (!fs::exists(folder)) {
+  Export exported;
+  fs::path slot;
+  for (int number = 0; !exported.lock; ++number) {
+    slot = fs::weakly_canonical(fs::absolute(cache_dir)) / "revisions" /
+           system::digest(top_.native() + std::to_string(number));
+    std::error_code reported_by_open;
+    fs::create_directories(slot, reported_by_open);
+    auto lock = std::make_unique<system::Descriptor>(open(slot.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (lock->number() >= 0 && flock(lock->number(), LOCK_EX | LOCK_NB) == 0) {
+      exported.lock = std::move(lock);
+    } else if (errno != EWOULDBLOCK) {
+      throw Error("cannot write " + slot.string() + ": " + std::strerror(errno));
+    }
+  }
+  // What is there is kept only if it was finished, no power cut can have come since, and no submodule has
+  // left.
+  std::string seal = system::read_bytes("/proc/sys/kernel/random/boot_id");
+  for (const auto& [path, its_commit] : submodules(name)) seal += path + "\n";
+  const auto write_afresh = [&] {
     cache::note_cache_growth(cache_dir);
-    const cache::ScratchFolder scratch(folder.parent_path(), name + ".");
-    write_files(name, scratch.path / "files", scratch.path / "index");
-    std::error_code error;
-    fs::rename(scratch.path / "files", folder, error);
-    // Another run may have been quicker.
-    if (error && !fs::exists(folder)) throw Error("cannot write " + folder.string() + ": " + error.message());
+    for (const fs::directory_entry& entry : fs::directory_iterator(slot)) fs::remove_all(entry);
+    write_files(name, slot / "files", slot);
+  };
+  const bool is_sound =
+      cache::read_entry(slot / "seal") == seal && fs::exists(slot / system::digest(top_.native()));
+  fs::remove(slot / "seal");
+  try {
+    is_sound ? write_files(name, slot / "files", slot) : write_afresh();
+  } catch (const Error&) {
+    if (!is_sound) throw;
+    write_afresh();
   }
-  system::mark_used(folder);
-  return root_ == top_ ? folder : folder / root_.lexically_relative(top_);
-}
-
-std::optional<int> follow_line(const fs::path& from, int line, const fs::path& to) {
-  if (!fs::exists(from) || !fs::exists(to)) return std::nullopt;
-  const system::Completion diff = try_git(
-      "/", {"diff", "--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--patience",
-            "--ignore-all-space", "--unified=0", "--inter-hunk-context=0", "--", from, to});
-  if (diff.status > 1) throw Error("git failed: " + without_newline(diff.errors));
-  int shift = 0;
-  for (std::size_t at = 0; (at = diff.output.find("\n@@ -", at)) != std::string::npos; ++at) {
-    char* rest = nullptr;
-    const Hunk removed = read_hunk(diff.output.c_str() + at + std::strlen("\n@@ -"), rest);
-    const Hunk added = read_hunk(rest, rest);
-    if (line < removed.first) break;
-    if (line < removed.first + removed.count) return std::nullopt;
-    shift += added.count - removed.count;
-  }
-  return line + shift;
+  cache::write_entry(slot / "seal", seal);
+  exported.root = root_ == top_ ? slot / "files" : slot / "files" / root_.lexically_relative(top_);
+  return exported;
 }
 
 }  // namespace infercheck::git

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "tool/system/descriptor.h"
 #include "tool/system/filesystem.h"
 
 namespace infercheck::git {
@@ -13,6 +14,13 @@ struct Change {
   fs::path path;
   /// Its former name, if it was renamed.
   fs::path renamed_from;
+};
+
+/// A revision's files, which stay as they are while this lives.
+struct Export {
+  /// The folder that stands for the repository's `root`. It is absent if the revision has no such folder.
+  fs::path root;
+  std::unique_ptr<system::Descriptor> lock;
 };
 
 /// The git repository that holds a folder. Each function throws Error with the cause and what to do.
@@ -32,20 +40,16 @@ class Repository {
   /// How the files on disk differ from a commit: committed, staged, unstaged and untracked changes.
   std::vector<Change> changes_since(const std::string& commit) const;
 
-  /// Copies a revision's files into the cache, once, and returns the folder that stands for `root` there; it
-  /// is absent if the revision has no such folder. The work tree and the index are left alone.
-  fs::path export_tree(const std::string& revision, const fs::path& cache_dir) const;
+  /// Copies a revision's files into the cache. The work tree and the index are left alone.
+  Export export_tree(const std::string& revision, const fs::path& cache_dir) const;
 
  private:
   bool is_shallow() const;
-  void write_files(const std::string& commit, const fs::path& folder, const fs::path& index) const;
+  std::vector<std::pair<std::string, std::string>> submodules(const std::string& commit) const;
+  void write_files(const std::string& commit, const fs::path& folder, const fs::path& slot) const;
 
   fs::path root_;
   fs::path top_;
 };
-
-/// Where a line of one file is in another version of it; nothing if it was edited or removed. Changes of
-/// white space do not count.
-std::optional<int> follow_line(const fs::path& from, int line, const fs::path& to);
 
 }  // namespace infercheck::git

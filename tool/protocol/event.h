@@ -10,6 +10,9 @@
 // Addresses are offsets into the operator's library.
 namespace infercheck::protocol {
 
+/// The worker runs, and is about to load the code under test.
+struct Started {};
+
 struct Done {
   OperatorSummary summary;
   /// The job was stopped before its end.
@@ -20,8 +23,10 @@ struct Done {
 
 /// The operator cannot be run.
 struct Failure {
+  enum class Blame { code, old_version, config, machine };
+
   std::string text;
-  bool blames_config = false;
+  Blame blame = Blame::code;
 };
 
 struct UnreadableCase {
@@ -39,10 +44,17 @@ struct Answer {
 };
 
 struct Replayed {
+  /// Into Job::witnesses; for the task `regress`, into Job::cases.
+  std::size_t index = 0;
+  /// What it still shows; for `regress`, the changes that it asks for.
+  std::vector<TracedFinding> findings;
+};
+
+/// As in a Finding.
+struct Passes {
   /// Into Job::witnesses.
   std::size_t index = 0;
-  /// What it still shows.
-  std::vector<TracedFinding> findings;
+  std::vector<std::string> lines;
 };
 
 /// The addresses at which blocks start.
@@ -62,7 +74,7 @@ struct RedundantSeed {
   std::string text;
 };
 
-using Event = std::variant<Done, Failure, UnreadableCase, TracedFinding, Answer, Replayed, Coverage, Seed,
-                           RedundantSeed, TracedDifference, Latency>;
+using Event = std::variant<Started, Done, Failure, UnreadableCase, TracedFinding, Answer, Replayed, Passes,
+                           Coverage, Seed, RedundantSeed, TracedDifference, Latency>;
 
 }  // namespace infercheck::protocol

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/case.h"
+#include "core/law_settings.h"
 #include "core/text/case_file.h"
 #include "core/text/witness.h"
 
@@ -12,14 +13,17 @@
 namespace infercheck::protocol {
 
 enum class Task {
-  check,   ///< Enforce `cases`, replay `witnesses`, then search within the budget.
-  fuzz,    ///< The same, then libFuzzer for `seconds`.
-  infer,   ///< Answer each of `cases`.
-  replay,  ///< Judge each of `cases`.
-  diff,    ///< Compare the answers of `library` and `old_library`, within the budget.
-  sample,  ///< Give a few accepted cases, static and dynamic, as seeds.
-  cover,   ///< Give the cases that a search within the budget keeps, as seeds.
-  time,    ///< For the timer: the latency of each of `seeds`, also in `old_library` if there is one.
+  check,    ///< Enforce `cases`, then search within the budget.
+  fuzz,     ///< Replay `witnesses`, check, then run libFuzzer for `seconds`.
+  retry,    ///< Replay `witnesses`.
+  delimit,  ///< The same, and find cases near each that pass.
+  regress,  ///< Judge how the answers of `library` depart from those of `old_library`, within the budget.
+  infer,    ///< Answer each of `cases`.
+  replay,   ///< Judge each of `cases`.
+  diff,     ///< Compare the answers of `library` and `old_library`, within the budget.
+  sample,   ///< Give a few accepted cases, static and dynamic, as seeds.
+  cover,    ///< Give the cases that a search within the budget keeps, as seeds.
+  time,     ///< For the timer: the latency of each of `seeds`, also in `old_library` if there is one.
 };
 
 struct Job {
@@ -38,8 +42,9 @@ struct Job {
   std::string family;
   /// Another operator's source, if the shipped model of this name may be meant for that one.
   std::string namesake;
-  /// For an exported fuzzer: the laws that infercheck.toml lets it break.
-  std::vector<Law> allowed;
+  std::vector<LawSeverity> severities;
+  /// For an exported fuzzer.
+  std::vector<Allowance> allowances;
 
   std::vector<CaseLine> cases;
   /// Cases from a fuzzing corpus: starting points only.

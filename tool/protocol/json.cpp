@@ -28,7 +28,7 @@ void members(Finding& v, auto visit) {
   FIELDS(severity, why, status, trust);
   visit("case", v.witness);
   FIELDS(actual, twin, expected, message, file, line, function, line_text, reason, excerpt, excerpt_line,
-         test);
+         test, if_intended, passes);
   // It differs only after reading.
   if (detail != detail_of(v.cause)) v.cause = parse_cause(v.cause.law, detail);
 }
@@ -55,19 +55,25 @@ void members(Difference& v, auto visit) {
   FIELDS(plausible, file, line);
 }
 void members(ComparedOperator& v, auto visit) { FIELDS(op, source, same_build, cases, accepted); }
-void members(DiffResult& v, auto visit) { FIELDS(root, seed, problems, seconds, operators, differences); }
+void members(DiffResult& v, auto visit) {
+  FIELDS(root, seed, problems, notes, seconds, operators, differences);
+}
 void members(Witness& v, auto visit) { FIELDS(call, law, twin); }
+void members(Allowance& v, auto visit) { FIELDS(law, detail); }
+void members(LawSeverity& v, auto visit) { FIELDS(law, severity); }
 void members(protocol::Job& v, auto visit) {
   FIELDS(task, op, library, proto, strings, integers, chips, family, coverage, seeds, witnesses, seed, budget,
-         most_cases, seconds, most_seconds, old_library, old_proto, allowed, namesake);
+         most_cases, seconds, most_seconds, old_library, old_proto, allowances, severities, namesake);
 }
 void members(TracedFinding& v, auto visit) { FIELDS(finding, stack, implausibility); }
 void members(TracedDifference& v, auto visit) { FIELDS(difference, stack, implausibility); }
+void members(protocol::Started& /*v*/, auto /*visit*/) {}
 void members(protocol::Done& v, auto visit) { FIELDS(summary, cut_short, disturbed); }
-void members(protocol::Failure& v, auto visit) { FIELDS(text, blames_config); }
+void members(protocol::Failure& v, auto visit) { FIELDS(text, blame); }
 void members(protocol::UnreadableCase& v, auto visit) { FIELDS(text); }
 void members(protocol::Answer& v, auto visit) { FIELDS(index, text, crashed, dtype_unchecked, fault); }
 void members(protocol::Replayed& v, auto visit) { FIELDS(index, findings); }
+void members(protocol::Passes& v, auto visit) { FIELDS(index, lines); }
 void members(protocol::Coverage& v, auto visit) { FIELDS(ran, never_ran); }
 void members(protocol::Seed& v, auto visit) { FIELDS(text, is_dynamic); }
 void members(protocol::RedundantSeed& v, auto visit) { FIELDS(text); }
@@ -85,7 +91,7 @@ constexpr auto names_of(Law /*unused*/) {
 constexpr auto names_of(Severity /*unused*/) { return kSeverityNames; }
 constexpr auto names_of(Trust /*unused*/) { return std::array{"implausible", "plausible", "trusted"}; }
 constexpr auto names_of(FindingStatus /*unused*/) {
-  return std::array{"new", "known", "fixed", "old", "allowed"};
+  return std::array{"new", "known", "fixed", "old", "allowed", "intended"};
 }
 constexpr auto names_of(DifferenceKind /*unused*/) { return kDifferenceNames; }
 

@@ -3,7 +3,7 @@ find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 
-infercheck_layer(report UNITY USES infercheck_system
+infercheck_layer(report UNITY USES infercheck_config infercheck_tree infercheck_system
   PRIVATE infercheck_protocol nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::glib)
 target_compile_definitions(infercheck_report PRIVATE "INFERCHECK_VERSION=\"${PROJECT_VERSION}\"")
 

@@ -4,13 +4,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <set>
 
 #include "core/error.h"
+#include "tool/config/config.h"
 #include "tool/system/files.h"
+#include "tool/tree/paths.h"
 
 namespace infercheck::report {
 namespace {
@@ -33,6 +36,23 @@ fs::path resolve(const fs::path& file) {
   return error ? file : resolved;
 }
 
+/// What a file of this name holds, if that is something that a person wrote or a run needs.
+const char* precious_content(const fs::path& file) {
+  const std::string name = file.filename();
+  if (tree::is_code(name) || name.ends_with(".c") || name == "CMakeLists.txt" || name.ends_with(".cmake"))
+    return "a source";
+  if (tree::is_table(name) || name.ends_with(".cases") || name.ends_with(".corpus") ||
+      name.ends_with(".findings"))
+    return "a case file";
+  return name == config::kConfigName ? "the configuration" : nullptr;
+}
+
+/// A report may quote the key, but not at the start of a line.
+bool is_baseline(const fs::path& file) {
+  return fs::is_regular_file(file) && access(file.c_str(), R_OK) == 0 && !is_standard_output(file) &&
+         ("\n" + system::read_text(file)).find("\nbaseline_version") != std::string::npos;
+}
+
 void point_output_at(int descriptor) {
   std::fflush(stdout);
   dup2(descriptor, STDOUT_FILENO);
@@ -46,6 +66,10 @@ void require_writable(const fs::path& file) {
   const fs::file_status status = fs::status(file, error);
   if (error && error != std::errc::no_such_file_or_directory) refuse(file, error.message());
   if (fs::is_directory(status) || !file.has_filename()) refuse(file, "it is a folder");
+  for (const fs::path& name : {file, resolve(file)}) {
+    if (const char* content = precious_content(name))
+      refuse(file, std::string("that is the name of ") + content);
+  }
   if (fs::is_other(status)) {
     if (access(file.c_str(), W_OK) != 0) refuse(file, std::strerror(errno));
     return;
@@ -60,12 +84,19 @@ void require_writable(const fs::path& file) {
   unlink(probe.c_str());
 }
 
-Destinations::Destinations(std::vector<fs::path> files) : files_(std::move(files)) {
+Destinations::Destinations(std::vector<fs::path> files, const std::vector<fs::path>& others)
+    : files_(std::move(files)) {
   std::set<fs::path> taken;
   bool takes_output = false;
   for (const fs::path& file : files_) {
     if (file.empty()) continue;
     require_writable(file);
+    if (is_baseline(file)) refuse(file, "it is a baseline");
+    const auto is_it = [&](const fs::path& other) {
+      return !other.empty() && resolve(other) == resolve(file);
+    };
+    if (!fs::is_character_file(file) && std::ranges::any_of(others, is_it))
+      refuse(file, "this run has another use for it");
     const bool is_output = is_standard_output(file);
     if (!fs::is_character_file(file) && !taken.insert(is_output ? fs::path() : resolve(file)).second)
       refuse(file, "two reports would go to it");

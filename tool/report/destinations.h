@@ -7,15 +7,18 @@
 
 namespace infercheck::report {
 
-/// Throws Error if the file could not be written. It leaves nothing behind.
+/// Throws Error if the file could not be written, or is a source, a case file or a configuration. It leaves
+/// nothing behind.
 void require_writable(const std::filesystem::path& file);
 
 /// Where a command's reports go. If one goes to standard output, then for as long as this lives everything
 /// else that is printed goes to standard error.
 class Destinations {
  public:
-  /// Throws Error if a file is unwritable, or is named twice.
-  explicit Destinations(std::vector<std::filesystem::path> files);
+  /// Throws Error if a file is unwritable, is a baseline, is named twice, or is one of `others`, which the
+  /// run reads or writes too.
+  explicit Destinations(std::vector<std::filesystem::path> files,
+                        const std::vector<std::filesystem::path>& others = {});
   Destinations(const Destinations&) = delete;
   Destinations& operator=(const Destinations&) = delete;
   ~Destinations();

@@ -58,10 +58,10 @@ std::string render_totals(const DiffResult& diff) {
   const std::string found = changed.empty() ? "No difference found"
                                             : counted(diff.differences.size(), "difference") + " in " +
                                                   counted(changed.size(), "operator");
-  return fmt::format("{}: {} compared on {}, {} with the same build{} ({:.1f} s)\n", found,
-                     counted(diff.operators.size() - same, "operator"), counted(cases, "case"),
-                     with_commas(same), diff.problems.empty() ? "" : "; the comparison is incomplete",
-                     diff.seconds);
+  return fmt::format(
+      "{}: {} compared on {}, {} with the same build{} ({:.1f} s)\n", found,
+      counted(diff.operators.size() - same, "operator"), counted(cases, "case"), with_commas(same),
+      diff.problems.empty() && diff.notes.empty() ? "" : "; the comparison is incomplete", diff.seconds);
 }
 
 }  // namespace

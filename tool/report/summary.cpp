@@ -114,8 +114,12 @@ std::string fixed_lines(const RunResult& run) {
 
 std::string_view explain_status(FindingStatus status) {
   // By FindingStatus.
-  constexpr std::array kPhrases{"", "known from the baseline", "fixed", "also on the base revision",
-                                "allowed by infercheck.toml"};
+  constexpr std::array kPhrases{"",
+                                "known from the baseline",
+                                "fixed",
+                                "also on the base revision",
+                                "allowed by infercheck.toml",
+                                "intended by a stored case"};
   return kPhrases[static_cast<std::size_t>(status)];
 }
 
@@ -195,7 +199,8 @@ std::string render_operators(const RunResult& run) {
 
 std::string render_settled(const RunResult& run) {
   std::string counts;
-  for (const FindingStatus status : {FindingStatus::known, FindingStatus::old, FindingStatus::allowed}) {
+  for (const FindingStatus status :
+       {FindingStatus::known, FindingStatus::old, FindingStatus::allowed, FindingStatus::intended}) {
     const auto count =
         std::ranges::count_if(run.findings, [&](const Finding& finding) { return finding.status == status; });
     if (count > 0)

@@ -109,6 +109,9 @@ std::string render_group(const RunResult& run, const FindingGroup& group, const 
   std::string out = headline(run, finding, style) + source_line(finding, style);
   if (finding.witness.empty()) out += field(style, "operator", finding.op);
   for (const auto& [label, value] : rows_of(finding)) out += field(style, label, value);
+  if (!finding.if_intended.empty())
+    out +=
+        field(style, "", "`" + style.program + " save " + finding.id + "` adds that line to a .cases file");
   out += field(style, "id", finding.id);
   out += field(style, "status", status_text(finding));
   out += field(style, "also", companions(group));

@@ -26,6 +26,7 @@ bool absorb_faults(WorkerRun& run, WorkerRun& other) {
     return found;
   };
   const auto before = causes();
+  if (other.failure && other.failure->cause.aspect == Aspect::machine) run.failure = other.failure;
   std::ranges::copy_if(other.findings, std::back_inserter(run.findings), is_fault);
   run.summary.cases += other.summary.cases;
   run.summary.accepted += other.summary.accepted;
@@ -40,12 +41,29 @@ bool may_be_left_out(Workspace& workspace, const tree::Operator& op, Law law) {
   return plugin == nullptr || !plugin->omissions.empty();
 }
 
+/// Witnesses get a worker of their own, so that a baseline changes neither what a search finds nor its key in
+/// the cache.
+WorkerRun search_and_retry(Workspace& workspace, const tree::Operator& op, protocol::Job job) {
+  std::vector<Witness> witnesses = std::exchange(job.witnesses, {});
+  const bool searches = job.budget > 0;
+  WorkerRun run = searches ? run_job(workspace, op, std::move(job)) : empty_run(workspace, op);
+  if (witnesses.empty() || run.failure) return run;
+  protocol::Job retry{.task = protocol::Task::retry, .witnesses = std::move(witnesses)};
+  workspace.configure(op, retry);
+  WorkerRun retried = run_job(workspace, op, std::move(retry));
+  run.replays = std::move(retried.replays);
+  run.failure = std::move(retried.failure);
+  return run;
+}
+
 OperatorResult gather(Workspace& workspace, const Request& request, WorkerRun run) {
+  const bool complete = !run.failure && !system::interrupted();
+  blame_machine(run);
   OperatorResult result{.summary = std::move(run.summary),
                         .findings = merge_findings(run.findings),
                         .replays = std::vector<Replay>(request.earlier.size()),
                         .problems = std::move(run.problems),
-                        .complete = !run.failure && !system::interrupted()};
+                        .complete = complete};
   if (run.failure) result.findings.insert(result.findings.begin(), *run.failure);
   for (protocol::Replayed& replayed : run.replays) {
     std::vector<Finding>& shown = result.replays.at(replayed.index).emplace();
@@ -73,7 +91,7 @@ Searcher check_searcher(std::optional<std::uint64_t> cases) {
                           assignments[i].op->name);
       protocol::Job job = assignments[i].job;
       if (cases) job.budget = job.most_cases = *cases;
-      runs[i] = run_job(workspace, *assignments[i].op, std::move(job));
+      runs[i] = search_and_retry(workspace, *assignments[i].op, std::move(job));
       keep_best_findings(runs[i].findings);
       ++done;
     });
@@ -124,7 +142,7 @@ std::vector<OperatorResult> search_operators(Workspace& workspace, const std::ve
     // A worker passes over an empty witness, which keeps the indices in step.
     for (const Finding* finding : earlier)
       job.witnesses.push_back(has_replay(*finding) ? witness_of(*finding) : Witness());
-    // At the end it is not needed, and without it the job may have a cached result.
+    // If all are empty, there is nothing to replay.
     while (!job.witnesses.empty() && job.witnesses.back().call.empty()) job.witnesses.pop_back();
     assignments.push_back({op, std::move(job)});
   }

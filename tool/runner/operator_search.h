@@ -33,7 +33,7 @@ using Searcher =
     std::function<std::vector<WorkerRun>(Workspace&, const std::vector<Assignment>&, const SearchOptions&)>;
 
 /// The searcher of `check`. `cases` is an exact budget for each operator; by default it grows while coverage
-/// does.
+/// does. With 0 it only replays the witnesses.
 Searcher check_searcher(std::optional<std::uint64_t> cases);
 
 /// For writing a baseline. Faults come in clusters, of which one seed finds only some, so an operator that

@@ -1,6 +1,7 @@
 #include "tool/runner/worker_run.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include "core/cxx/source.h"
 #include "core/error.h"
@@ -20,8 +21,9 @@ Finding finding_of(const Workspace& workspace, const tree::Operator& op,
   const std::string lead =
       failure.kind == Aspect::host_gap
           ? "not checked, through a gap in infercheck's host and no fault of the source: "
-      : failure.kind == Aspect::link ? "does not link: "
-                                     : "does not compile: ";
+      : failure.kind == Aspect::machine ? ""
+      : failure.kind == Aspect::link    ? "does not link: "
+                                        : "does not compile: ";
   Finding finding = finding_about(workspace, op, failure.kind, lead + failure.message);
   if (!failure.file.empty()) {
     finding.file = workspace.relative(failure.file);
@@ -47,6 +49,7 @@ bool looks_outside(const fs::path& library) {
 
 /// Files each event in a WorkerRun.
 struct Collector {
+  void operator()(protocol::Started& /*started*/) { has_started = true; }
   void operator()(protocol::Done& done) {
     done.summary.op = op.name;
     done.summary.source = run.summary.source;
@@ -56,8 +59,11 @@ struct Collector {
     disturbed = done.disturbed;
   }
   void operator()(protocol::Failure& failure) {
-    run.failure = finding_about(workspace, op, Aspect::load, failure.text);
-    if (!failure.blames_config) return;
+    using Blame = protocol::Failure::Blame;
+    run.failure = finding_about(
+        workspace, op, failure.blame == Blame::machine ? Aspect::machine : Aspect::load, failure.text);
+    run.old_version_failed = failure.blame == Blame::old_version;
+    if (failure.blame != Blame::config) return;
     run.failure->file = config::kConfigName;
     run.failure->line = workspace.config().of(op.name).family_line;
   }
@@ -75,6 +81,7 @@ struct Collector {
   }
   void operator()(protocol::Answer& answer) { run.answers.push_back(std::move(answer)); }
   void operator()(protocol::Replayed& replayed) { run.replays.push_back(std::move(replayed)); }
+  void operator()(protocol::Passes& passes) { run.passes.push_back(std::move(passes)); }
   void operator()(TracedDifference& difference) { run.differences.push_back(std::move(difference)); }
   void operator()(protocol::Seed& seed) { run.seeds.push_back(std::move(seed)); }
   void operator()(protocol::RedundantSeed& seed) { run.redundant_seeds.push_back(std::move(seed.text)); }
@@ -85,6 +92,7 @@ struct Collector {
   const std::function<void(const TracedFinding&)>& on_finding;
   WorkerRun& run;
   std::size_t faulty_cases = 0;
+  bool has_started = false;
   bool has_ended = false;
   bool disturbed = false;
 };
@@ -100,7 +108,15 @@ Finding finding_about(const Workspace& workspace, const tree::Operator& op, Aspe
   finding.file = finding.source;
   finding.line = op.line;
   finding.id = identify(finding);
+  apply_severities(workspace.config().severities_of(op.name), finding);
   return finding;
+}
+
+void blame_machine(WorkerRun& run) {
+  if (!run.failure || run.failure->cause.aspect != Aspect::machine) return;
+  run.problems.push_back(run.failure->source + ": " + run.failure->op +
+                         " was not checked: " + run.failure->message);
+  run.failure.reset();
 }
 
 WorkerRun empty_run(const Workspace& workspace, const tree::Operator& op) {
@@ -136,17 +152,22 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
   system::Command command{.arguments = {system::libexec_dir() / program},
                           .input = protocol::to_json(job),
                           .directory = workspace.cache_dir(),
-                          .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="}};
+                          .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="},
+                          .fixed_addresses = job.task != protocol::Task::time};
   command.on_line = [&](std::string_view line) {
     protocol::Event event = protocol::parse_event(line);
     std::visit(collector, event);
   };
   const auto would_repeat = [&] {
-    return run.complete && !collector.disturbed && !system::interrupted() && !looks_outside(job.library);
+    return run.complete && !collector.disturbed && !system::interrupted() && !looks_outside(job.library) &&
+           (job.old_library.empty() || !looks_outside(job.old_library));
   };
   // Only a search that counts cases gives the same events each time.
+  using enum protocol::Task;
+  const bool is_repeatable =
+      job.task == check || job.task == retry || job.task == delimit || job.task == regress;
   const system::Completion completion =
-      job.task == protocol::Task::check && job.most_seconds == 0
+      is_repeatable && job.most_seconds == 0
           ? cache::run_cached(workspace.cache_dir(), workspace.options().rerun, std::move(command),
                               would_repeat)
           : system::run(command);
@@ -158,9 +179,13 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
   const bool has_ended = run.complete || (collector.has_ended && job.most_seconds > 0);
   if (!has_ended && !run.failure && !system::interrupted()) {
     const std::string first_error = completion.errors.substr(0, completion.errors.find('\n'));
-    run.failure = finding_about(workspace, op, Aspect::load,
-                                "its worker ended with status " + std::to_string(completion.status) +
-                                    (first_error.empty() ? "" : ": " + first_error));
+    // Only a static initialiser runs in the worker's own process.
+    const bool is_killed =
+        std::ranges::count(std::array{SIGKILL, SIGTERM, SIGHUP, SIGXCPU}, completion.status - 128) > 0;
+    run.failure =
+        finding_about(workspace, op, collector.has_started && !is_killed ? Aspect::load : Aspect::machine,
+                      "its worker ended with status " + std::to_string(completion.status) +
+                          (first_error.empty() ? "" : ": " + first_error));
   }
   return run;
 }
@@ -174,6 +199,12 @@ void finish_run(const Workspace& workspace, const tree::Operator& op, const comp
     Finding finding = finding_of(workspace, op, omission);
     finding.message = "is only partly checked: " + omission.message;
     run.findings.push_back({std::move(finding)});
+  }
+  // Some findings pass through no rule.
+  const std::vector<LawSeverity> severities = workspace.config().severities_of(op.name);
+  for (TracedFinding& found : run.findings) apply_severities(severities, found.finding);
+  for (protocol::Answer& answer : run.answers) {
+    if (answer.fault) apply_severities(severities, answer.fault->finding);
   }
 }
 

@@ -18,10 +18,13 @@ inline constexpr std::size_t kMostFaultyCases = 20'000;
 struct WorkerRun {
   /// A `checked` finding, if the operator did not build or load, or its worker was lost.
   std::optional<Finding> failure;
+  /// The failure is that of the version to compare with.
+  bool old_version_failed = false;
   /// After finish_run, each finding here and in the next two has its source, site and id.
   std::vector<TracedFinding> findings;
   std::vector<protocol::Answer> answers;
   std::vector<protocol::Replayed> replays;
+  std::vector<protocol::Passes> passes;
   std::vector<TracedDifference> differences;
   std::vector<protocol::Seed> seeds;
   std::vector<std::string> redundant_seeds;
@@ -52,6 +55,9 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
 /// Places the findings in the source.
 void finish_run(const Workspace& workspace, const tree::Operator& op, const compile::Plugin& plugin,
                 WorkerRun& run);
+
+/// Turns a failure of the machine into a problem, so that nothing can excuse it.
+void blame_machine(WorkerRun& run);
 
 /// A `checked` finding about an operator as a whole, placed at its registration.
 Finding finding_about(const Workspace& workspace, const tree::Operator& op, Aspect aspect,

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdio>
+#include <tuple>
 
 #include "core/error.h"
 #include "tool/system/descriptor.h"
@@ -120,6 +121,11 @@ void write_file(const fs::path& file, std::string_view content) {
   if (stream < 0 && (!exists || S_ISREG(status.st_mode))) {
     const auto flags = GFileSetContentsFlags(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE);
     replace(follow_links(file), content, flags, exists ? status.st_mode & 0777 : 0666);
+    if (!exists) return;
+    // The new file has lost what the umask takes. Only root can give it back to another owner.
+    if (chown(file.c_str(), status.st_uid, status.st_gid) != 0)
+      std::ignore = chown(file.c_str(), -1, status.st_gid);
+    chmod(file.c_str(), status.st_mode & 07777);
     return;
   }
   std::fflush(nullptr);

@@ -15,7 +15,8 @@ std::string read_bytes(const fs::path& file);
 std::string read_text(const fs::path& file);
 
 /// Replaces the file in one step, making its folder if needed: a reader sees the old content or the new,
-/// whatever happens to the writer or the disk. A symbolic link is followed; a device or a pipe is written to.
+/// whatever happens to the writer or the disk. It keeps its mode. A symbolic link is followed; a device or a
+/// pipe is written to.
 void write_file(const fs::path& file, std::string_view content);
 
 /// As write_file, without waiting for the disk: a power cut may leave the file empty.

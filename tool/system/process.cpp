@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -32,6 +33,7 @@ void on_signal(int number) {
 struct ChildSetup {
   pid_t parent;
   rlim_t memory_bytes;
+  bool fixed_addresses;
 };
 
 void set_up_child(void* data) {
@@ -42,6 +44,7 @@ void set_up_child(void* data) {
   setrlimit(RLIMIT_CORE, &no_core);
   const rlimit memory{setup.memory_bytes, setup.memory_bytes};
   if (setup.memory_bytes != 0) setrlimit(RLIMIT_DATA, &memory);
+  if (setup.fixed_addresses) personality(ADDR_NO_RANDOMIZE);
 }
 
 std::unique_ptr<char*, void (*)(char**)> environment_of(const Command& command) {
@@ -68,7 +71,7 @@ class Child {
     }
     std::vector<const char*> arguments(command.arguments.size() + 1);
     for (std::size_t i = 0; i < command.arguments.size(); ++i) arguments[i] = command.arguments[i].c_str();
-    ChildSetup setup{getpid(), command.memory_bytes};
+    ChildSetup setup{getpid(), command.memory_bytes, command.fixed_addresses};
     GError* error = nullptr;
     if (!g_spawn_async_with_pipes_and_fds(
             command.directory.empty() ? nullptr : command.directory.c_str(), arguments.data(),

@@ -23,6 +23,8 @@ struct Command {
   double timeout_seconds = 0;
   /// A limit on its heap; 0 for none. Not for sanitized programs, which reserve terabytes.
   std::uint64_t memory_bytes = 0;
+  /// Lay its memory out alike on every run, if the system allows, so that stray reads give the same values.
+  bool fixed_addresses = false;
 };
 
 struct Completion {

@@ -89,8 +89,10 @@ int main() {
   try {
     infercheck::timer::time_cases(worker::open_channel());
     worker::send(infercheck::protocol::Done{});
+  } catch (const worker::OldVersionError& error) {
+    worker::send(infercheck::protocol::Failure{std::string("the old version: ") + error.what()});
   } catch (const std::exception& error) {
-    worker::send(infercheck::protocol::Failure{error.what()});
+    worker::send_failure(error);
   }
   _exit(0);
 }

@@ -114,10 +114,14 @@ bool Catalogue::passes(Filter filter, std::string_view file) {
   return is_named_like_a_part(file) || !mentions(file.substr(operator_folder(file).size()), "/op_host/");
 }
 
-std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) const try {
+std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) try {
   std::string bytes = system::read_bytes(file);
   // Only UTF-16 hides names from a search of the bytes.
   if (bytes.starts_with('\xFF') || bytes.starts_with('\xFE')) bytes = system::decode_text(std::move(bytes));
+  if (searched && is_model(bytes)) {
+    const std::scoped_lock lock(models_mutex_);
+    models_.push_back(file);
+  }
   const auto is_mentioned = [&](const std::string& op) { return mentions(bytes, op); };
   // Pasting can make a name that the file does not spell.
   if (!searched && wanted_.size() <= kFewNames && bytes.find("##") == std::string::npos &&

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
@@ -26,6 +27,9 @@ class Catalogue {
   /// read.
   Parts read_searched(const std::vector<std::string_view>& files);
 
+  /// Those of them that are reference models.
+  const std::vector<std::string>& models() const { return models_; }
+
   /// The registration of the shape function nearest to a proto or an OpDef, or null.
   const Part* find_shape(const Part& signature);
 
@@ -39,10 +43,12 @@ class Catalogue {
   Parts look_up(const Part& origin, Files files, Filter filter);
   void add_neighbours(const Part& origin, Parts& parts);
   Parts read(std::vector<std::string_view> files, bool searched);
-  std::vector<Part> read_file(const std::string& file, bool searched) const;
+  std::vector<Part> read_file(const std::string& file, bool searched);
 
   FileIndex& index_;
   std::set<std::string> wanted_;
+  std::mutex models_mutex_;
+  std::vector<std::string> models_;
   std::unordered_set<std::string_view> files_read_;
   std::set<std::tuple<const std::string*, std::size_t, Filter>> scopes_read_;
   /// By operator and kind, then by file.

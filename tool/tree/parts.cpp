@@ -144,6 +144,11 @@ bool is_named_like_a_part(std::string_view file) {
          mentions(name, "regist");
 }
 
+bool is_model(std::string_view text) {
+  constexpr std::string_view kHeader = "reference/family.h";
+  return mentions(text, kHeader) && mentions(blank_comments(text), kHeader);
+}
+
 std::vector<Part> find_parts(const std::string& file, std::string bytes, FileIndex& index) {
   const bool declares = mentions(bytes, "REG_OP");
   const bool registers = is_source(file) && may_register(file, bytes);

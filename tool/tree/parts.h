@@ -29,6 +29,9 @@ struct Part {
 /// Whether the file's name suggests registrations or declarations.
 bool is_named_like_a_part(std::string_view file);
 
+/// Whether a source is written against our models' headers.
+bool is_model(std::string_view text);
+
 /// The parts in a file with these bytes. The index finds the headers whose macros it uses.
 std::vector<Part> find_parts(const std::string& file, std::string bytes, FileIndex& index);
 

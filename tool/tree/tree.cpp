@@ -79,8 +79,7 @@ std::string find_model(const Part& shape, Files folder) {
   std::ranges::copy_if(folder, std::back_inserter(models), [&](const std::string& file) {
     if (!file.ends_with("_model.cpp")) return false;
     const std::string code = blank_comments(system::read_text(file));
-    return mentions(code, "reference/family.h") &&
-           (mentions(code, '"' + shape.op + '(') || mentions(code, '(' + shape.op + '('));
+    return is_model(code) && (mentions(code, '"' + shape.op + '(') || mentions(code, '(' + shape.op + '('));
   });
   sort_nearest_first(models, shape.file);
   return models.empty() ? "" : models[0];
@@ -144,12 +143,26 @@ Tree discover(const DiscoveryOptions& options) {
     if (folders.insert(folder).second) places.push_back(tree.index->under(folder));
   }
 
+  for (const Part* part : parts) {
+    if (part->kind == Part::Kind::proto || part->kind == Part::Kind::definition)
+      tree.declarations.push_back({part->op, part->file, part->line});
+  }
+  std::set<std::string_view> models(catalogue.models().begin(), catalogue.models().end());
   std::set<std::string_view> case_files;
   for (const Files files : places) {
     for (const std::string& file : files) {
       if (holds_cases(file) && !is_hidden(file)) case_files.insert(file);
     }
   }
+  // One may lie among its operator's tests, or beside the one file that was searched.
+  for (const std::string_view folder : folders) {
+    for (const std::string& file : tree.index->under(folder)) {
+      if (is_source(file) && mentions(name_of(file), "_model.") && !is_hidden(file) &&
+          is_model(system::read_text(file)))
+        models.insert(file);
+    }
+  }
+  tree.model_files.assign(models.begin(), models.end());
   for (const std::string_view file : case_files)
     (is_table(file) ? tree.case_tables : tree.case_files).emplace_back(file);
   return tree;

@@ -37,6 +37,13 @@ struct DiscoveryOptions {
   std::vector<std::string> excludes;
 };
 
+/// A REG_OP or an OpDef.
+struct Declaration {
+  std::string op;
+  fs::path file;
+  int line = 0;
+};
+
 class FileIndex;
 
 struct Tree {
@@ -48,6 +55,10 @@ struct Tree {
   std::vector<fs::path> case_files;
   /// The `.csv` files below a `tests/st` folder in the same places, sorted.
   std::vector<fs::path> case_tables;
+  /// Those in the sources under the searched paths, and in headers that are named like one.
+  std::vector<Declaration> declarations;
+  /// The sources in the same places as the case files that are written against our models' headers.
+  std::vector<fs::path> model_files;
   /// What a build needs to find headers and helper sources.
   std::shared_ptr<FileIndex> index;
 };

@@ -3,6 +3,8 @@
 #include "core/text/print.h"
 #include "host/runtime/guard.h"
 #include "properties/laws/report.h"
+#include "properties/search/explorer.h"
+#include "properties/search/neighbours.h"
 #include "properties/search/replay.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
@@ -106,6 +108,17 @@ void answer_cases(const Loaded& loaded) {
 }
 
 void replay_witnesses(const Loaded& loaded) {
+  // Each child searches for itself.
+  std::optional<properties::Explorer> explorer;
+  const auto accepted_cases = [&]() -> const properties::CasePool& {
+    constexpr std::uint64_t kBudget = 4'000;
+    if (explorer) return explorer->accepted();
+    explorer.emplace(loaded.target(), 0);
+    for (const StoredCase& stored : loaded.read_cases())
+      explorer->start_from(stored.parsed.call, stored.twin, false);
+    explorer->run({kBudget, kDefaultBudget});
+    return explorer->accepted();
+  };
   const auto replay = [&](std::size_t index) {
     const Witness& stored = loaded.job().witnesses[index];
     const std::optional<Case> witness = loaded.try_to_read(stored.call);
@@ -118,9 +131,19 @@ void replay_witnesses(const Loaded& loaded) {
       replayed.findings.push_back(in_library(found));
     send(replayed);
   };
-  for_each_isolated(
-      loaded, loaded.job().witnesses.size(), replay,
-      [](std::size_t index, const TracedFinding& crash) { send(protocol::Replayed{index, {crash}}); });
+  const std::size_t count = loaded.job().witnesses.size();
+  for_each_isolated(loaded, count, replay, [](std::size_t index, const TracedFinding& crash) {
+    send(protocol::Replayed{index, {crash}});
+  });
+  if (loaded.job().task != protocol::Task::delimit) return;
+  const auto delimit = [&](std::size_t index) {
+    const Witness& stored = loaded.job().witnesses[index];
+    const std::optional<Case> witness = loaded.try_to_read(stored.call);
+    if (!witness) return;
+    send(protocol::Passes{index, properties::find_passes(loaded.target(), accepted_cases(), *stored.law,
+                                                         *witness, loaded.try_to_read(stored.twin))});
+  };
+  for_each_isolated(loaded, count, delimit, [](std::size_t, const TracedFinding&) {});
 }
 
 }  // namespace infercheck::worker

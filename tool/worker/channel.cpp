@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdio>
 
+#include "core/error.h"
 #include "tool/protocol/json.h"
 
 namespace infercheck::worker {
@@ -37,7 +38,9 @@ protocol::Job open_channel() {
   const int nowhere = open("/dev/null", O_RDWR);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
   close(nowhere);
-  return protocol::parse_job(text);
+  protocol::Job job = protocol::parse_job(text);
+  send(protocol::Started{});
+  return job;
 }
 
 void send(const protocol::Event& event) {
@@ -52,6 +55,13 @@ void send(const protocol::Event& event) {
     if (written < 0 && errno != EINTR) _exit(1);
     left.remove_prefix(std::max<ssize_t>(written, 0));
   }
+}
+
+void send_failure(const std::exception& error) {
+  using Blame = protocol::Failure::Blame;
+  const bool is_machines =
+      dynamic_cast<const MachineError*>(&error) != nullptr || dynamic_cast<const Error*>(&error) == nullptr;
+  send(protocol::Failure{error.what(), is_machines ? Blame::machine : Blame::code});
 }
 
 void set_library(const void* any_address_in_it) { library_base = base_of(any_address_in_it); }

@@ -11,6 +11,9 @@ protocol::Job open_channel();
 
 void send(const protocol::Event& event);
 
+/// Says that the job ended with this exception, and whose fault that is.
+void send_failure(const std::exception& error);
+
 /// Those of the addresses that lie in the operator's library, as offsets into it.
 std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>& addresses);
 

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -93,6 +94,21 @@ std::string_view supervise(pid_t process, const sigset_t& child_ended) {
   return {};
 }
 
+bool may_come_from_outside(const Death& death) {
+  return std::ranges::any_of(std::initializer_list{"SIGKILL", "SIGTERM", "SIGHUP", "SIGXCPU"},
+                             [&](const char* kind) { return death.kind == kind; });
+}
+
+/// Such a signal is the function's own only if its case brings it about again.
+void require_recurrence(host::Subject& subject, const Death& death) {
+  const auto run_again = [&] {
+    Outcome outcome;
+    subject.run(*death.c, {}, outcome);
+  };
+  if ((!death.c || !run_isolated(subject, run_again)) && !told_to_stop())
+    throw MachineError("its process got " + death.kind + " from outside; the machine may be short of memory");
+}
+
 Death read_crash_record(const Signature& signature, const std::string& end) {
   Death death{crash_record->kind[0] != '\0' ? crash_record->kind.data() : end};
   for (int i = 0; i < crash_record->depth; ++i)
@@ -120,7 +136,7 @@ extern "C" void __asan_on_error() {
 pid_t start_child() {
   const pid_t parent = getpid();
   const pid_t child = fork();
-  if (child < 0) throw Error(std::string("cannot start a process: ") + std::strerror(errno));
+  if (child < 0) throw MachineError(std::string("cannot start a process: ") + std::strerror(errno));
   if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) _exit(1);
   return child;
 }
@@ -161,8 +177,7 @@ std::optional<Death> run_isolated(host::Subject& subject, const std::function<vo
     death.kind = reason;
     death.is_costly = true;
   }
-  for (const char* kind : {crash::kStall, "SIGKILL", "SIGTERM", "SIGHUP", "SIGXCPU"})
-    disturbed |= death.kind == kind;
+  disturbed |= death.kind == crash::kStall || may_come_from_outside(death);
   blame_running_model(subject.signature(), death.kind);
   return death;
 }
@@ -176,6 +191,7 @@ bool run_with_restarts(host::Subject& subject, const std::function<void(int)>& b
     const std::size_t before = backlog.next;
     const std::optional<Death> death = run_isolated(subject, [&] { body(restarts); });
     if (!death && crash_record->finished && !crash_record->needs_restart) return true;
+    if (death && may_come_from_outside(*death)) require_recurrence(subject, *death);
     if (death) on_death(*death);
     if (backlog.next > before && backlog.next < backlog.size) continue;
     ++restarts;

@@ -11,7 +11,7 @@ namespace infercheck::worker {
 
 std::string read_binary(const std::string& file) {
   std::ostringstream bytes;
-  if (!(bytes << std::ifstream(file, std::ios::binary).rdbuf())) throw Error("cannot read " + file);
+  if (!(bytes << std::ifstream(file, std::ios::binary).rdbuf())) throw MachineError("cannot read " + file);
   return std::move(bytes).str();
 }
 
@@ -19,15 +19,17 @@ std::string hold_in_memory(std::string_view library) {
   // It stays open, and is named so that a symbolizer in another process can read it.
   const int file = memfd_create("operator", MFD_CLOEXEC);
   if (file < 0 || write(file, library.data(), library.size()) != std::ssize(library))
-    throw Error(std::string("cannot hold a library in memory: ") + std::strerror(errno));
+    throw MachineError(std::string("cannot hold a library in memory: ") + std::strerror(errno));
   return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file);
 }
 
 host::RegisteredOperator load_old_version(const protocol::Job& job) {
   try {
     return load_operator(hold_in_memory(read_binary(job.old_library)), job.op, job.old_proto);
+  } catch (const MachineError&) {
+    throw;
   } catch (const Error& error) {
-    throw Error(std::string("the old version: ") + error.what());
+    throw OldVersionError(error.what());
   }
 }
 

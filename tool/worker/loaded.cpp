@@ -15,18 +15,18 @@ namespace {
 /// Runs code of the library's that is no infer function.
 template <typename Body>
 void run_guarded(const std::string& activity, Body body) {
-  std::string error;
+  std::exception_ptr error;
   auto catching = [&] {
     try {
       body();
-    } catch (const Error& thrown) {
-      error = thrown.what();
+    } catch (const Error&) {
+      error = std::current_exception();
     }
   };
   const host::Crash crash = host::guarded([](void* data) { (*static_cast<decltype(catching)*>(data))(); },
                                           &catching, {.patient = true});
   if (crash.kind != nullptr) throw Error(activity + " fails: " + crash.kind);
-  if (!error.empty()) throw Error(error);
+  if (error) std::rethrow_exception(error);
 }
 
 reference::Attachment attach_own_model(const Signature& signature) try {
@@ -63,8 +63,11 @@ host::RegisteredOperator load_operator(const std::string& library, const std::st
   run_guarded("a static initialiser", [&] {
     void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
     link_map* map = nullptr;
-    if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0)
-      throw Error(std::string("cannot be loaded: ") + dlerror());
+    if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0) {
+      const std::string cause = std::string("cannot be loaded: ") + dlerror();
+      if (cause.find("undefined symbol") != std::string::npos) throw Error(cause);
+      throw MachineError(cause);
+    }
     set_library(map->l_ld);
   });
   const std::optional<Signature> declared = proto.empty() ? std::nullopt : std::optional(parse_proto(proto));
@@ -80,6 +83,6 @@ Loaded::Loaded(const protocol::Job& job)
       subject_(load_operator(job.library, job.op, job.proto)),
       attachment_(attach(job, subject_.signature(), reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
-      target_{subject_, domain_, attachment_.model.get(), job.namesake} {}
+      target_{subject_, domain_, attachment_.model.get(), job.namesake, job.severities} {}
 
 }  // namespace infercheck::worker

@@ -9,6 +9,7 @@
 #include "host/runtime/sanitizer_options.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/isolation.h"
+#include "tool/worker/library.h"
 #include "tool/worker/tasks.h"
 
 // An abandoned call leaks.
@@ -43,12 +44,16 @@ void limit_stack() {
 }
 
 OperatorSummary carry_out(const protocol::Job& job) {
-  if (job.task == Task::diff) return compare_versions(job);
+  if (job.task == Task::diff || job.task == Task::regress) return compare_versions(job);
   Loaded loaded(job);
   switch (job.task) {
     case Task::infer:
     case Task::replay:
       answer_cases(loaded);
+      return {};
+    case Task::retry:
+    case Task::delimit:
+      replay_witnesses(loaded);
       return {};
     case Task::sample:
     case Task::cover:
@@ -73,9 +78,11 @@ int main() {
     if (job.most_seconds > 0) worker::stop_after(job.most_seconds);
     worker::send(protocol::Done{worker::carry_out(job), worker::told_to_stop(), worker::was_disturbed()});
   } catch (const worker::ConfigError& error) {
-    worker::send(protocol::Failure{error.what(), true});
+    worker::send(protocol::Failure{error.what(), protocol::Failure::Blame::config});
+  } catch (const worker::OldVersionError& error) {
+    worker::send(protocol::Failure{error.what(), protocol::Failure::Blame::old_version});
   } catch (const std::exception& error) {
-    worker::send(protocol::Failure{error.what()});
+    worker::send_failure(error);
   }
   // The library's destructors are none of our business.
   _exit(worker::told_to_stop() ? 128 + SIGTERM : 0);

@@ -1,3 +1,6 @@
+#include "core/chip.h"
+#include "core/text/escape.h"
+#include "core/text/spelling.h"
 #include "properties/verdict/severity.h"
 #include "tool/tables/case_row.h"
 #include "tool/worker/channel.h"
@@ -17,6 +20,16 @@ bool function_agrees(host::Subject& subject, const ParsedCase& parsed) {
     agrees = meets(outcome, *parsed.expectation);
   });
   return agrees;
+}
+
+/// On a misspelt chip the function would take its default path, and the case would test something else.
+void require_known_chip(const std::string& chip, const properties::Domain& domain, const CaseLine& line) {
+  if (chip.empty()) return;
+  std::vector<std::string> chips = known_chips();
+  chips.insert(chips.end(), domain.vocabulary.chips.begin(), domain.vocabulary.chips.end());
+  if (std::ranges::count(chips, chip) > 0) return;
+  throw TextError(line.text.rfind(chip) + 1,
+                  "neither CANN nor the source names the chip " + cite(chip) + suggest(chip, chips));
 }
 
 void note_unreadable(const properties::Target& target, const CaseLine& row, const TextError& error) {
@@ -42,6 +55,7 @@ std::optional<StoredCase> Loaded::read_case(std::size_t index) const {
       !line.cells.empty() && job_.task != protocol::Task::replay && job_.task != protocol::Task::infer;
   try {
     StoredCase stored{index, parse_stored(line, signature()), parse_witness(line.text)};
+    if (line.cells.empty()) require_known_chip(stored.parsed.call.chip, domain_, line);
     if (only_advises && stored.parsed.expectation && !function_agrees(target_.subject, stored.parsed))
       stored.parsed.expectation.reset();
     if (!stored.saved.twin.empty()) stored.twin = try_to_read(stored.saved.twin);

@@ -9,7 +9,7 @@ namespace infercheck::worker {
 /// The tasks `infer` and `replay`: one answer for each case.
 void answer_cases(const Loaded& loaded);
 
-/// Tells what each of the job's witnesses shows now.
+/// Tells what each of the job's witnesses shows now, and for the task `delimit` what passes nearby.
 void replay_witnesses(const Loaded& loaded);
 
 /// Runs a case, and if it has an expectation that it misses, makes that a finding at the case's line.
@@ -25,7 +25,7 @@ void sift_seeds(const Loaded& loaded);
 /// The tasks `sample` and `cover`.
 OperatorSummary sample_cases(const Loaded& loaded);
 
-/// The task `diff`.
+/// The tasks `diff` and `regress`.
 OperatorSummary compare_versions(const protocol::Job& job);
 
 /// The tasks `check` and `fuzz`.

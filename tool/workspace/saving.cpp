@@ -36,6 +36,7 @@ struct LineParts {
 
 /// An answer is stated only where no other would be right. Otherwise the laws judge the case.
 std::string line_for(const Finding& finding) {
+  if (!finding.if_intended.empty()) return finding.if_intended;
   const bool is_definite = has_trait(finding.cause.law, kStatesAnswer) && !finding.expected.empty() &&
                            finding.expected != kAnyOutputs;
   return is_definite ? finding.witness + " -> " + finding.expected : to_line(witness_of(finding), "  ");
@@ -43,11 +44,8 @@ std::string line_for(const Finding& finding) {
 
 /// The lines that a check of the operator alone would read.
 std::vector<CaseLine> stored_lines(const fs::path& root, const Finding& finding) {
-  WorkspaceOptions options{.search = {.root = root}, .ops = {finding.op}};
-  // Our own operators keep their cases apart from their sources, where the default paths find them.
-  if (root != own_root() || !finding.source.starts_with("ops/"))
-    options.search.paths = {root / finding.source};
-  const Workspace workspace(options);
+  const Workspace workspace(
+      {.search = {.paths = {root / finding.source}, .root = root}, .ops = {finding.op}});
   std::vector<CaseLine> lines = read_tree_cases(workspace).by_operator[workspace.selected()[0]];
   std::erase_if(lines, [](const CaseLine& line) { return !line.cells.empty(); });
   return lines;

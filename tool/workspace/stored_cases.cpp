@@ -1,6 +1,7 @@
 #include "tool/workspace/stored_cases.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/text/spelling.h"
 #include "tool/system/files.h"
@@ -98,6 +99,33 @@ StoredCases read_tree_cases(const Workspace& workspace) {
     std::ranges::move(sample_rows(std::move(own), kRowsPerOperator),
                       std::back_inserter(cases.by_operator[op]));
   return cases;
+}
+
+std::vector<std::string> find_unused_files(const Workspace& workspace, const StoredCases& stored) {
+  std::vector<std::string> problems;
+  for (const CaseProblem& problem : stored.malformed) problems.push_back(problem.text);
+  std::vector<CaseProblem> lines = stored.for_unknown_operators;
+  std::vector<fs::path> models = workspace.tree().model_files;
+  const auto strike_out = [&](const tree::Tree& tree) {
+    std::set<std::string_view> names;
+    for (const tree::Operator& op : tree.operators) {
+      names.insert(op.name);
+      std::erase(models, op.model);
+    }
+    std::erase_if(lines, [&](const CaseProblem& line) { return names.contains(line.unknown_name); });
+  };
+  strike_out(workspace.tree());
+  if (lines.empty() && models.empty()) return problems;
+  // Their operators may only be left out of this run.
+  if (const std::optional<tree::Tree> whole = workspace.whole_tree(workspace.options().search.paths))
+    strike_out(*whole);
+  for (const CaseProblem& line : lines) problems.push_back(line.text);
+  for (const fs::path& model : models) {
+    problems.push_back(workspace.relative(model) +
+                       ": no operator uses this model: it must be the only file *_model.cpp in an operator's "
+                       "folder with \"NAME(\" in its .operators");
+  }
+  return problems;
 }
 
 }  // namespace infercheck

@@ -48,4 +48,7 @@ struct StoredCases {
 /// as malformed or for an unknown operator: tables are written for kernels, and only advise.
 StoredCases read_tree_cases(const Workspace& workspace);
 
+/// The lines and the model files that are for no operator anywhere in the tree, each with the cause.
+std::vector<std::string> find_unused_files(const Workspace& workspace, const StoredCases& stored);
+
 }  // namespace infercheck

@@ -10,6 +10,7 @@
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/tree/paths.h"
+#include "tool/workspace/config_file.h"
 
 namespace infercheck {
 namespace {
@@ -19,12 +20,6 @@ std::size_t shared_depth(const fs::path& left, const fs::path& right) {
                        std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first);
 }
 
-fs::path config_file(const fs::path& root) { return fs::proximate(root) / config::kConfigName; }
-
-[[noreturn]] void refuse_config(const fs::path& root, int line, const std::string& cause) {
-  throw Error(config_file(root).lexically_normal().string() + ":" + std::to_string(line) + ": " + cause);
-}
-
 std::vector<const tree::Operator*> look_up(const auto& index, std::string_view key) {
   std::vector<const tree::Operator*> found;
   for (auto [entry, last] = index.equal_range(key); entry != last; ++entry) found.push_back(entry->second);
@@ -32,22 +27,6 @@ std::vector<const tree::Operator*> look_up(const auto& index, std::string_view k
 }
 
 }  // namespace
-
-config::Config read_config(const fs::path& root) {
-  const fs::path file = config_file(root).lexically_normal();
-  if (!fs::exists(fs::symlink_status(file))) return {};
-  config::Config config = config::parse_config(file, system::read_text(file));
-  for (const auto& [name, settings] : config.operators) {
-    try {
-      if (settings.family_line != 0) reference::require_family(settings.family);
-    } catch (const Error& error) {
-      refuse_config(root, settings.family_line, error.what());
-    }
-  }
-  return config;
-}
-
-fs::path own_root() { return fs::canonical(system::share_dir() / "ops").parent_path(); }
 
 bool is_chosen(const std::vector<std::string>& globs, const std::string& name) {
   return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
@@ -65,17 +44,21 @@ void require_matches(const std::vector<std::string>& globs, const std::vector<st
 
 Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   tree::DiscoveryOptions& search = options_.search;
-  if (search.paths.empty()) {
-    search.paths = {fs::canonical(system::share_dir() / "ops"),
-                    fs::canonical(system::share_dir() / "corpus/regressions")};
-    if (search.root.empty()) search.root = search.paths[0].parent_path();
-  }
+  if (search.paths.empty()) search.paths = {"."};
   if (options_.build.cache_dir.empty()) options_.build.cache_dir = system::default_cache_dir();
-  config_ = read_config(tree::find_root(search));
+  const fs::path root = tree::find_root(search);
+  try {
+    config_ = read_config(root);
+  } catch (const Error&) {
+    if (!options_.is_past) throw;
+  }
+  if (options_.is_past)
+    std::erase_if(config_.include_paths,
+                  [&](const std::string& folder) { return !fs::is_directory(root / folder); });
   tree::DiscoveryOptions configured = search;
   configured.excludes.insert(configured.excludes.end(), config_.excludes.begin(), config_.excludes.end());
   tree_ = tree::discover(configured);
-  if (tree_.operators.empty()) {
+  if (tree_.operators.empty() && !options_.is_past) {
     throw Error("no operator found under " + search.paths[0].string() +
                 ": no source there registers a shape function" +
                 (configured.excludes.empty() ? "" : ", apart from excluded ones"));
@@ -83,7 +66,7 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   has_whole_tree_ = covers(tree_.root) && configured.excludes.empty();
   partial_ = !options_.ops.empty() || !search.excludes.empty();
   select();
-  check_config();
+  if (!options_.is_past) check_config(*this);
 }
 
 void Workspace::select() {
@@ -96,29 +79,9 @@ void Workspace::select() {
   require_matches(options_.ops, names());
 }
 
-void Workspace::check_config() const {
-  for (const std::string& folder : config_.include_paths) {
-    if (!fs::is_directory(tree_.root / folder))
-      refuse_config(tree_.root, config_.include_paths_line,
-                    "the include path " + cite(folder) + " is no folder");
-  }
-  const auto is_found = [&](const auto& entry) { return by_name_.contains(entry.first); };
-  if (std::ranges::all_of(config_.operators, is_found)) return;
-  // Someone who works on one operator should not wait for a search of the whole tree.
-  if (tree_.operators.size() == 1 && !covers(tree_.root)) return;
-  const auto operators = every_operator();
-  if (!operators) return;
-  std::vector<std::string> known = names();
-  for (const tree::Operator& op : *operators) known.push_back(op.name);
-  std::ranges::sort(known);
-  for (const auto& [name, settings] : config_.operators) {
-    if (!std::ranges::binary_search(known, name))
-      refuse_config(tree_.root, settings.line, "unknown operator " + cite(name) + suggest(name, known));
-  }
-}
-
 void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
   job.chips = config_.chips;
+  job.severities = config_.severities_of(op.name);
   job.family = config_.of(op.name).family;
   static const std::vector<std::string> kModelled = reference::modelled_operators();
   const bool gets_model_by_name =
@@ -132,12 +95,12 @@ bool Workspace::covers(const fs::path& file) const {
   });
 }
 
-std::optional<std::vector<tree::Operator>> Workspace::every_operator(std::vector<fs::path> files) const {
+std::optional<tree::Tree> Workspace::whole_tree(std::vector<fs::path> files) const {
   std::error_code unreadable;
   std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, unreadable) && !unreadable; });
   files.push_back(tree_.root);
   try {
-    return tree::discover({.paths = std::move(files), .root = tree_.root}).operators;
+    return tree::discover({.paths = std::move(files), .root = tree_.root});
   } catch (const Error&) {
     return std::nullopt;
   }

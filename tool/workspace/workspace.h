@@ -14,20 +14,17 @@
 namespace infercheck {
 
 struct WorkspaceOptions {
-  /// With no paths, the project's own operators.
+  /// With no paths, the current folder.
   tree::DiscoveryOptions search;
   compile::BuildOptions build;
   /// Globs over operator names; none selects all.
   std::vector<std::string> ops;
   /// Search again, even where the cache has the result.
   bool rerun = false;
+  /// The tree is an earlier revision, which nobody can mend. It may have no operator, and what is wrong with
+  /// its configuration is passed over.
+  bool is_past = false;
 };
-
-/// The `infercheck.toml` of a root, or the defaults. Throws Error.
-config::Config read_config(const fs::path& root);
-
-/// Where infercheck's own operators, models and cases lie.
-fs::path own_root();
 
 /// Whether `--op` globs choose the name. None choose all.
 bool is_chosen(const std::vector<std::string>& globs, const std::string& name);
@@ -46,15 +43,15 @@ class Workspace {
   /// As they were given, with default paths and cache filled in, but nothing from `infercheck.toml`.
   const WorkspaceOptions& options() const { return options_; }
   const config::Config& config() const { return config_; }
-  /// Gives a job the chips and the family that `infercheck.toml` names, and the namesake. Threads may call
-  /// this at once.
+  /// Gives a job the chips, the family and the severities that `infercheck.toml` names, and the namesake.
+  /// Threads may call this at once.
   void configure(const tree::Operator& op, protocol::Job& job) const;
 
   /// Whether the file lies under the searched paths. It need not exist.
   bool covers(const fs::path& file) const;
-  /// Every operator under the root, and in these files too, whatever the paths and excludes. Nothing if part
-  /// of the tree cannot be read.
-  std::optional<std::vector<tree::Operator>> every_operator(std::vector<fs::path> files = {}) const;
+  /// All that is under the root, and in these files too, whatever the paths and excludes. Nothing if part of
+  /// the tree cannot be read.
+  std::optional<tree::Tree> whole_tree(std::vector<fs::path> files = {}) const;
 
   const std::vector<const tree::Operator*>& selected() const { return selected_; }
   /// Whether `--op` or `--exclude` narrowed the selection.
@@ -87,7 +84,6 @@ class Workspace {
   using Index = std::multimap<std::string, const tree::Operator*, std::less<>>;
 
   void select();
-  void check_config() const;
   std::string shallower_namesake(const tree::Operator& op) const;
   compile::Builder& builder();
 

@@ -92,6 +92,7 @@ class OpParamDef {
   OpParamDef& FormatList(const std::vector<ge::Format>& formats);
   OpParamDef& ValueDepend(Option need, DependScope scope = DependScope::ALL);
   OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL);
+  OpParamDef& OutputShapeDependOnCompute();
 
   OpParamDef& UnknownShapeFormat(std::initializer_list<ge::Format>) { return *this; }
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>&) { return *this; }
@@ -107,7 +108,6 @@ class OpParamDef {
   OpParamDef& InitValue(uint64_t) { return *this; }
   OpParamDef& InitValue(const ScalarVar&) { return *this; }
   OpParamDef& InitValue(const std::vector<ScalarVar>&) { return *this; }
-  OpParamDef& OutputShapeDependOnCompute() { return *this; }
   OpParamDef& Comment(const char*) { return *this; }
 
   infercheck::host::Box<infercheck::host::PortDefinition> definition;

@@ -56,6 +56,8 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& PrivateAttr(const ge::char_t* name, const std::vector<int64_t>& values);
   OpImplRegisterV2& PrivateAttr(const ge::char_t* name, const std::vector<float>& values);
 
+  OpImplRegisterV2& OutputShapeDependOnCompute(Indices ports);
+
   // The rest do not bear on inference.
   OpImplRegisterV2& Tiling(TilingKernelFunc, size_t = 0) { return *this; }
   template <typename T>
@@ -69,7 +71,6 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& TilingInputsDataDependency(Indices, std::initializer_list<TilingPlacement> = {}) {
     return *this;
   }
-  OpImplRegisterV2& OutputShapeDependOnCompute(Indices) { return *this; }
   OpImplRegisterV2& HostInputs(Indices) { return *this; }
   OpImplRegisterV2& NullableOutputs(Indices) { return *this; }
   OpImplRegisterV2& GenSimplifiedKey(UINT32 (*)(TilingContext*, ge::char_t*)) { return *this; }

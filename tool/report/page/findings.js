@@ -21,9 +21,11 @@ const findingBody = (finding) => [
   excerpt(finding),
   facts([
     ["Case", code(finding.case)],
-    ["Actual", code(finding.actual)],
+    ["Old", finding.law === "unchanged" && code(finding.expected)],
+    [finding.law === "unchanged" ? "New" : "Actual", code(finding.actual)],
     ["Twin", code(finding.twin)],
-    ["Expected", code(finding.expected)],
+    ["Expected", finding.law !== "unchanged" && code(finding.expected)],
+    ["If meant", code(finding.if_intended)],
     ["Law", `${finding.law}: ${run.laws[finding.law]}`],
     ["Why", finding.why],
     ["Witness", finding.case && finding.law !== "rejects-invalid" && TRUST[finding.trust]],

@@ -64,7 +64,7 @@ class Fuzzer {
         recorder_(loaded_.target(),
                   [&job](const TracedFinding& found) {
                     if (found.finding.severity == Severity::error &&
-                        std::ranges::count(job.allowed, found.finding.cause.law) == 0)
+                        find_allowance(job.allowances, found.finding.cause) == nullptr)
                       fail(found);
                   }),
         explorer_(loaded_.target(), seed, tally_, &recorder_),

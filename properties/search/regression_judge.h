@@ -1,0 +1,43 @@
+#pragma once
+
+#include "properties/search/recorder.h"
+#include "properties/search/unchanged.h"
+
+namespace infercheck::properties {
+
+/// Static cases that both versions could be given.
+struct VersionTally {
+  std::uint64_t compared = 0;
+  /// Of the ordinary ones that the old version accepts, those that the new one accepts too.
+  std::uint64_t still_accepted = 0;
+};
+
+/// The judge of `--changed-since`. It gives each case that the search of one version runs to the other too.
+/// Where they differ, it records what UnchangedLaw makes of that.
+class RegressionJudge final : public Judge {
+ public:
+  /// `searched` has the targets of the searches, and `judged` the same with their models. The tally is the
+  /// caller's, and spans the searches of both versions.
+  RegressionJudge(VersionPair& searched, const Target& old_judged, const Target& new_judged,
+                  VersionTally& tally, CounterexampleSink sink);
+
+  void judge(Trial& trial) override;
+
+  /// After the search of the old version: reports a refusal of every case.
+  void finish() override;
+
+ private:
+  VersionPair& pair_;
+  const Target& new_version_;
+  VersionTally& tally_;
+  CounterexampleSink sink_;
+  UnchangedLaw law_;
+  Recorder recorder_;
+  Trial trial_;
+  Sample sample_;
+  bool has_twin_changed_ = false;
+  /// The most ordinary case that is newly rejected, and its implausibility.
+  std::optional<std::pair<int, Case>> rejected_;
+};
+
+}  // namespace infercheck::properties
