@@ -27,15 +27,10 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - name: Check the changed operators
+      - name: Check the changed operators, and compare them with the base
         run: |
           "$INFERCHECK" check . --baseline infercheck.baseline --changed-since "$BASE" \
             --markdown "$GITHUB_STEP_SUMMARY" --sarif reports/check.sarif --html reports/check.html
-      # A changed answer may be the point of the change, so it is shown and does not fail the job.
-      - name: Show changed answers
-        if: ${{ !cancelled() }}
-        run: |
-          "$INFERCHECK" diff --rev "$BASE" . || test $? = 1
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

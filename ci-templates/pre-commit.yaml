@@ -5,9 +5,8 @@ repos:
       - id: infercheck
         name: infercheck
         language: system
-        # git lists the files, since pre-commit would leave out the deleted ones.
+        # pre-commit puts unstaged edits aside, so this compares the staged files with the last commit.
         pass_filenames: false
         always_run: true
         entry: |
-          bash -o pipefail -c 'git -c core.quotePath=false diff --cached --name-only --no-renames |
-            "${INFERCHECK:-infercheck}" check . --baseline infercheck.baseline --changed-files /dev/stdin'
+          sh -c '"${INFERCHECK:-infercheck}" check . --baseline infercheck.baseline --changed-since HEAD'

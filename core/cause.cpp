@@ -1,5 +1,7 @@
 #include "core/cause.h"
 
+#include "core/crash.h"
+
 namespace infercheck {
 namespace {
 
@@ -46,6 +48,9 @@ constexpr std::array<std::string_view, 5> kCulprits{"", "a non-constant ", "an u
 
 bool may_be_same(const Cause& a, const Cause& b) {
   constexpr auto kSeveral = Culprit::Kind::several;
+  if (a.law == Law::no_crash && b.law == a.law && crash::is_stray_access(a.subject) &&
+      crash::is_stray_access(b.subject))
+    return true;
   return a.law == b.law && (a == b || a.culprit.kind == kSeveral || b.culprit.kind == kSeveral);
 }
 

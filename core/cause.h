@@ -57,7 +57,8 @@ struct Cause {
   auto operator<=>(const Cause&) const = default;
 };
 
-/// Equal, unless one blames several inputs: which input gets the blame for such a fault depends on the seed.
+/// Equal, apart from what depends on the seed: which input gets the blame if one blames several, and what a
+/// stray access hits.
 bool may_be_same(const Cause& a, const Cause& b);
 
 /// `an unknown dim in x`.

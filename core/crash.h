@@ -21,4 +21,9 @@ constexpr bool is_overflow(std::string_view kind) {
   return kind == kInt64Overflow || kind == kInt32Overflow || kind == kCastOverflow;
 }
 
+/// Which of these a stray access becomes depends on what happens to lie at its address.
+constexpr bool is_stray_access(std::string_view kind) {
+  return kind.ends_with("-buffer-overflow") || kind.ends_with("use-after-free") || kind == "invalid-address";
+}
+
 }  // namespace infercheck::crash

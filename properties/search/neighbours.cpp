@@ -22,16 +22,16 @@ std::vector<std::uint32_t> last_path() {
   return path;
 }
 
-/// Equal numbers hide a mix-up of two of them, and 0 and 1 hide most arithmetic.
-int count_telling_numbers(const Signature& signature, const Case& c) {
-  constexpr int kPlenty = 8;
+/// Within one shape or list, equal numbers hide a mix-up of the two, and 0 and 1 hide most arithmetic.
+int count_dull_numbers(const Signature& signature, const Case& c) {
   List<Field> fields;
   list_fields(signature, c, fields);
-  std::set<std::int64_t> numbers;
-  for (const Field& field : fields) {
-    if (field.is_number() && field.value > 1) numbers.insert(field.value);
-  }
-  return std::min(static_cast<int>(numbers.size()), kPlenty);
+  std::set<std::tuple<Field::Kind, std::uint32_t, std::uint32_t, std::int64_t>> seen;
+  return static_cast<int>(std::ranges::count_if(fields, [&](const Field& it) {
+    if (it.kind == Field::Kind::rank) return it.value < 2;
+    return it.is_number() &&
+           (!seen.emplace(it.kind, it.port, it.instance, it.value).second || it.value == 0 || it.value == 1);
+  }));
 }
 
 class PassSearch {
@@ -112,8 +112,8 @@ class PassSearch {
     const std::string line = to_line({.call = to_text(signature, trial_.current_case()),
                                       .twin = sample.hiding.empty() ? "" : to_text(signature, sample.twin)},
                                      "  ");
-    by_kind_[kind].try_emplace(
-        {missed.size(), -count_telling_numbers(signature, sample.twin), line.size(), line}, sample);
+    by_kind_[kind].try_emplace({missed.size(), count_dull_numbers(signature, sample.twin), line.size(), line},
+                               sample);
   }
 
   const Target& target_;

@@ -1,5 +1,7 @@
 #include "properties/search/regression_judge.h"
 
+#include <climits>
+
 #include "properties/generate/plausibility.h"
 
 namespace infercheck::properties {
@@ -20,6 +22,19 @@ RegressionJudge::RegressionJudge(VersionPair& searched, const Target& old_judged
           [this](Trial& trial) { law_.apply(trial); }),
       trial_(new_judged) {}
 
+/// A changed formula shows on every case, and judging costs several calls. So a way of differing that has
+/// often been seen is judged only on a better witness, and now and then.
+bool RegressionJudge::is_worth_judging(Trial& trial) {
+  constexpr std::uint64_t kAlways = 64;
+  constexpr std::uint64_t kOneIn = 16;
+  std::uint64_t hash = trial.hiding == nullptr ? 0 : 1 + static_cast<std::uint64_t>((*trial.hiding)[0].kind);
+  for (const Departure& it : pair_.departures) hash = mix(mix(hash, it.old_site), it.new_site);
+  auto& [count, least_implausibility] = seen_.try_emplace(hash, 0, INT_MAX).first->second;
+  const bool is_better = trial.implausibility() < least_implausibility;
+  if (is_better) least_implausibility = trial.implausibility();
+  return ++count <= kAlways || count % kOneIn == 0 || is_better || trial.options.has_expected_answer;
+}
+
 void RegressionJudge::judge(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
   if (!pair_.compare(trial)) return;
@@ -29,7 +44,7 @@ void RegressionJudge::judge(Trial& trial) {
     tally_.still_accepted += is_ordinary && pair_.new_answer.accepted() ? 1 : 0;
     has_twin_changed_ = !pair_.departures.empty();
   }
-  if (pair_.departures.empty() && !has_twin_changed_) return;
+  if ((pair_.departures.empty() && !has_twin_changed_) || !is_worth_judging(trial)) return;
 
   if (&pair_.lead() == &pair_.new_version) {
     sample_ = {*trial.twin, is_variant ? *trial.hiding : Hiding()};

@@ -27,6 +27,8 @@ class RegressionJudge final : public Judge {
   void finish() override;
 
  private:
+  bool is_worth_judging(Trial& trial);
+
   VersionPair& pair_;
   const Target& new_version_;
   VersionTally& tally_;
@@ -36,6 +38,8 @@ class RegressionJudge final : public Judge {
   Trial trial_;
   Sample sample_;
   bool has_twin_changed_ = false;
+  /// By a hash of the departures: how often they were seen, and on how ordinary a case.
+  std::unordered_map<std::uint64_t, std::pair<std::uint64_t, int>> seen_;
   /// The most ordinary case that is newly rejected, and its implausibility.
   std::optional<std::pair<int, Case>> rejected_;
 };

@@ -100,7 +100,10 @@ std::vector<Counterexample> replay_witness(const Target& target, const Case& wit
                                            const std::optional<Case>& twin, const JudgeOptions& options) {
   std::vector<Counterexample> found = replay_law(target, witness, twin, options);
   if (!found.empty()) return found;
-  return explain_sample(target, {twin.value_or(witness), {}}, {.only = Law::static_shape});
+  Sample sample{twin.value_or(witness), {}};
+  found = explain_sample(target, sample, {.only = Law::static_shape});
+  if (!found.empty() || !twin || !find_hiding(*twin, witness, sample.hiding)) return found;
+  return explain_sample(target, sample, {.only = Law::accepts_unknown});
 }
 
 }  // namespace infercheck::properties

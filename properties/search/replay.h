@@ -21,7 +21,7 @@ std::optional<Counterexample> replay_case(const Target& target, const Case& c,
                                           const std::optional<Case>& twin);
 
 /// Every violation of the law `options.only` that a finding's witness and twin show now. If there is none
-/// because the static case gets an unknown answer, that is the violation.
+/// because the static case gets an unknown answer, or the unknowns are refused, that is the violation.
 std::vector<Counterexample> replay_witness(const Target& target, const Case& witness,
                                            const std::optional<Case>& twin, const JudgeOptions& options);
 

@@ -56,6 +56,18 @@ std::size_t changed_output(const Departure& departure, const Outcome& before, co
   return 0;
 }
 
+/// Whether an output of an accepted variant is malformed, or excludes its twin's.
+bool contradicts_twin(const Trial& trial, std::size_t index) {
+  const Outcome& whole = trial.answer;
+  const Outcome& partial = trial.variant_answer;
+  if (trial.hiding == nullptr || !whole.accepted() || !partial.accepted() ||
+      index >= std::min(whole.outputs.size(), partial.outputs.size()) || !is_written(whole, index) ||
+      is_malformed(whole.outputs[index]))
+    return false;
+  return !is_written(partial, index) || is_malformed(partial.outputs[index]) ||
+         find_conflict(partial.outputs[index].shape, whole.outputs[index].shape);
+}
+
 bool narrows_ranges(const Output& before, const Output& after) {
   return before.ranges.empty() ||
          std::ranges::equal(before.ranges, after.ranges, [](const Range& wide, const Range& narrow) {
@@ -113,25 +125,29 @@ bool UnchangedLaw::has_mended_twin(Trial& trial) {
   });
 }
 
-/// A wrong answer to unknowns fits some of the cases that they stand for, by luck. A site that has shown this
-/// often enough is not asked again.
-bool UnchangedLaw::old_fails_with_another_twin(const Trial& trial, Site site) {
-  constexpr std::size_t kTwins = 24;
-  constexpr int kEnoughFixes = 200;
+/// A wrong answer to unknowns fits some of the cases that they stand for, by luck. Looking for the others is
+/// slow. So a site that has often shown a fix is taken at its word, and a search does not ask about a witness
+/// that would not be kept.
+bool UnchangedLaw::old_fails_with_another_twin(const Trial& trial, const Violation& violation) {
+  constexpr std::size_t kTwins = 16;
+  constexpr int kEnoughFixes = 100;
   if (trial.hiding == nullptr || !old_.variant_answer.accepted()) return false;
-  int& shown = fixes_shown_[site];
-  if (shown >= kEnoughFixes) return true;
+  Experience& known = experience_[{violation.site, violation.cause.law, violation.cause.subject}];
+  if (!trial.options.only && known.regression >= violation.weight()) return false;
+  if (known.fixes >= kEnoughFixes && !known.regression) return true;
   bool fails = false;
   for_each_twin(pair_.old_version, old_.variant, std::nullopt, kTwins, [&](const Sample& sample) {
     if (fails) return;
     judge_sample(other_twin_, sample, {});
-    fails = std::ranges::any_of(other_twin_.violations, faults_answer);
+    fails = std::ranges::any_of(other_twin_.violations, faults_answer) ||
+            contradicts_twin(other_twin_, violation.output);
   });
-  shown += fails ? 1 : 0;
+  known.fixes += fails ? 1 : 0;
+  if (!fails) known.regression = std::max(known.regression, std::optional(violation.weight()));
   return fails;
 }
 
-bool UnchangedLaw::is_fix(const Trial& trial, const Departure& departure) {
+bool UnchangedLaw::is_fix(const Trial& trial, const Departure& departure, const Violation& change) {
   if (std::ranges::any_of(broken_, [&](const Violation& it) {
         return bears_on(it, departure, trial) && !has_like(old_.violations, it);
       }))
@@ -140,8 +156,9 @@ bool UnchangedLaw::is_fix(const Trial& trial, const Departure& departure) {
         return bears_on(it, departure, old_) && !has_like(broken_, it);
       }))
     return true;
-  return std::ranges::none_of(broken_, faults_answer) &&
-         old_fails_with_another_twin(trial, departure.new_site);
+  // The laws stop at the first wrong output, which may be wrong in both versions.
+  if (!departure.port || trial.hiding == nullptr || contradicts_twin(trial, change.output)) return false;
+  return contradicts_twin(old_, change.output) || old_fails_with_another_twin(trial, change);
 }
 
 /// Nothing where a whole function is gone, which is reported once.
@@ -167,9 +184,11 @@ std::optional<Violation> UnchangedLaw::judge_change(Trial& trial, const Departur
   // A variant is run without the dtype function.
   if (!kind || (trial.hiding != nullptr && departure.kind == DifferenceKind::changed_dtype))
     return std::nullopt;
-  if (is_fix(trial, departure)) return std::nullopt;
-  Violation violation{{.law = Law::unchanged, .subject = std::string(name_of(*kind))}, departure.new_site};
+  Violation violation{{.law = Law::unchanged, .subject = std::string(name_of(*kind))},
+                      departure.new_site,
+                      changed_output(departure, before, trial.current_answer())};
   assess(trial.current_answer().accepted() && trial.trust() > old_.trust() ? trial : old_, violation);
+  if (is_fix(trial, departure, violation)) return std::nullopt;
   if (trial.options.explain) {
     violation.explanation = {
         describe_change(trial, before, departure), {to_text(before)}, trial.current_case()};
@@ -197,7 +216,7 @@ void UnchangedLaw::apply(Trial& trial) {
     const bool failed_then = std::ranges::any_of(old_.violations, [&](const Violation& it) {
       return it.cause.law == violation.cause.law || (faults_answer(it) && it.severity >= violation.severity);
     });
-    if (faults_answer(violation) && !failed_then && !old_fails_with_another_twin(trial, violation.site))
+    if (faults_answer(violation) && !failed_then && !old_fails_with_another_twin(trial, violation))
       trial.violations.push_back(violation);
   }
   for (const Departure& departure : departures_) {

@@ -22,10 +22,17 @@ class UnchangedLaw {
   std::vector<TracedFinding> find_intended(const Case& c, const Expectation& expectation);
 
  private:
+  /// What other twins have shown of one cause at one site.
+  struct Experience {
+    int fixes = 0;
+    /// The weightiest case on which the old version was right.
+    std::optional<Weight> regression;
+  };
+
   bool run_old(const Trial& trial);
   bool has_mended_twin(Trial& trial);
-  bool is_fix(const Trial& trial, const Departure& departure);
-  bool old_fails_with_another_twin(const Trial& trial, Site site);
+  bool is_fix(const Trial& trial, const Departure& departure, const Violation& change);
+  bool old_fails_with_another_twin(const Trial& trial, const Violation& violation);
   std::optional<DifferenceKind> kind_of(const Departure& departure, const Outcome& before,
                                         const Outcome& after) const;
   std::optional<Violation> judge_change(Trial& trial, const Departure& departure);
@@ -38,8 +45,7 @@ class UnchangedLaw {
   List<Departure> departures_;
   /// The laws that the new version breaks on the current case.
   List<Violation> broken_;
-  /// How often other twins were tried for a change at each site, and showed a fix.
-  std::map<Site, int> fixes_shown_;
+  std::map<std::tuple<Site, Law, std::string>, Experience> experience_;
 };
 
 }  // namespace infercheck::properties

@@ -118,7 +118,7 @@ TEST_F(Awkward, FilesThatAreCutNewerOrPastALimitAreRefused) {
        "expected an object"},
       {merge, "{" + repeated(R"("key": 1, )", kMany), "unexpected end of input"},
       {gate, "baseline_version = 1\n[[finding]]\nop = 'Op'\n", "cut short"},
-      {gate, "baseline_version = 2\n[end]\n", "needs a newer infercheck"},
+      {gate, "baseline_version = 3\n[end]\n", "needs a newer infercheck"},
       {gate, "a" + repeated(".a", kMany) + " = 1\n", "file:1: too many dots"},
       {gate, "a = " + repeated("[", kMany), "depth of 256"},
       {replay, "Op(x=float16[2]) -> [2]\nOp(x=float16[2]) -> [", "file:2:22: expected ']'"},

@@ -22,16 +22,17 @@ class Commands : public Sandbox {
 };
 
 TEST_F(Commands, OurOwnOperatorsHaveNoFindingOfAnySeverity) {
-  const RunResult report = report_of({"check"}, 0);
+  const RunResult report = report_of({"check", kOwnOperators}, 0);
   EXPECT_THAT(verdicts_of(report), IsEmpty());
   EXPECT_GE(report.operators.size(), 8U);
   for (const OperatorSummary& op : report.operators) EXPECT_TRUE(op.model && op.accepted > 0) << op.op;
 }
 
 TEST_F(Commands, TheRegressionCorpusPasses) {
-  std::vector<std::string> arguments{"replay"};
-  for (const auto& file : fs::directory_iterator(INFERCHECK_SOURCE_DIR "/corpus/regressions"))
-    arguments.push_back(file.path());
+  std::vector<std::string> arguments{"replay", "--src", kOwnOperators};
+  for (const fs::path& file : fs::recursive_directory_iterator(kOwnOperators)) {
+    if (file.extension() == ".cases") arguments.push_back(file);
+  }
   arguments.emplace_back(INFERCHECK_SOURCE_DIR "/corpus/oracle/core.cases");
   const system::Completion completion = run(arguments);
   EXPECT_EQ(completion.status, 0) << completion.output << completion.errors;
@@ -156,9 +157,10 @@ TEST_F(Commands, FuzzFindsTheFaultAndKeepsACorpus) {
 }
 
 TEST_F(Commands, InferPrintsTheAnswerOrTheReason) {
-  EXPECT_EQ(run({"infer", "--src", ".", "Halve(x=float16[6,3])"}).output, "[3,3]\n");
-  EXPECT_EQ(run({"infer", "Add(x1=float16[2,-1], x2=float16[3])"}).output, "float16[2,3]\n");
-  EXPECT_THAT(run({"infer", "Add(x1=float16[2], x2=float16[3])"}).output,
+  EXPECT_EQ(run({"infer", "Halve(x=float16[6,3])"}).output, "[3,3]\n");
+  EXPECT_EQ(run({"infer", "--src", kOwnOperators, "Add(x1=float16[2,-1], x2=float16[3])"}).output,
+            "float16[2,3]\n");
+  EXPECT_THAT(run({"infer", "--src", kOwnOperators, "Add(x1=float16[2], x2=float16[3])"}).output,
               AllOf(StartsWith("reject: "), HasSubstr("x2")));
   EXPECT_EQ(run({"infer", "--reference", "Add(x1=float16[2,-1], x2=float16[3])"}).output, "float16[2,3]\n");
   EXPECT_THAT(run({"infer", "--reference", "Add(x1=float16[2], x2=float16[3])"}).output,

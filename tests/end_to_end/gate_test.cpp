@@ -1,76 +1,15 @@
-#include "../gate/git_environment.h"
-#include "sandbox.h"
+#include "gate_fixture.h"
 
 namespace infercheck {
 namespace {
 
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-class Gate : public Sandbox {
- protected:
-  using Words = std::vector<std::string>;
-
-  const std::string sound = "y = x;\n";
-  /// Both are wrong about an unknown dim, on different lines and at different ranks.
-  const std::string fault = "if (x.GetDimNum() == 1 && x.GetDim(0) == -1) y.SetDim(0, 1);\n";
-  const std::string second_fault = "if (x.GetDimNum() == 2 && x.GetDim(0) == -1) y.SetDim(0, 1);\n";
-
-  Gate() {
-    put("Bad", sound + fault);
-    put("Good", sound);
-  }
-
-  static std::string source_of(const std::string& op) { return "ops/" + op + "/" + op + "_infershape.cpp"; }
-  void put(const std::string& op, const std::string& body) const {
-    write(source_of(op), operator_source(op, kUnaryPorts, body));
-  }
-
-  void shell(const std::string& commands) const {
-    const system::Completion done = system::run(
-        {.arguments = {"sh", "-c", commands}, .directory = folder, .environment = test_git_environment()});
-    ASSERT_EQ(done.status, 0) << done.errors;
-  }
-  void commit() const {
-    shell("echo report.json > .gitignore && git init -q . && git add -A && git commit -qm step");
-  }
-
-  static Words checking(Words options) {
-    options.insert(options.begin(), {"check", ".", "--cases", "300"});
-    return options;
-  }
-
-  /// `op law status` for each finding.
-  static Words statuses_of(const RunResult& result) {
-    const Words names{"new", "known", "fixed", "old", "allowed"};
-    Words statuses;
-    for (const Finding& finding : result.findings)
-      statuses.push_back(finding.op + " " + std::string(name_of(finding.cause.law)) + " " +
-                         names[static_cast<std::size_t>(finding.status)]);
-    return statuses;
-  }
-  Words check(const Words& options, int status) const {
-    return statuses_of(report_of(checking(options), status));
-  }
-
-  Words operators_checked(Words options) const {
-    Words names;
-    options.insert(options.end(), {"--json", "report.json"});
-    EXPECT_NE(run(checking(options)).status, 2);
-    for (const OperatorSummary& op : protocol::parse_run(read("report.json")).operators)
-      names.push_back(op.op);
-    return names;
-  }
-
-  /// Writes the baseline, and gives its entry a reason.
-  void adopt() const {
-    check({"--baseline", "known", "--update-baseline"}, 0);
-    std::string text = read("known");
-    write("known", text.insert(text.find("\n[end]"), "reason = 'ticket 7'\n"));
-  }
-};
+constexpr const char* kShardWithoutBad = "1/2";
 
 TEST_F(Gate, ABaselinePassesKnownFaultsAndNoOthers) {
   adopt();
@@ -89,6 +28,49 @@ TEST_F(Gate, ABaselinePassesKnownFaultsAndNoOthers) {
   EXPECT_THAT(read("known"), Not(HasSubstr("Bad")));
 }
 
+TEST_F(Gate, AKnownCornerDoesNotCoverAFaultThatSpreadsOnItsLine) {
+  const auto guesses = [&](const std::string& when) {
+    put("Bad",
+        "y = x;\nif (!IsUnknownRank(x) && !x.IsScalar()) y[0] = x[0] == -1 && " + when + " ? 1 : x[0];");
+  };
+  guesses("x.GetDimNum() == 3");
+  adopt();
+  guesses("x.GetDimNum() + 1 == 4");
+  EXPECT_THAT(check({"--baseline", "known"}, 0), ElementsAre("Bad sound known"));
+  guesses("true");
+  const RunResult spread = report_of(checking({"--baseline", "known"}), 1);
+  EXPECT_THAT(statuses_of(spread), ElementsAre("Bad sound new"));
+  EXPECT_THAT(spread.findings.at(0).why, HasSubstr("kept the law when the baseline was written"));
+  check({"--baseline", "known", "--update-baseline"}, 0);
+  EXPECT_THAT(check({"--baseline", "known"}, 0), ElementsAre("Bad sound known"));
+  EXPECT_THAT(read("known"), HasSubstr("ticket 7"));
+}
+
+TEST_F(Gate, AnAnswerThatSaysNothingFixesNothing) {
+  adopt();
+  put("Bad", "y = {-2};");
+  EXPECT_THAT(check({"--baseline", "known"}, 0), ElementsAre("Bad static-shape new"));
+  put("Bad", "y = x;\nif (IsUnknownShape(x)) return GRAPH_FAILED;");
+  EXPECT_THAT(check({"--baseline", "known"}, 0), ElementsAre("Bad accepts-unknown new"));
+  put("Bad", "return GRAPH_FAILED;");
+  EXPECT_THAT(check({"--baseline", "known"}, 1), ElementsAre("Bad checked new"));
+}
+
+TEST_F(Gate, ABaselineSettlesAtOnce) {
+  // Each witness shows the other two lines as well.
+  put("Bad",
+      "if (x.GetDimNum() != 3) return GRAPH_FAILED;\nuint32_t n = x[0], m = x[1], k = "
+      "x[2];\ny.SetDimNum(3);\n"
+      "y.SetDim(0, n);\ny.SetDim(1, m);\ny.SetDim(2, k);");
+  check({"--baseline", "known", "--update-baseline"}, 0);
+  const std::string first = read("known");
+  EXPECT_THAT(check({"--baseline", "known"}, 0), testing::Each(testing::EndsWith(" known")));
+  fs::permissions(folder / "known", static_cast<fs::perms>(0666));
+  check({"--baseline", "known", "--update-baseline"}, 0);
+  EXPECT_EQ(read("known"), first);
+  EXPECT_EQ(fs::status(folder / "known").permissions(), static_cast<fs::perms>(0666));
+}
+
 TEST_F(Gate, AnUpdateDropsNothingThatItDidNotTry) {
   adopt();
   const std::string adopted = read("known");
@@ -98,7 +80,7 @@ TEST_F(Gate, AnUpdateDropsNothingThatItDidNotTry) {
     for (Words options : std::vector<Words>{{"--op", "Good"},
                                             {"--law", "dtype"},
                                             {"--exclude", "ops/Bad"},
-                                            {"--shard", "2/2"},
+                                            {"--shard", kShardWithoutBad},
                                             {"--changed-files", "none"}}) {
       options.insert(options.end(), {"--baseline", "known", "--update-baseline"});
       EXPECT_THAT(check(options, 0), IsEmpty());
@@ -135,10 +117,11 @@ TEST_F(Gate, AnOldFaultPassesAPullRequestButHidesNoNewOne) {
   put("Bad", "\n" + sound + fault);
   EXPECT_THAT(check({"--changed-since", "HEAD"}, 0), ElementsAre("Bad sound old"));
   put("Bad", sound + second_fault + fault);
-  EXPECT_THAT(check({"--changed-since", "HEAD"}, 1), ElementsAre("Bad sound new", "Bad sound old"));
+  EXPECT_THAT(check({"--changed-since", "HEAD"}, 1),
+              ElementsAre("Bad sound new", "Bad sound old", "Bad unchanged new"));
   // The same witness fails on both revisions, but here a new line is to blame.
   put("Bad", sound + fault + "if (x.GetDimNum() == 1 && x.GetDim(0) == -1) y.SetDim(0, 7);\n");
-  EXPECT_THAT(check({"--changed-since", "HEAD"}, 1), ElementsAre("Bad sound new"));
+  EXPECT_THAT(check({"--changed-since", "HEAD"}, 1), Contains("Bad unchanged new"));
   put("Bad", sound + fault);
   fs::rename(folder / "ops/Bad", folder / "ops/moved");
   EXPECT_THAT(check({"--changed-since", "HEAD"}, 0), ElementsAre("Bad sound old"));
@@ -176,6 +159,7 @@ TEST_F(Gate, MergedShardsEqualOneRun) {
   for (const std::string index : {"1", "2", "3"}) run(checking({"--shard", index + "/3", "--json", index}));
   RunResult merged = report_of({"merge", "3", "1", "2"}, 1);
   merged.seconds = whole.seconds = 0;
+  EXPECT_THAT(std::exchange(merged.findings.at(0).passes, {}), Not(IsEmpty()));
   EXPECT_EQ(protocol::to_json(merged), protocol::to_json(whole));
   report_of({"merge", "1", "2", "3", "--baseline", "known", "--update-baseline"}, 0);
   EXPECT_THAT(check({"--baseline", "known"}, 0), ElementsAre("Bad sound known"));
@@ -200,6 +184,28 @@ TEST_F(Gate, AnAllowanceExcusesALawUntilItIsNotNeeded) {
   write("infercheck.toml", "\n[operators.Godo]\n");
   EXPECT_THAT(run({"list", "ops"}).errors,
               HasSubstr("infercheck.toml:2: unknown operator 'Godo'; did you mean 'Good'?"));
+}
+
+TEST_F(Gate, AnAllowanceForOneKindOfCrashHidesNoOther) {
+  const std::string overflows = "y = x;\nif (x.GetDimNum() == 1 && x[0] > 0) y[0] = x[0] * 4;\n";
+  put("Bad", overflows + "if (x.GetDimNum() == 3) throw 1;");
+  write("infercheck.toml", "operators.Bad.allow.no-crash.signed-overflow = 'no tensor is that large'");
+  EXPECT_THAT(statuses_of(report_of({"check", "ops/Bad"}, 1)),
+              ElementsAre("Bad no-crash allowed", "Bad no-crash new"));
+  write("infercheck.toml", "operators.Bad.allow.no-crash.signed-overflo = 'misspelt'");
+  EXPECT_THAT(statuses_of(report_of({"check", "ops/Bad"}, 1)), Contains("Bad allowance new"));
+}
+
+TEST_F(Gate, TheConfigurationSetsALawsSeverityForTheTreeOrOneOperator) {
+  put("Good", sound + fault);
+  write("Good.cases", "Good(x=float16[-1])\n");
+  write("infercheck.toml", "severity.sound = 'note'\noperators.Bad.severity.sound = 'warning'");
+  const RunResult result = report_of(checking({}), 0);
+  EXPECT_THAT(verdicts_of(result), ElementsAre("sound warning", "sound note"));
+  EXPECT_THAT(result.findings.at(0).why, HasSubstr("infercheck.toml"));
+  EXPECT_EQ(run({"replay", "Good.cases"}).status, 0);
+  write("infercheck.toml", "\nseverity.sound = 'fatal'");
+  EXPECT_THAT(run({"check"}).errors, HasSubstr("infercheck.toml:2: the severity is error, warning or note"));
 }
 
 TEST_F(Gate, TheConfigurationShapesTheBuild) {

@@ -102,7 +102,8 @@ TEST_F(Nightly, ANewerCorpusIsRefusedAndLeftAlone) {
 }
 
 TEST_F(Nightly, AnOperatorThatTheBudgetDoesNotReachDoesNotPass) {
-  const RunResult report = report_of({"fuzz", "--time", "0.001s", "-j", "1", "--op", "Concat*"}, 2);
+  const RunResult report =
+      report_of({"fuzz", kOwnOperators, "--time", "0.001s", "-j", "1", "--op", "Concat*"}, 2);
   EXPECT_THAT(report.problems, ElementsAre(HasSubstr("too small")));
   EXPECT_THAT(verdicts_of(report), testing::Contains("checked error"));
 }

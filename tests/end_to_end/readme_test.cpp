@@ -14,7 +14,7 @@ TEST_F(Readme, EveryCommandOnTheExampleSucceeds) {
   std::istringstream readme(system::read_text(INFERCHECK_SOURCE_DIR "/README.md"));
   int commands = 0;
   for (std::string line; std::getline(readme, line);) {
-    if (!line.starts_with("scripts/run ") || line.find("[PATH...]") != std::string::npos) continue;
+    if (!line.starts_with("scripts/run ") || line.starts_with("scripts/run check ops")) continue;
     const system::Completion completion =
         system::run({.arguments = {"sh", "-c", line},
                      .directory = folder,

@@ -91,7 +91,15 @@ TEST_F(Recipes, EveryGatePassesAHarmlessChangeAndStopsAFault) {
   EXPECT_THAT(read("summary.md"), HasSubstr("**Failed: 1 new error"));
   EXPECT_THAT(read("reports/check.xml"), HasSubstr("<failure"));
   EXPECT_THAT(read("reports/check.html"), HasSubstr("RecipeCopy(x=float16[-2])"));
-  EXPECT_THAT(expect(0, github.at(1)), HasSubstr("RecipeCopy(x=float16[-2])"));
+
+  // No law but `unchanged` objects to this one. The project's own workflow relies on its models.
+  expect(0, "git reset -q --hard base");
+  write_operator("y = x; if (x.GetDimNum() == 2) y = {x[1], x[0]};");
+  expect(0, "git add -A");
+  EXPECT_THAT(expect(1, hook), HasSubstr("[unchanged]"));
+  expect(0, "git commit -qm swap");
+  for (std::size_t index = 0; index + 1 < gates.size(); ++index)
+    EXPECT_THAT(expect(1, gates[index]), HasSubstr("[unchanged]"));
 }
 
 TEST_F(Recipes, AReportCanBePipedAndABadPathStopsTheRunAtOnce) {

@@ -1,3 +1,4 @@
+#include <regex>
 #include <set>
 
 #include "sandbox.h"
@@ -20,21 +21,28 @@ class ReleasedFiles : public Sandbox {
   }
 };
 
-TEST_F(ReleasedFiles, TheBaselineKnowsEveryFindingAndAnUpdateKeepsEveryByte) {
+TEST_F(ReleasedFiles, TheBaselineKnowsEveryFindingAndAnUpdateOnlyAddsPasses) {
   const std::string before = read("infercheck.baseline");
   const RunResult report = report_of({"check", "tree", "--baseline", "infercheck.baseline"}, 0);
   EXPECT_EQ(std::ranges::count(report.findings, FindingStatus::known, &Finding::status), 15);
   EXPECT_EQ(report.findings.size(), 15U);
   report_of({"check", "tree", "--baseline", "infercheck.baseline", "--update-baseline"}, 0);
-  EXPECT_EQ(read("infercheck.baseline"), before);
+  const std::string after = read("infercheck.baseline");
+  EXPECT_THAT(after, HasSubstr("passes = ["));
+  const std::string without_passes =
+      std::regex_replace(after, std::regex("passes = \\[\n(  .*\n)*\\]\n"), "");
+  EXPECT_EQ(std::regex_replace(without_passes, std::regex("version = 2"), "version = 1"), before);
 }
 
 TEST_F(ReleasedFiles, TheReportLosesNothingAndHasTodaysIds) {
   const std::string before = read("report.json");
   const RunResult released = protocol::parse_run(before);
   std::string again = protocol::to_json(released);
-  const std::string added = "      \"why\": \"\",\n";
-  for (std::size_t at = 0; (at = again.find(added, at)) != std::string::npos;) again.erase(at, added.size());
+  for (const std::string added :
+       {"      \"why\": \"\",\n", ",\n      \"if_intended\": \"\",\n      \"passes\": []"}) {
+    for (std::size_t at = 0; (at = again.find(added, at)) != std::string::npos;)
+      again.erase(at, added.size());
+  }
   EXPECT_EQ(again, before);
   for (const Finding& finding : released.findings)
     EXPECT_THAT(run({"explain", finding.id, "--report", "report.json"}).output, HasSubstr(finding.message));

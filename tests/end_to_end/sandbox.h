@@ -44,6 +44,8 @@ inline const std::string kBinaryPorts =
     ".INPUT(x1, TensorType({DT_FLOAT16})).INPUT(x2, TensorType({DT_FLOAT16})).OUTPUT(y, "
     "TensorType({DT_FLOAT16}))";
 
+inline const std::string kOwnOperators = INFERCHECK_SOURCE_DIR "/ops";
+
 /// A test that runs the built program in a folder of its own.
 class Sandbox : public testing::Test {
  protected:

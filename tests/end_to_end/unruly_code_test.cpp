@@ -145,7 +145,7 @@ TEST_F(Unruly, WhatFailsWhileLoadingIsUnchecked) {
       {"Hangs", {"for (volatile int i = 0; i == 0;) {}", "a static initialiser fails: hang"}},
       {"Frees",
        {"void* volatile p = malloc(1); free(p); free(p);", "a static initialiser fails: double-free"}},
-      {"Stops", {"raise(SIGTERM);", "status 143"}}};
+      {"Stops", {"raise(SIGTERM);", "status 1"}}};
   for (const auto& [op, misdeed] : initialisers)
     put(op + ".cpp", op, "", "static int unused = [] { " + misdeed.code + " return 0; }();");
   put("exits.cpp", "Exits", "",

@@ -87,17 +87,35 @@ TEST_F(Versions, CasesAreCarriedAcrossAChangedSignatureByName) {
                           AllOf(HasSubstr("changed shape: Op(x="), testing::EndsWith("])"))));
 }
 
-TEST_F(Versions, WhatDoesNotBuildIsNeverUnchanged) {
+TEST_F(Versions, WhatNoLongerBuildsFailsAndWhatNeverDidIsNamed) {
+  write_versions("y = x;", "nonsense");
+  EXPECT_THAT(diff(2).problems, Contains(HasSubstr("Op was not compared: the new version does not compile")));
   write_versions("nonsense", "nonsense");
-  const DiffResult result = diff(2);
+  const DiffResult result = diff(0);
   EXPECT_THAT(result.operators, IsEmpty());
-  EXPECT_THAT(result.problems, Contains(HasSubstr("Op was not compared: the new version does not compile")));
+  EXPECT_THAT(result.notes, Contains(HasSubstr("Op was not compared: the old version does not compile")));
+}
+
+TEST_F(Versions, OnlyTheChosenKindsFailInEveryFormat) {
+  write_versions("y = x;", "y = x;\nif (x.IsScalar()) return GRAPH_FAILED;");
+  EXPECT_THAT(told(diff(0, {"old", "new", "--fail-on", "changed-shape,less-precise", "--junit", "a.xml"})),
+              ElementsAre("newly rejected: Op(x=float16[])"));
+  EXPECT_THAT(read("a.xml"), testing::Not(HasSubstr("<failure")));
+  diff(1, {"old", "new", "--fail-on", "newly-rejected", "--junit", "a.xml", "--markdown", "a.md", "--sarif",
+           "a.sarif", "--html", "a.html"});
+  EXPECT_THAT(read("a.xml"), HasSubstr("<failure"));
+  for (const char* file : {"a.xml", "a.md", "a.sarif", "a.html"})
+    EXPECT_THAT(read(file), HasSubstr("Op(x=float16[])"));
+  EXPECT_THAT(run({"diff", "old", "new", "--fail-on", "changed-shap"}).errors, HasSubstr("'changed-shape'?"));
 }
 
 TEST_F(Versions, ACompanionThatDoesNotBuildIsNeitherUnchangedNorChecked) {
   write("same/op.cpp", operator_source("Op", kUnaryPorts, "y = x;"));
   write("same/dtype.cpp", "#include \"register/op_impl_registry.h\"\nIMPL_OP(Op).InferDataType(Missing);\n");
-  EXPECT_THAT(diff(2, {"same", "same"}).problems, Contains(HasSubstr("only partly compared")));
+  write("whole/op.cpp", read("same/op.cpp"));
+  for (const char* tree : {"same", "whole"}) write(fs::path(tree) / "infercheck.toml", "");
+  EXPECT_THAT(diff(2, {"whole", "same"}).problems, Contains(HasSubstr("only partly compared")));
+  EXPECT_THAT(diff(0, {"same", "same"}).notes, Contains(HasSubstr("only partly compared")));
   EXPECT_THAT(verdicts_of(report_of({"check", "same", "--cases", "200"}, 1)), ElementsAre("checked error"));
 }
 

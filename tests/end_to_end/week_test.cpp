@@ -80,11 +80,11 @@ class Week : public Sandbox {
   void stop_new_faults() const {
     put("Copy", copies + guesses_rows);
     propose();
-    EXPECT_THAT(statuses_of(gate(1)), ElementsAre("Copy new"));
+    EXPECT_THAT(statuses_of(gate(1)), ElementsAre("Copy new", "Copy new"));
     abandon();
     put("Halve", copies + halves_vectors + guesses_rows);
     propose();
-    EXPECT_THAT(statuses_of(gate(1)), UnorderedElementsAre("Halve known", "Halve new"));
+    EXPECT_THAT(statuses_of(gate(1)), UnorderedElementsAre("Halve known", "Halve new", "Halve new"));
     abandon();
   }
 
@@ -101,7 +101,7 @@ class Week : public Sandbox {
   void catch_a_changed_formula() const {
     put("Halve", copies + "if (x.GetDimNum() == 1 && x[0] >= 0) y[0] = x[0] - x[0] / 2;");
     propose();
-    EXPECT_THAT(gate(0).findings, IsEmpty());
+    EXPECT_THAT(verdicts_of(gate(1)), ElementsAre("unchanged error"));
     EXPECT_EQ(run({"diff", "--rev", "main", "ops", "--cases", "2000", "--json", "diff.json"}).status, 1);
     const std::vector<Difference> found = protocol::parse_diff(read("diff.json")).differences;
     ASSERT_EQ(found.size(), 1U);

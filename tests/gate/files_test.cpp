@@ -39,8 +39,8 @@ allow.accepts-unknown = "static graphs only"
   EXPECT_THAT(config.macros, ElementsAre("A", "B=1"));
   EXPECT_THAT(config.chips, ElementsAre("Ascend950"));
   EXPECT_EQ(config.of("Pad").family, "pad");
-  EXPECT_EQ(config.of("Pad").allowances.at(Law::accepts_unknown).reason, "static graphs only");
-  EXPECT_EQ(config.of("Pad").allowances.at(Law::accepts_unknown).line, 7);
+  EXPECT_EQ(config.of("Pad").allowances.at(0).reason, "static graphs only");
+  EXPECT_EQ(config.of("Pad").allowances.at(0).line, 7);
   EXPECT_TRUE(config.of("Tile").allowances.empty());
 }
 
@@ -102,7 +102,7 @@ TEST(BaselineFile, NamesTheLineOfEachFault) {
     return error_of([&] { parse_baseline("b", text); });
   };
   EXPECT_EQ(with("op =", "<<<<<<< HEAD\nop ="), "b:6: a merge conflict is not resolved here");
-  EXPECT_EQ(with("version = 1", "version = 2"), "b:3: baseline version 2 needs a newer infercheck");
+  EXPECT_EQ(with("version = 2", "version = 3"), "b:3: baseline version 3 needs a newer infercheck");
   EXPECT_EQ(with("op =", "reson = 'x'\nop ="),
             "b:6: unknown key 'reson' in 'finding'; did you mean 'reason'?");
   EXPECT_EQ(with("op = 'A'\n", ""), "b:5: this entry has no 'op'");
@@ -121,15 +121,39 @@ TEST(BaselineFile, AnAmendmentKeepsWhatWasWrittenMeanwhile) {
   EXPECT_THAT(amendment.applied_to(now), ElementsAre(escalated, now[2]));
 }
 
+std::vector<std::string> read_list(std::string_view content) {
+  return parse_file_list("list", content, [](const std::string& path) { return path == "is {here}"; });
+}
+
+TEST(FileList, RefusesWhatNamesNoFile) {
+  for (const char* line : {R"({"filename":"a.cpp"})", "['a.cpp']", "fatal: bad revision", "Not Found",
+                           " a.cpp | 2 +-", "<html>", "ops/{a => b}/a.cpp", "ops/*.cpp"})
+    EXPECT_THAT(error_of([&] { read_list(std::string("b.cpp\n") + line); }), HasSubstr("is no path")) << line;
+  EXPECT_THAT(read_list("is {here}\nLICENSE\ndocs/a b.md"),
+              IsSupersetOf({"is {here}", "LICENSE", "docs/a b.md"}));
+}
+
+TEST(Shards, KeepAnOperatorWhateverTheOthersAreAndShareThemOut) {
+  std::array<int, 3> sizes{};
+  for (int number = 0; number < 300; ++number) {
+    for (std::size_t index = 1; index <= 3; ++index)
+      sizes[index - 1] += is_in_shard("Op" + std::to_string(number), {index, 3}) ? 1 : 0;
+  }
+  EXPECT_EQ(sizes[0] + sizes[1] + sizes[2], 300);
+  EXPECT_THAT(sizes, testing::Each(testing::Gt(70)));
+  // Corpora are kept by shard, so this must not change between releases.
+  EXPECT_TRUE(is_in_shard("A", {1, 2}) && is_in_shard("B", {2, 2}));
+}
+
 TEST(FileList, ReadsWhatGitAndPeopleWrite) {
   using namespace std::string_literals;
-  EXPECT_THAT(parse_file_list("a.cpp\r\n\r\n  b c.h \r\n"), IsSupersetOf({"a.cpp", "b c.h"}));
-  EXPECT_THAT(parse_file_list("R100\told.h\tnew.h\n"), IsSupersetOf({"old.h", "new.h"}));
-  EXPECT_THAT(parse_file_list("\"\\346\\272\\220\\t\\\".h\"\n"), Contains("源\t\".h"));
-  EXPECT_THAT(parse_file_list("a\nb.h\0c.h\0"s), IsSupersetOf({"a\nb.h", "c.h"}));
-  EXPECT_THAT(parse_file_list(" M ops\\a.h b.h"), IsSupersetOf({"ops/a.h", "b.h"}));
-  EXPECT_THAT(parse_file_list(R"(["a.h", "b.h"])"), IsSupersetOf({"a.h", "b.h"}));
-  EXPECT_THAT(parse_file_list("\n \n"), testing::IsEmpty());
+  EXPECT_THAT(read_list("a.cpp\r\n\r\n  b c.h \r\n"), IsSupersetOf({"a.cpp", "b c.h"}));
+  EXPECT_THAT(read_list("R100\told.h\tnew.h\n"), IsSupersetOf({"old.h", "new.h"}));
+  EXPECT_THAT(read_list("\"\\346\\272\\220\\t\\\".h\"\n"), Contains("源\t\".h"));
+  EXPECT_THAT(read_list("a\nb.h\0c.h\0"s), IsSupersetOf({"a\nb.h", "c.h"}));
+  EXPECT_THAT(read_list(" M ops\\a.h b.h"), IsSupersetOf({"ops/a.h", "b.h"}));
+  EXPECT_THAT(read_list(R"(["a.h", "b.h"])"), IsSupersetOf({"a.h", "b.h"}));
+  EXPECT_THAT(read_list("\n \n"), testing::IsEmpty());
 }
 
 TEST(Shards, AreCountedFromOne) {

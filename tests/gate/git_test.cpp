@@ -55,17 +55,35 @@ TEST_F(Git, ListsEveryKindOfChangeSinceTheMergeBase) {
                                                      "old name.h>tree/新.h", ">un\ntracked\".h"));
 }
 
-TEST_F(Git, ExportsARevisionOnceAndTouchesNothing) {
+TEST_F(Git, ExportsARevisionAndTouchesNothing) {
   write("tree/edited.h", "two\n");
   shell("git add -A");
   const std::string index = system::read_bytes(top / ".git/index");
   const git::Repository repository(top / "tree");
-  const fs::path exported = repository.export_tree("main", scratch.path() / "cache");
+  const fs::path exported = repository.export_tree("main", scratch.path() / "cache").root;
   EXPECT_EQ(system::read_bytes(exported / "edited.h"), "2\n");
   EXPECT_EQ(system::read_bytes(top / "tree/edited.h"), "two\n");
   EXPECT_EQ(system::read_bytes(top / ".git/index"), index);
-  system::write_cache_file(exported / "mark", "");
-  EXPECT_TRUE(fs::exists(repository.export_tree("topic", scratch.path() / "cache") / "mark"));
+}
+
+TEST_F(Git, AnExportHealsMovesOnAndIsLeftAloneWhileItIsInUse) {
+  const git::Repository repository(top / "tree");
+  const auto export_of = [&](const char* revision) {
+    return repository.export_tree(revision, scratch.path() / "cache");
+  };
+  const fs::path slot = export_of("main").root;
+  system::write_cache_file(slot / "edited.h", "");
+  EXPECT_EQ(system::read_bytes(export_of("main").root / "edited.h"), "2\n");
+  for (const fs::path& file : fs::directory_iterator(slot / "../..")) {
+    if (fs::is_regular_file(file) && file.filename() != "seal") system::write_cache_file(file, "damaged");
+  }
+  EXPECT_EQ(system::read_bytes(export_of("main").root / "edited.h"), "2\n");
+
+  shell("git rm -qf tree/edited.h && git commit -qm gone");
+  const git::Export in_use = export_of("HEAD");
+  EXPECT_EQ(in_use.root, slot);
+  EXPECT_TRUE(fs::exists(export_of("main").root / "edited.h"));
+  EXPECT_FALSE(fs::exists(slot / "edited.h"));
 }
 
 TEST_F(Git, SaysWhatToDoAboutMissingHistory) {
@@ -78,15 +96,6 @@ TEST_F(Git, SaysWhatToDoAboutMissingHistory) {
   EXPECT_THAT([&] { git::Repository(scratch.path() / "shallow").merge_base("origin/main"); },
               ThrowsMessage<Error>(HasSubstr("--unshallow")));
   EXPECT_THAT([&] { git::Repository(top / "ignored"); }, ThrowsMessage<Error>(HasSubstr("has no history")));
-}
-
-TEST_F(Git, FollowsALineThroughAnEdit) {
-  write("before", "a\nb\nc\nd\ne\n");
-  write("after", "new\nnew\na\nB\n  c\ne\nlast\n");
-  std::vector<int> lines;
-  for (int line = 1; line <= 5; ++line)
-    lines.push_back(git::follow_line(top / "before", line, top / "after").value_or(0));
-  EXPECT_THAT(lines, testing::ElementsAre(3, 0, 5, 0, 6));
 }
 
 }  // namespace

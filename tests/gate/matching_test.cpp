@@ -36,9 +36,9 @@ Matched match(const Finding& earlier, const Replay& replay, Findings found, bool
   return result;
 }
 
-TEST(Matching, FollowsTheWitnessToItsNewLineAndNoFurther) {
+TEST(Matching, KnowsItsOwnIdAndTheLineOfItsWitnessAndNoMore) {
   const Matched result = match(fault(10), Findings{fault(14)}, {fault(10), fault(14), fault(14, "z")});
-  EXPECT_THAT(result.statuses, ElementsAre(fresh, known, fresh));
+  EXPECT_THAT(result.statuses, ElementsAre(known, known, fresh));
   EXPECT_EQ(result.baseline.at(0).witness, fault(10).witness);
 }
 
@@ -84,15 +84,23 @@ TEST(Matching, AFindingWithNoWitnessGoesByName) {
   EXPECT_EQ(match(broken, std::nullopt, {}, false).baseline.size(), 1U);
 }
 
-TEST(Matching, AnOldFaultIsTheSameFaultAtTheSamePlace) {
-  const SameSite same_line = [](const Finding& a, const Finding& b) { return a.line == b.line; };
-  const Finding warning = fault(10, "y", Severity::warning);
-  EXPECT_TRUE(is_old(fault(10), Findings{fault(10)}, {}, same_line));
-  EXPECT_FALSE(is_old(fault(10), Findings{fault(11)}, {}, same_line));
-  EXPECT_FALSE(is_old(fault(10), Findings{fault(10, "z")}, {}, same_line));
-  EXPECT_FALSE(is_old(fault(10), Findings{}, {fault(10)}, same_line));
-  EXPECT_FALSE(is_old(fault(10, "y"), Findings{warning}, {warning}, same_line));
-  EXPECT_TRUE(is_old(fault(10, "y"), Findings{warning}, {fault(10, "y")}, same_line));
+TEST(Matching, AnOldFaultIsOneWhoseWitnessBrokeTheLawBefore) {
+  EXPECT_TRUE(is_old(fault(10), Findings{fault(11)}, {}));
+  EXPECT_FALSE(is_old(fault(10), Findings{}, {fault(11)}));
+  EXPECT_TRUE(is_old(fault(10), Findings{}, {fault(10)}));
+  EXPECT_FALSE(is_old(fault(10), Findings{{.cause = {Law::static_shape}}}, {}));
+  // The old signature cannot read the witness.
+  EXPECT_TRUE(is_old(fault(10), std::nullopt, {fault(11)}));
+  EXPECT_FALSE(is_old(fault(10), std::nullopt, {fault(11, "y", Severity::warning)}));
+}
+
+TEST(Matching, AStrayAccessIsKnownWhateverItHits) {
+  const auto crash = [](const std::string& kind) {
+    return Finding{.id = kind, .cause = {Law::no_crash, Aspect::none, kind}, .witness = "A()", .line = 3};
+  };
+  const Finding entry = crash("heap-buffer-overflow");
+  EXPECT_THAT(match(entry, Findings{entry}, {crash("use-after-free"), crash("hang")}).statuses,
+              ElementsAre(known, fresh));
 }
 
 }  // namespace

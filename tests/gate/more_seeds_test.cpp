@@ -33,7 +33,7 @@ TEST(MoreSeeds, GoToFaultyOperatorsWhileTheyFindMore) {
       with_more_seeds(engine)(workspace, {{workspace.selected()[0]}, {workspace.selected()[1]}}, {});
   EXPECT_EQ(merge_findings(runs[1].findings).size(), 2U);
   EXPECT_EQ(seeds["Clean"].size(), 1U);
-  EXPECT_EQ(seeds["Faulty"].size(), 6U);
+  EXPECT_EQ(seeds["Faulty"].size(), 10U);
 }
 
 }  // namespace

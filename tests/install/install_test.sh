@@ -54,7 +54,7 @@ runs_after_a_move() {
   done
 
   expect 0 '[0-9]+\.[0-9]+\.[0-9]+' "$infercheck" --version
-  expect 0 '1 operator' "$infercheck" check --op Abs --cases 200
+  expect 0 '1 operator' "$infercheck" check "$prefix/share/infercheck/ops" --op Abs --cases 200
 
   # Only the user's own model can tell that this answer is wrong.
   cp -r "$prefix/share/doc/infercheck/examples/halve" .

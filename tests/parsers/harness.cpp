@@ -141,7 +141,10 @@ constexpr auto kParsers = std::to_array<Parser>({
     {"baseline\n", read_baseline},
     {"report\n", read_report},
     {"config\n", [](const std::string& text) { config::parse_config("file", system::decode_text(text)); }},
-    {"files\n", [](const std::string& text) { gate::parse_file_list(text); }},
+    {"files\n",
+     [](const std::string& text) {
+       gate::parse_file_list("list", text, [](const std::string&) { return false; });
+     }},
 });
 
 }  // namespace

@@ -86,6 +86,7 @@ std::vector<RuleCase> rule_cases() {
   const Cause unwritten{Law::well_formed, Aspect::unwritten};
   const Cause wrong{Law::reference, Aspect::wrong_shape};
   const auto crash = [](const char* kind) { return Cause{Law::no_crash, Aspect::none, kind}; };
+  const auto change = [](const char* kind) { return Cause{Law::unchanged, Aspect::none, kind}; };
   const auto expect_answer = [](Trial& trial) { trial.options.has_expected_answer = true; };
   const auto on_every_case = [](Trial& trial) { trial.options.breaks_on_every_case = true; };
   const auto leave_open = [](Trial& trial) {
@@ -107,6 +108,21 @@ std::vector<RuleCase> rule_cases() {
     trial.twin = &trial.variant;
   };
   return {
+      {"modelled-shape", {{Law::static_shape}, usual, {}, call_valid}, error, {{Law::static_shape}}, warning},
+      {"gives-more", {change("newly accepted")}, note, {change("less precise")}},
+      {"added-validation", {change("newly rejected")}, note, {change("newly rejected"), usual, dim}},
+      {"added-validation",
+       {change("newly rejected")},
+       note,
+       {change("newly rejected"), usual, {}, expect_answer}},
+      {"added-validation",
+       {change("newly rejected")},
+       note,
+       {change("newly rejected"), usual, {}, on_every_case}},
+      {"beyond-32-bits",
+       {change("changed shape"), "x=float16[4294967296], w=float16[3]"},
+       warning,
+       {change("changed shape")}},
       {"valid-twin", {refusal, usual, dim, call_valid}, error, {refusal, usual, dim}, warning},
       {"refusal-beyond-device-limit",
        {refusal, usual, dim, break_device_limit},

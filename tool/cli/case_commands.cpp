@@ -67,7 +67,10 @@ Answers answer_files(const Arguments& arguments, Skipped& skipped) {
       workspace ? cases.add_line(*workspace, near, std::move(line)) : models.ask(line, from_models);
     });
   }
-  return workspace ? ask_operators(*workspace, cases, true, arguments.jobs) : from_models;
+  if (!workspace) return from_models;
+  Answers answers = ask_operators(*workspace, cases, true, arguments.jobs);
+  for (std::string& problem : find_unused_files(*workspace, {})) answers.add_error(std::move(problem));
+  return answers;
 }
 
 std::string render_fault(const Answer& answer) {

@@ -18,18 +18,19 @@ namespace {
 
 using Operators = std::vector<const tree::Operator*>;
 
+/// The greatest for equal paths.
 std::ptrdiff_t shared_ending(const std::string& left, const std::string& right) {
+  if (left == right) return PTRDIFF_MAX;
   return std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first - left.rbegin();
 }
 
-void pair_namesakes(Operators before, Operators after, std::vector<Counterparts>& pairs) {
+void pair_namesakes(Operators before, Operators after, const auto& likeness,
+                    std::vector<Counterparts>& pairs) {
   while (!before.empty() && !after.empty()) {
     Counterparts best{before[0], after[0]};
     for (const tree::Operator* former : before) {
       for (const tree::Operator* latter : after) {
-        if (shared_ending(former->source, latter->source) >
-            shared_ending(best.before->source, best.after->source))
-          best = {former, latter};
+        if (likeness({former, latter}) > likeness(best)) best = {former, latter};
       }
     }
     std::erase(before, best.before);
@@ -150,11 +151,14 @@ std::vector<Counterparts> pair_operators(const Workspace* before, const Workspac
     if (workspace == nullptr) continue;
     for (const tree::Operator* op : workspace->selected()) by_name[op->name][side].push_back(op);
   }
+  const auto likeness = [&](const Counterparts& pair) {
+    return shared_ending(before->relative(pair.before->source), after->relative(pair.after->source));
+  };
   std::vector<std::string> names;
   std::vector<Counterparts> pairs;
   for (const auto& [name, sides] : by_name) {
     names.push_back(name);
-    if (is_chosen(globs, name)) pair_namesakes(sides[0], sides[1], pairs);
+    if (is_chosen(globs, name)) pair_namesakes(sides[0], sides[1], likeness, pairs);
   }
   require_matches(globs, names);
   return pairs;

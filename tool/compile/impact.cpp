@@ -28,14 +28,16 @@ const std::string& Impact::real_path(const std::string& file) {
 
 const Impact::Functions& Impact::functions(const std::string& file) {
   return functions_.get(file, [&] {
-    const std::string code = tree::is_file(file) ? blank_comments_and_literals(system::read_text(file)) : "";
+    const std::string code(
+        trim_code(tree::is_file(file) ? blank_comments_and_literals(system::read_text(file)) : ""));
     Functions found;
     for (std::size_t at = 0; at < code.size();) {
       const std::string_view word = next_word(code, at);
       const std::size_t next = skip_blanks(code, at);
       found.is_open |= (word == "extern" || word == "include") && is_name_character(code[next]);
+      if (code[next] != '(') continue;
       const std::string_view before = trim_code(std::string_view(code).substr(0, at - word.size()));
-      if (code[next] != '(' || before.empty() || before.ends_with("->") || last_word(before) == "return" ||
+      if (before.empty() || before.ends_with("->") || last_word(before) == "return" ||
           last_word(before) == "else" ||
           !(is_name_character(before.back()) || mentions("*&>:", before.substr(before.size() - 1))))
         continue;

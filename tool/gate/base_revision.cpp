@@ -21,13 +21,21 @@ bool may_register_others(const fs::path& header) {
 /// Where the base revision may have the affected operators, and any that the change took away. Searching all
 /// of it would double the time of a small pull request.
 std::vector<fs::path> paths_on_base(const Workspace& workspace, const ChangeSet& changes,
-                                    const std::vector<const tree::Operator*>& affected) {
+                                    const std::vector<const tree::Operator*>& affected,
+                                    const StoredCases& stored) {
   std::set<fs::path> paths;
-  for (const tree::Operator* op : affected) paths.insert(changes.former_path(op->source));
+  for (const tree::Operator* op : affected) {
+    paths.insert(changes.former_path(op->source));
+    if (!stored.by_operator.contains(op)) continue;
+    std::set<std::string_view> case_files;
+    for (const CaseLine& line : stored.by_operator.at(op)) case_files.insert(line.file);
+    for (const std::string_view file : case_files)
+      paths.insert(changes.former_path(workspace.tree().root / file));
+  }
   for (const fs::path& file : changes.files()) {
     const bool is_code =
         tree::is_code(file.native()) && !tree::is_in_tests(file.native(), workspace.tree().root.native());
-    if (!is_code && !fs::is_directory(file)) continue;
+    if (!is_code && !tree::holds_cases(file.native()) && !fs::is_directory(file)) continue;
     const fs::path former = changes.past().locate(file);
     if (!fs::exists(former)) continue;
     if (!tree::is_header(file.native())) {
@@ -67,9 +75,9 @@ void fold_equal_witnesses(std::vector<Finding>& changes) {
 }  // namespace
 
 BaseRevision::BaseRevision(Workspace& workspace, const ChangeSet& changes,
-                           const std::vector<const tree::Operator*>& affected)
+                           const std::vector<const tree::Operator*>& affected, const StoredCases& stored)
     : workspace_(workspace), changes_(changes) {
-  std::vector<fs::path> paths = paths_on_base(workspace, changes, affected);
+  std::vector<fs::path> paths = paths_on_base(workspace, changes, affected, stored);
   if (paths.empty()) return;
   WorkspaceOptions options = changes.past().options();
   options.search.paths = std::move(paths);
@@ -85,10 +93,14 @@ BaseRevision::BaseRevision(Workspace& workspace, const ChangeSet& changes,
   }
 }
 
+const tree::Operator* BaseRevision::predecessor(const tree::Operator& op) const {
+  return predecessors_.contains(&op) ? predecessors_.at(&op) : nullptr;
+}
+
 Regressions BaseRevision::compare(const tree::Operator& op, const StoredCases& stored, std::uint64_t seed,
                                   std::optional<std::uint64_t> cases) {
   constexpr std::uint64_t kBudget = 2 * kDefaultBudget;
-  const compare::Counterparts pair{predecessors_.contains(&op) ? predecessors_.at(&op) : nullptr, &op};
+  const compare::Counterparts pair{predecessor(op), &op};
   if (pair.before == nullptr) return {};
   const std::vector<CaseLine> lines = compare::cases_of_both(stored_, stored, pair);
   compare::PairRun compared = compare::run_pair(*base_, workspace_, pair,
@@ -143,8 +155,8 @@ void BaseRevision::mark_old_findings(const std::vector<const tree::Operator*>& o
   std::vector<runner::OperatorResult*> owners;
   std::vector<const tree::Operator*> formers;
   for (std::size_t i = 0; i < operators.size(); ++i) {
-    if (predecessors_[operators[i]] == nullptr) continue;
-    formers.push_back(predecessors_[operators[i]]);
+    if (predecessor(*operators[i]) == nullptr) continue;
+    formers.push_back(predecessor(*operators[i]));
     owners.push_back(&results[i]);
     open.emplace_back();
     for (Finding& finding : results[i].findings) {
@@ -173,7 +185,7 @@ void BaseRevision::mark_old_findings(const std::vector<const tree::Operator*>& o
         Finding& finding = *open[places[i]][index];
         if (is_old(finding, then.replays[index], then.findings)) {
           finding.status = FindingStatus::old;
-        } else if (needs_search(finding, then.replays[index])) {
+        } else {
           unsettled.push_back(&finding);
         }
       }

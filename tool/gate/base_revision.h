@@ -20,7 +20,7 @@ struct Regressions {
 class BaseRevision {
  public:
   BaseRevision(Workspace& workspace, const ChangeSet& changes,
-               const std::vector<const tree::Operator*>& affected);
+               const std::vector<const tree::Operator*>& affected, const StoredCases& stored);
 
   /// Runs an operator beside its former version. `cases` is an exact budget. Threads may call this at once.
   Regressions compare(const tree::Operator& op, const StoredCases& stored, std::uint64_t seed,
@@ -36,6 +36,9 @@ class BaseRevision {
   std::vector<Finding> find_unregistered() const;
 
  private:
+  /// Null for a new operator.
+  const tree::Operator* predecessor(const tree::Operator& op) const;
+
   Workspace& workspace_;
   const ChangeSet& changes_;
   /// Null if it has none of the files.

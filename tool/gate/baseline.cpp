@@ -114,16 +114,16 @@ std::string to_text(Baseline baseline) {
   for (const Finding& entry : baseline) {
     text += "\n[[finding]]\n";
     for (const TextField& field : kTextFields) {
-      write(field.key, entry.*field.member);
+      if (field.member != &Finding::reason) write(field.key, entry.*field.member);
       if (field.member != &Finding::id) continue;
       write("law", std::string(name_of(entry.cause.law)));
       write("severity", std::string(name_of(entry.severity)));
       write("detail", detail_of(entry.cause));
     }
-    if (entry.passes.empty()) continue;
-    text += "passes = [\n";
-    for (const std::string& line : entry.passes) text += "  " + config::to_toml(line) + ",\n";
-    text += "]\n";
+    std::string passes;
+    for (const std::string& line : entry.passes) passes += "  " + config::to_toml(line) + ",\n";
+    if (!passes.empty()) text += "passes = [\n" + passes + "]\n";
+    write("reason", entry.reason);
   }
   return text + "\n[end]\n";
 }

@@ -13,6 +13,9 @@ std::vector<Finding> find_passes(Workspace& workspace, const tree::Operator& op,
                                  runner::OperatorResult& result) {
   std::erase_if(findings, [](const Finding* finding) { return !has_replay(*finding); });
   if (findings.empty()) return {};
+  // The next update then runs the very same job, which matters if the function damages memory.
+  std::ranges::sort(findings, {},
+                    [](const Finding* it) { return std::tie(it->witness, it->twin, it->cause); });
   protocol::Job job{.task = protocol::Task::delimit, .cases = cases};
   workspace.configure(op, job);
   for (const Finding* finding : findings) job.witnesses.push_back(witness_of(*finding));
@@ -49,13 +52,14 @@ bool is_unlisted(const Finding& finding) {
 }
 
 void delimit_faults(Workspace& workspace, const tree::Operator& op, const std::vector<CaseLine>& cases,
-                    std::vector<Finding*> entries, bool settle, runner::OperatorResult& result) {
+                    const std::vector<Finding*>& entries, bool settle, runner::OperatorResult& result) {
   std::vector<Finding>& findings = result.findings;
-  for (std::size_t done = 0; done < findings.size() || !entries.empty();) {
-    for (; done < findings.size(); ++done) {
-      if (is_unlisted(findings[done])) entries.push_back(&findings[done]);
+  for (std::size_t count = SIZE_MAX; std::exchange(count, findings.size()) != findings.size();) {
+    std::vector<Finding*> listed = entries;
+    for (Finding& finding : findings) {
+      if (is_unlisted(finding)) listed.push_back(&finding);
     }
-    for (Finding& shown : find_passes(workspace, op, cases, std::exchange(entries, {}), result)) {
+    for (Finding& shown : find_passes(workspace, op, cases, listed, result)) {
       const auto holder = std::ranges::find_if(findings, [&](const Finding& it) {
         return it.status != FindingStatus::fixed && (same_cause(it, shown) || it.id == shown.id);
       });

@@ -13,7 +13,7 @@ std::vector<Finding> passes_of(const Finding& entry);
 /// stay. With `settle`, whatever else those witnesses show becomes a finding too, as it would in the next
 /// run.
 void delimit_faults(Workspace& workspace, const tree::Operator& op, const std::vector<CaseLine>& cases,
-                    std::vector<Finding*> entries, bool settle, runner::OperatorResult& result);
+                    const std::vector<Finding*>& entries, bool settle, runner::OperatorResult& result);
 
 /// Whether an update of the baseline adds it.
 bool is_unlisted(const Finding& finding);

@@ -6,6 +6,7 @@
 #include <deque>
 #include <future>
 
+#include "core/crash.h"
 #include "core/list.h"
 #include "core/text/escape.h"
 #include "tool/compile/sources.h"
@@ -62,7 +63,7 @@ class GatedSearch {
 
   GatedRun run(const runner::Searcher& searcher) {
     choose_operators();
-    if (!gating_.changed_since.empty()) base_.emplace(workspace_, *changes_, affected_);
+    if (!gating_.changed_since.empty()) base_.emplace(workspace_, *changes_, affected_, stored_);
     // A small change leaves a processor free to compare while another searches.
     const unsigned lanes = options_.jobs == 0 ? system::processor_count() : options_.jobs;
     std::future<std::vector<Regressions>> regressions =
@@ -147,6 +148,10 @@ class GatedSearch {
   }
 
   bool was_looked_for(const Finding& entry, const runner::OperatorResult& result) const {
+    // It shows only now and then, for as long as some call strays.
+    const auto strays = [](const Finding& it) { return crash::is_stray_access(it.cause.subject); };
+    if (entry.cause.aspect == Aspect::died_between_calls && std::ranges::any_of(result.findings, strays))
+      return false;
     if (entry.cause.law == Law::allowance) return gating_.thorough && can_judge_allowances(result);
     if (entry.cause.law == Law::expectation && (!result.problems.empty() || !would_read(entry.file)))
       return false;

@@ -53,6 +53,8 @@ class EntryMatch {
       if (finding.severity <= entry_.severity) finding.status = FindingStatus::known;
       if (claimed == nullptr || (finding.cause == entry_.cause && claimed->id != entry_.id))
         claimed = &finding;
+      // `merge` lists the findings of an operator that has moved afresh.
+      if (finding.source != entry_.source) finding.passes = entry_.passes;
       if (!entry_.reason.empty() && (finding.reason.empty() || finding.cause == entry_.cause))
         finding.reason = entry_.reason;
     }
@@ -138,8 +140,7 @@ std::vector<const Finding*> match_baseline(const std::string& source, const std:
 void mark_as_spread(Finding shown, std::string why, std::vector<Finding>& findings) {
   shown.why = shown.why.empty() ? std::move(why) : why + "; " + shown.why;
   const auto holder = std::ranges::find_if(findings, [&](const Finding& it) {
-    return it.status != FindingStatus::fixed && same_cause(it, shown) &&
-           it.cause.subject == shown.cause.subject;
+    return it.status != FindingStatus::fixed && same_cause(it, shown);
   });
   if (holder == findings.end()) return findings.push_back(std::move(shown));
   if (holder->status == FindingStatus::fresh && holder->severity >= shown.severity) return;
@@ -147,14 +148,16 @@ void mark_as_spread(Finding shown, std::string why, std::vector<Finding>& findin
   *holder = std::move(shown);
 }
 
-bool needs_search(const Finding& finding, const Replay& replay) { return goes_by_name(finding) || !replay; }
-
 bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched) {
   const Law law = finding.cause.law;
-  if (!needs_search(finding, replay))
-    return std::ranges::any_of(*replay, [&](const Finding& before) { return before.cause.law == law; });
+  const auto has_its_law = [&](const Finding& before) { return before.cause.law == law; };
+  if (!goes_by_name(finding) && replay && std::ranges::any_of(*replay, has_its_law)) return true;
   return std::ranges::any_of(searched, [&](const Finding& before) {
-    // A witness that the old signature cannot read.
+    // Some witnesses fail only in a search, which knows of stored cases and of what memory held.
+    if (!goes_by_name(finding) && replay)
+      return before.cause == finding.cause && before.witness == finding.witness &&
+             before.actual == finding.actual;
+    // The old signature cannot read it.
     if (!goes_by_name(finding))
       return before.cause.law == law && before.line_text == finding.line_text &&
              before.severity >= finding.severity;

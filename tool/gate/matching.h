@@ -25,9 +25,6 @@ std::vector<const Finding*> match_baseline(const std::string& source, const std:
 /// Makes a fault new, although it may be known or old, because this witness of it used to pass.
 void mark_as_spread(Finding shown, std::string why, std::vector<Finding>& findings);
 
-/// Whether only a search of the base revision can tell that a finding is old.
-bool needs_search(const Finding& finding, const Replay& replay);
-
 /// Whether the base revision has the fault too, given the replay there and what a search found there.
 bool is_old(const Finding& finding, const Replay& replay, const std::vector<Finding>& searched);
 

@@ -100,11 +100,11 @@ Searcher check_searcher(std::optional<std::uint64_t> cases) {
 }
 
 Searcher with_more_seeds(const Searcher& searcher) {
-  constexpr std::uint64_t kMostRounds = 12;
+  constexpr std::uint64_t kMostRounds = 32;
   constexpr int kPatience = 3;
   return [=](Workspace& workspace, const std::vector<Assignment>& assignments, const SearchOptions& options) {
     std::vector<WorkerRun> runs = searcher(workspace, assignments, options);
-    // By operator: how many more seeds may find nothing.
+    // By operator: how many more seeds may find nothing. The longer finds went on, the rarer are those left.
     std::map<std::size_t, int> patience;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!runs[i].failure && std::ranges::any_of(runs[i].findings, is_fault)) patience[i] = kPatience;
@@ -119,7 +119,8 @@ Searcher with_more_seeds(const Searcher& searcher) {
       }
       auto entry = patience.begin();
       for (WorkerRun& more : searcher(workspace, again, options)) {
-        entry->second = absorb_faults(runs[entry->first], more) ? kPatience : entry->second - 1;
+        entry->second = absorb_faults(runs[entry->first], more) ? kPatience + 2 * static_cast<int>(round)
+                                                                : entry->second - 1;
         ++entry;
       }
       std::erase_if(patience, [](const auto& each) { return each.second == 0; });

@@ -34,6 +34,10 @@ protocol::Job open_channel() {
     text.append(block.data(), count);
 
   events = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, kLowestChannel);
+  if (events < 0) {
+    std::perror("too few file descriptors are allowed (ulimit -n)");
+    _exit(1);
+  }
   worker_process = getpid();
   const int nowhere = open("/dev/null", O_RDWR);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);

@@ -80,11 +80,14 @@ class Search {
   }
 
   void report_death(const Death& death) {
-    if (!death.c) {
-      report_unchecked(Aspect::died_between_calls, "",
-                       "the search died between calls (" + death.kind +
-                           "), so some call may have overwritten memory that is not its own");
-    } else if (known_deaths_.emplace(death.kind, death.stack).second) {
+    // Damage that an earlier call did shows at any place, and not in a fresh process.
+    const bool is_new = known_deaths_.emplace(death.kind, death.stack).second;
+    if (!death.c || (is_new && !death.is_costly && !recurs(target_.subject, death))) {
+      report_unchecked(
+          Aspect::died_between_calls, "",
+          "the search died (" + death.kind +
+              ") with no case to blame, so some call may have overwritten memory that is not its own");
+    } else if (is_new) {
       report(explain_death(target_, death));
       report(explain_death(target_, shrink_death(target_, death)));
     }

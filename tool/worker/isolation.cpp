@@ -99,16 +99,6 @@ bool may_come_from_outside(const Death& death) {
                              [&](const char* kind) { return death.kind == kind; });
 }
 
-/// Such a signal is the function's own only if its case brings it about again.
-void require_recurrence(host::Subject& subject, const Death& death) {
-  const auto run_again = [&] {
-    Outcome outcome;
-    subject.run(*death.c, {}, outcome);
-  };
-  if ((!death.c || !run_isolated(subject, run_again)) && !told_to_stop())
-    throw MachineError("its process got " + death.kind + " from outside; the machine may be short of memory");
-}
-
 Death read_crash_record(const Signature& signature, const std::string& end) {
   Death death{crash_record->kind[0] != '\0' ? crash_record->kind.data() : end};
   for (int i = 0; i < crash_record->depth; ++i)
@@ -182,6 +172,14 @@ std::optional<Death> run_isolated(host::Subject& subject, const std::function<vo
   return death;
 }
 
+bool recurs(host::Subject& subject, const Death& death) {
+  const auto run_again = [&] {
+    Outcome outcome;
+    subject.run(*death.c, host::kExplainingRun, outcome);
+  };
+  return death.c && run_isolated(subject, run_again);
+}
+
 bool run_with_restarts(host::Subject& subject, const std::function<void(int)>& body,
                        const std::function<void(const Death&)>& on_death, const Backlog& backlog) {
   constexpr int kMostRestarts = 24;
@@ -191,7 +189,9 @@ bool run_with_restarts(host::Subject& subject, const std::function<void(int)>& b
     const std::size_t before = backlog.next;
     const std::optional<Death> death = run_isolated(subject, [&] { body(restarts); });
     if (!death && crash_record->finished && !crash_record->needs_restart) return true;
-    if (death && may_come_from_outside(*death)) require_recurrence(subject, *death);
+    if (death && may_come_from_outside(*death) && !recurs(subject, *death) && !told_to_stop())
+      throw MachineError("its process got " + death->kind +
+                         " from outside; the machine may be short of memory");
     if (death) on_death(*death);
     if (backlog.next > before && backlog.next < backlog.size) continue;
     ++restarts;
@@ -207,9 +207,9 @@ bool told_to_stop() { return stopping != 0 || out_of_time != 0; }
 void stop_children_on_signal() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | SA_RESTART;
-  action.sa_sigaction = [](int signal, siginfo_t* info, void*) {
+  action.sa_sigaction = [](int /*signal*/, siginfo_t* info, void*) {
     // A static initialiser may raise it.
-    if (info->si_code != SI_TIMER && info->si_pid == getpid()) _exit(128 + signal);
+    if (info->si_code != SI_TIMER && info->si_pid == getpid()) _exit(1);
     (info->si_code == SI_TIMER ? out_of_time : stopping) = 1;
   };
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);

@@ -41,6 +41,9 @@ std::string wait_for(pid_t child);
 /// unless it finished or was told to stop.
 std::optional<Death> run_isolated(host::Subject& subject, const std::function<void()>& body);
 
+/// Whether its case alone kills a fresh child too.
+bool recurs(host::Subject& subject, const Death& death);
+
 /// A list that children work through, in shared memory.
 struct Backlog {
   std::size_t next;
