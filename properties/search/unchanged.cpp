@@ -173,6 +173,8 @@ std::optional<DifferenceKind> UnchangedLaw::kind_of(const Departure& departure, 
   } else if (departure.kind == DifferenceKind::changed_range) {
     if (functions.range == nullptr) return std::nullopt;
     if (narrows_ranges(before.outputs[index], after.outputs[index])) return DifferenceKind::more_precise;
+  } else if (before.writes[index].rank == kNoSite) {
+    return DifferenceKind::more_precise;
   }
   return departure.kind;
 }
@@ -248,7 +250,12 @@ std::vector<TracedFinding> UnchangedLaw::find_intended(const Case& c, const Expe
       output.dtype = dtype;
     }
     const std::optional<DifferenceKind> kind = kind_of(departure, pair_.old_answer, pair_.new_answer);
-    if (kind && !meets(undone, expectation)) intended.push_back(intent(*kind, departure.new_site));
+    // `0..` claims nothing of an answer, but is the only way to ask for a range that has lost its bounds.
+    const std::size_t index = changed_output(departure, pair_.old_answer, pair_.new_answer);
+    const bool repeats_range = kind == DifferenceKind::changed_range && expectation.outputs[index] &&
+                               expectation.outputs[index]->ranges == pair_.new_answer.outputs[index].ranges;
+    if (kind && (repeats_range || !meets(undone, expectation)))
+      intended.push_back(intent(*kind, departure.new_site));
   }
   return intended;
 }

@@ -104,6 +104,28 @@ TEST_F(PullRequest, AFixNeedsNoCaseButCarriesNoOtherChange) {
   EXPECT_THAT(changes(1), ElementsAre("changed shape error"));
 }
 
+TEST_F(PullRequest, WritingAnOutputAtLastIsNoRegression) {
+  start_from("");
+  propose(sound);
+  gate(0);
+}
+
+TEST_F(PullRequest, AWiderRangeFailsUntilItIsAskedFor) {
+  const std::string source = operator_source("Swap", kUnaryPorts, sound, range_function("GetMax"));
+  write(source_of("Swap"), source);
+  commit();
+  write(source_of("Swap"),
+        std::string(source).insert(source.rfind("return GRAPH_SUCCESS"),
+                                   "gert::Shape& least = *c->GetOutputShapeRange(0)->GetMin();\n"
+                                   "for (size_t i = 0; i < least.GetDimNum(); ++i) least[i] = 0;\n"));
+  const Finding change = gate(1).findings.at(0);
+  EXPECT_EQ(change.cause.subject, "changed range");
+  run({"save", change.id});
+  gate(0);
+  write(source_of("Swap"), operator_source("Swap", kUnaryPorts, sound));
+  EXPECT_THAT(changes(1), ElementsAre("removed range function error"));
+}
+
 TEST_F(PullRequest, AnOldCornerDoesNotCoverAFaultThatSpreadsOnItsLine) {
   const auto guesses = [](const std::string& when) {
     return "y = x;\nif (!IsUnknownRank(x) && !x.IsScalar()) y[0] = x[0] == -1 && " + when + " ? 1 : x[0];";
