@@ -17,7 +17,12 @@ RegressionJudge::RegressionJudge(VersionPair& searched, const Target& old_judged
           new_judged,
           // A difference that does not recur may be the old version's doing.
           [this](const Counterexample& found) {
-            if (!found.is_flaky) sink_(found);
+            if (found.is_flaky) return;
+            const Cause& cause = found.finding.cause;
+            if (cause.law == Law::unchanged && cause.culprit.kind == Culprit::Kind::rank)
+              vaguer_on_unknown_rank_.push_back(found);
+            else
+              sink_(found);
           },
           [this](Trial& trial) { law_.apply(trial); }),
       trial_(new_judged) {}
@@ -62,6 +67,9 @@ void RegressionJudge::judge(Trial& trial) {
 }
 
 void RegressionJudge::finish() {
+  for (Counterexample& found : vaguer_on_unknown_rank_) {
+    if (!law_.mends_unknown_rank(std::exchange(found.finding.cause.culprit, {}).input)) sink_(found);
+  }
   if (&pair_.lead() != &pair_.old_version || !rejected_ || tally_.still_accepted > 0) return;
   host::forget_stacks();
   trial_.open(rejected_->second, {.breaks_on_every_case = true, .explain = true});

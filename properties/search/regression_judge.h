@@ -23,7 +23,7 @@ class RegressionJudge final : public Judge {
 
   void judge(Trial& trial) override;
 
-  /// After the search of the old version: reports a refusal of every case.
+  /// Reports what only a whole search can tell, such as a refusal of every case.
   void finish() override;
 
  private:
@@ -40,6 +40,9 @@ class RegressionJudge final : public Judge {
   bool has_twin_changed_ = false;
   /// By a hash of the departures: how often they were seen, and on how ordinary a case.
   std::unordered_map<std::uint64_t, std::pair<std::uint64_t, int>> seen_;
+  /// Held back, since a guard that mends the answer to an unknown rank also covers the cases that were right
+  /// by luck.
+  std::vector<Counterexample> vaguer_on_unknown_rank_;
   /// The most ordinary case that is newly rejected, and its implausibility.
   std::optional<std::pair<int, Case>> rejected_;
 };

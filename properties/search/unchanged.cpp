@@ -68,6 +68,16 @@ bool contradicts_twin(const Trial& trial, std::size_t index) {
          find_conflict(partial.outputs[index].shape, whole.outputs[index].shape);
 }
 
+/// The first input whose rank is hidden, if any.
+Culprit hidden_rank(const Trial& trial) {
+  if (trial.hiding == nullptr) return {};
+  for (const HiddenInput& input : *trial.hiding) {
+    if (input.kind == HiddenInput::Kind::rank)
+      return {Culprit::Kind::rank, trial.signature.inputs[input.port].name};
+  }
+  return {};
+}
+
 bool narrows_ranges(const Output& before, const Output& after) {
   return before.ranges.empty() ||
          std::ranges::equal(before.ranges, after.ranges, [](const Range& wide, const Range& narrow) {
@@ -190,7 +200,12 @@ std::optional<Violation> UnchangedLaw::judge_change(Trial& trial, const Departur
                       departure.new_site,
                       changed_output(departure, before, trial.current_answer())};
   assess(trial.current_answer().accepted() && trial.trust() > old_.trust() ? trial : old_, violation);
-  if (is_fix(trial, departure, violation)) return std::nullopt;
+  Culprit& culprit = violation.cause.culprit;
+  if (kind == DifferenceKind::less_precise) culprit = hidden_rank(trial);
+  if (is_fix(trial, departure, violation)) {
+    if (culprit.kind == Culprit::Kind::rank && trial.hiding->size() == 1) mended_ranks_.insert(culprit.input);
+    return std::nullopt;
+  }
   if (trial.options.explain) {
     violation.explanation = {
         describe_change(trial, before, departure), {to_text(before)}, trial.current_case()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "properties/search/counterexample.h"
 #include "properties/search/versions.h"
@@ -16,6 +17,10 @@ class UnchangedLaw {
   /// For a trial of the new version. It leaves there each way in which the answer has changed, unless that is
   /// a fix, and the other violations only if the old version was right about this case.
   void apply(Trial& trial);
+
+  /// Whether giving up on an unknown rank of this input has been seen to mend a wrong answer. `apply` names
+  /// the input as the culprit of each answer that says less about such a case.
+  bool mends_unknown_rank(const std::string& input) const { return mended_ranks_.contains(input); }
 
   /// The changes that a stored case asks for: it expects the new answer, and so fails on the old version.
   /// Each has its cause and its stack, and no more.
@@ -46,6 +51,7 @@ class UnchangedLaw {
   /// The laws that the new version breaks on the current case.
   List<Violation> broken_;
   std::map<std::tuple<Site, Law, std::string>, Experience> experience_;
+  std::set<std::string> mended_ranks_;
 };
 
 }  // namespace infercheck::properties

@@ -104,6 +104,27 @@ TEST_F(PullRequest, AFixNeedsNoCaseButCarriesNoOtherChange) {
   EXPECT_THAT(changes(1), ElementsAre("changed shape error"));
 }
 
+TEST_F(PullRequest, AGuardForAnUnknownRankIsAFixOnlyIfTheBaseNeededIt) {
+  const auto propose_norm = [&](const std::string& first, const std::string& last) {
+    propose(guard + "const gert::Shape& gamma = *context->GetInputShape(1);\n" + first +
+                "if (gamma.GetDimNum() > x.GetDimNum()) return GRAPH_FAILED;\ny = x;\n" + last,
+            "c->GetInputDataType(0)", kUnaryPorts + ".INPUT(gamma, TensorType({DT_FLOAT}))");
+  };
+  const std::string gives_up = "if (IsUnknownRank(gamma)) { y = gamma; return GRAPH_SUCCESS; }\n";
+  // It takes [-2] for a rank of 1, which does no harm to x=[1].
+  const std::string reduces = "for (size_t i = 1; i <= gamma.GetDimNum(); ++i) y[x.GetDimNum() - i] = 1;";
+  propose_norm("", reduces);
+  commit();
+  propose_norm(gives_up, reduces);
+  gate(0);
+  propose_norm("if (gamma.GetDimNum() > 0 && gamma[0] < 0) { y = {-2}; return GRAPH_SUCCESS; }\n", reduces);
+  EXPECT_THAT(changes(1), Contains("less precise error"));
+  propose_norm("", "");
+  commit();
+  propose_norm(gives_up, "");
+  EXPECT_THAT(changes(1), Contains("less precise error"));
+}
+
 TEST_F(PullRequest, WritingAnOutputAtLastIsNoRegression) {
   start_from("");
   propose(sound);
