@@ -73,7 +73,7 @@ class Benchmark:
         self.only = only
         self.costs: dict[str, list[Cost]] = defaultdict(list)
 
-    def run(self, tree: Path, command: str, status: int) -> tuple[float, float]:
+    def run(self, tree: Path, command: str, *statuses: int) -> tuple[float, float]:
         """Any other exit status means that the work was not done."""
         with (tree / "output.txt").open("w") as output:
             child = subprocess.Popen(
@@ -85,7 +85,7 @@ class Benchmark:
             )
             _, ending, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(ending)
-        if child.returncode != status:
+        if child.returncode not in statuses:
             said = (tree / "output.txt").read_text()[-2000:]
             sys.exit(f"`{command}` ended with status {child.returncode}:\n{said}")
         return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
@@ -105,11 +105,12 @@ class Benchmark:
         self.time(tree, count, check, 1, ", again")
         self.time(tree, count, "infer --src . Op0(x=float16[3])", 0)
         for shard in (1, 2):
-            self.run(tree, f"{check} --shard {shard}/2 --json {shard}.json", int(shard <= count))
+            self.run(tree, f"{check} --shard {shard}/2 --json {shard}.json", 0, 1)
+        self.run(tree, "merge 1.json 2.json --json all.json", 1)
         self.time(tree, count, "merge 1.json 2.json", 1)
         for kind in ("json", "junit", "sarif", "markdown", "html"):
             self.time(tree, count, f"merge 1.json 2.json --{kind} out", 1)
-        with (tree / "1.json").open() as report:
+        with (tree / "all.json").open() as report:
             finding = next(line for line in report if '"id":' in line).split('"')[3]
         self.time(tree, count, "diff . .", 0)
         (tree / "known").unlink(missing_ok=True)

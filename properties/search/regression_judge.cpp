@@ -37,7 +37,8 @@ bool RegressionJudge::is_worth_judging(Trial& trial) {
   auto& [count, least_implausibility] = seen_.try_emplace(hash, 0, INT_MAX).first->second;
   const bool is_better = trial.implausibility() < least_implausibility;
   if (is_better) least_implausibility = trial.implausibility();
-  return ++count <= kAlways || count % kOneIn == 0 || is_better || trial.options.has_expected_answer;
+  ++count;
+  return count <= kAlways || count % kOneIn == 0 || is_better || trial.options.has_expected_answer;
 }
 
 void RegressionJudge::judge(Trial& trial) {

@@ -40,12 +40,12 @@ TEST_F(NoFalsePass, NoOutputTakesThePlaceOfAnInput) {
 TEST_F(NoFalsePass, AMachineThatCannotRunWorkersExcusesNothing) {
   commit();
   put("Good", sound + fault);
+  const std::string build = INFERCHECK_BINARY_DIR;
   for (const std::string limit : {"-v 4000000", "-n 100"}) {
     const system::Completion done = system::run(
-        {.arguments = {"sh", "-c", "ulimit " + limit + "; exec \"$0\" \"$@\"",
-                       INFERCHECK_BINARY_DIR "/bin/infercheck", "check", "--rerun", "--changed-since", "HEAD",
-                       "--baseline", "known", "--update-baseline", "--json", "report.json", "--cache-dir",
-                       INFERCHECK_BINARY_DIR "/test-cache"},
+        {.arguments = {"sh", "-c", "ulimit " + limit + "; exec \"$0\" \"$@\"", build + "/bin/infercheck",
+                       "check", "--rerun", "--changed-since", "HEAD", "--baseline", "known",
+                       "--update-baseline", "--json", "report.json", "--cache-dir", build + "/test-cache"},
          .directory = folder});
     EXPECT_EQ(done.status, 2) << done.errors;
     const RunResult result = protocol::parse_run(read("report.json"));

@@ -49,9 +49,11 @@ std::set<std::string> readings_of(std::string_view line) {
     for (const std::string_view item : split(column, ",;[]")) add(item);
     for (const std::string_view word : split(column, " ")) add(word);
   }
-  for (const char* nothing : {"", ".", "..", "/"}) {
-    if (without_spaces(line) != nothing || *nothing == '\0') paths.erase(nothing);
+  // A piece of a line does not mean a whole folder.
+  for (const char* folder : {".", "..", "/"}) {
+    if (without_spaces(line) != folder) paths.erase(folder);
   }
+  paths.erase("");
   return paths;
 }
 

@@ -142,7 +142,7 @@ class VersionComparison {
                  .trust = Trust::plausible,
                  .explanation = {"no call of the base revision fits its new signature",
                                  {to_text(old_.subject.signature())},
-                                 *explorer.example()}}));
+                                 explorer.example()}}));
     });
   }
 

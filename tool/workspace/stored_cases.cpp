@@ -103,7 +103,7 @@ StoredCases read_tree_cases(const Workspace& workspace) {
 
 std::vector<std::string> find_unused_files(const Workspace& workspace, const StoredCases& stored) {
   std::vector<std::string> problems;
-  for (const CaseProblem& problem : stored.malformed) problems.push_back(problem.text);
+  std::ranges::transform(stored.malformed, std::back_inserter(problems), &CaseProblem::text);
   std::vector<CaseProblem> lines = stored.for_unknown_operators;
   std::vector<fs::path> models = workspace.tree().model_files;
   const auto strike_out = [&](const tree::Tree& tree) {
