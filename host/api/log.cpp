@@ -6,9 +6,14 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "base/acl_log.h"
+#include "base/alog_pub.h"
+#include "base/dlog_pub.h"
+#include "error_manager/error_manager.h"
 #include "graph/utils/type_utils.h"
 #include "host/runtime/call.h"
 #include "host/runtime/site.h"
+#include "securec.h"
 
 namespace infercheck::host {
 
@@ -91,29 +96,114 @@ void log_error_pattern(const char* pattern, std::initializer_list<LogText> argum
   set_reason(text);
 }
 
-void log_error_fields(const char* code, const std::vector<const char*>& keys,
-                      const std::vector<const char*>& values) {
-  if (!note_error()) return;
+}  // namespace infercheck::host
+
+// For a function whose last parameters are `format, ...`.
+#define INFERCHECK_PASS_ON(is_error)                    \
+  std::va_list arguments;                               \
+  va_start(arguments, format);                          \
+  infercheck::host::log((is_error), format, arguments); \
+  va_end(arguments)
+
+namespace error_message {
+
+int32_t ReportPredefinedErrMsg(const char* code, const std::vector<const char*>& keys,
+                               const std::vector<const char*>& values) {
+  if (!infercheck::host::note_error()) return 0;
   std::string text = code;
   for (std::size_t index = 0; index < keys.size() && index < values.size(); ++index) {
     text.append(", ").append(keys[index]).append(": ").append(Ops::Base::GetOpInfo(values[index]));
   }
-  set_reason(text);
+  infercheck::host::set_reason(text);
+  return 0;
 }
 
-}  // namespace infercheck::host
-
-int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
-  if (level >= DLOG_ERROR) infercheck::host::begin_error();
-  return infercheck::host::debug_log ? 1 : 0;
+int32_t ReportInnerErrMsg(const char*, const char*, uint32_t, const char*, const char* format, ...) {
+  INFERCHECK_PASS_ON(true);
+  return 0;
 }
 
-void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...) {
+int32_t ReportUserDefinedErrMsg(const char*, const char* format, ...) {
+  INFERCHECK_PASS_ON(true);
+  return 0;
+}
+
+void ReportInnerError(const char*, const char*, uint32_t, const std::string&, const char* format, ...) {
+  INFERCHECK_PASS_ON(true);
+}
+
+int32_t FormatErrorMessage(char* to, size_t room, const char* format, ...) {
   std::va_list arguments;
   va_start(arguments, format);
-  infercheck::host::log(level >= DLOG_ERROR, format, arguments);
+  const int length = vsprintf_s(to, room, format, arguments);
   va_end(arguments);
+  return length;
 }
+
+std::string TrimPath(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace error_message
+
+ErrorManager& ErrorManager::GetInstance() {
+  static ErrorManager instance;
+  return instance;
+}
+
+void ErrorManager::ATCReportErrMessage(const std::string& code, const std::vector<std::string>& keys,
+                                       const std::vector<std::string>& values) {
+  std::map<std::string, std::string> fields;
+  for (std::size_t index = 0; index < keys.size() && index < values.size(); ++index)
+    fields[keys[index]] = values[index];
+  ReportErrMessage(code, fields);
+}
+
+int32_t ErrorManager::ReportErrMessage(const std::string& code,
+                                       const std::map<std::string, std::string>& fields) {
+  std::string text = code;
+  for (const auto& [key, value] : fields) text.append(", ").append(key).append(": ").append(value);
+  return ReportInterErrMessage(code, text);
+}
+
+int32_t ErrorManager::ReportInterErrMessage(const std::string& /*code*/, const std::string& text) {
+  infercheck::host::log_error("%s", text.c_str());
+  return 0;
+}
+
+int32_t ErrorManager::ReportErrMsgWithoutTpl(const std::string& code, const std::string& text) {
+  return ReportInterErrMessage(code, text);
+}
+
+int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
+  if (level != DLOG_ERROR) return infercheck::host::debug_log ? 1 : 0;
+  // A tree's own log layer gives the reason for a rejection only if errors are logged.
+  return infercheck::host::note_error() || infercheck::host::debug_log ? 1 : 0;
+}
+
+int32_t AlogCheckDebugLevel(uint32_t module, int32_t level) { return CheckLogLevel(module, level); }
+int32_t acllogCheckDebugLevel(int32_t module, int32_t level) { return CheckLogLevel(module, level); }
+
+void DlogRecord(int32_t, int32_t level, const char* format, ...) { INFERCHECK_PASS_ON(level == DLOG_ERROR); }
+void acllogRecord(int32_t, int32_t level, const char* format, ...) {
+  INFERCHECK_PASS_ON(level == DLOG_ERROR);
+}
+int32_t AlogRecord(uint32_t, uint32_t, int32_t level, const char* format, ...) {
+  INFERCHECK_PASS_ON(level == DLOG_ERROR);
+  return 0;
+}
+
+void DlogVaList(int32_t, int32_t level, const char* format, va_list arguments) {
+  infercheck::host::log(level == DLOG_ERROR, format, arguments);
+}
+void acllogVaList(int32_t module, int32_t level, const char* format, va_list arguments) {
+  DlogVaList(module, level, format, arguments);
+}
+
+int32_t dlog_getlevel(int32_t, int32_t* events) {
+  if (events != nullptr) *events = 0;
+  return infercheck::host::debug_log ? DLOG_DEBUG : DLOG_NULL;
+}
+int32_t dlog_setlevel(int32_t, int32_t, int32_t) { return 0; }
+void DlogFlush() {}
 
 namespace Ops::Base {
 

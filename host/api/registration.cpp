@@ -271,6 +271,15 @@ OpDef& OpDef::SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFu
   infercheck_definition->functions.range = function;
   return *this;
 }
+gert::OpImplRegisterV2::InferShapeKernelFunc OpDef::GetInferShape() {
+  return infercheck_definition->functions.shape;
+}
+gert::OpImplRegisterV2::InferDataTypeKernelFunc OpDef::GetInferDataType() {
+  return infercheck_definition->functions.dtype;
+}
+gert::OpImplRegisterV2::InferShapeRangeKernelFunc OpDef::GetInferShapeRange() {
+  return infercheck_definition->functions.range;
+}
 OpAICoreDef& OpDef::AICore() { return infercheck_definition->cores; }
 
 }  // namespace ops

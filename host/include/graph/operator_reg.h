@@ -2,9 +2,8 @@
 
 #include "graph/operator.h"
 
-// Sources rely on these: CANN's header has them.
+// Sources rely on this: CANN's header has it.
 namespace ge {
-using std::string;
 using std::vector;
 }  // namespace ge
 

@@ -3,17 +3,15 @@
 #include <cstdint>
 #include <vector>
 
-#define GE_FUNC_HOST_VISIBILITY
-#define GE_FUNC_DEV_VISIBILITY
-#ifndef VAR_UNUSED
-#define VAR_UNUSED __attribute__((unused))
-#endif
+#include "graph/c_types.h"
+#include "graph/compiler_def.h"
 
 namespace ge {
 
 using char_t = char;
 using float32_t = float;
 using float64_t = double;
+using vector_bit_t = std::vector<bool>;
 
 constexpr int64_t SHAPE_RANGE_LOWER_LIMIT = 0;
 constexpr int64_t UNKNOWN_DIM = -1;
@@ -134,6 +132,24 @@ enum Format {
 };
 
 enum UnknowShapeOpType { DEPEND_IN_SHAPE = 1, DEPEND_CONST_VALUE, DEPEND_SHAPE_RANGE, DEPEND_COMPUTE };
+enum DeviceType { NPU, CPU };
+
+struct StringHead {
+  int64_t addr;
+  int64_t len;
+};
+
+struct TensorDescInfo {
+  Format format_ = FORMAT_RESERVED;
+  DataType dataType_ = DT_UNDEFINED;
+};
+
+/// For a proto, which is read as text.
+struct TensorType {
+  explicit TensorType(DataType) {}
+  TensorType(std::initializer_list<DataType>) {}
+};
+
 enum Placement { kPlacementHost, kPlacementDevice, kPlacementEnd };
 
 /// Bytes; kDataTypeSizeBitOffset plus the bits for a type below a byte; -1 for a type without a size.
@@ -153,3 +169,22 @@ int32_t GetFormatFromSubAndC0(int32_t primary, int32_t sub, int32_t c0);
 const char_t* GetFormatName(Format format);
 
 }  // namespace ge
+
+namespace domi {
+
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
+enum class ImplyType : uint32_t {
+  BUILTIN,
+  BUILDIN = BUILTIN,
+  TVM,
+  CUSTOM,
+  AI_CPU,
+  CCE,
+  GELOCAL,
+  HCCL,
+  INVALID = 0xFFFFFFFF
+};
+
+}  // namespace domi

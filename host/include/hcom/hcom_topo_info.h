@@ -6,6 +6,11 @@
 
 namespace ge {
 
+constexpr uint32_t COMM_MESH = 1;
+constexpr uint32_t COMM_SWITCH = 2;
+constexpr uint32_t COMM_RING = 4;
+constexpr uint32_t COMM_PAIRWISE = 8;
+
 /// The topology of each communication group. A case sets up no group, so every question fails.
 class HcomTopoInfo {
  public:
@@ -26,6 +31,7 @@ class HcomTopoInfo {
   bool TopoInfoHasBeenSet(const char* /*group*/) { return false; }
   bool TryGetGroupTopoInfo(const char* /*group*/, TopoInfo&) { return false; }
   graphStatus GetGroupRankSize(const char* /*group*/, int64_t&) { return GRAPH_FAILED; }
+  graphStatus GetGroupLocalWindowSize(const char* /*group*/, uint64_t&) { return GRAPH_FAILED; }
 };
 
 }  // namespace ge

@@ -28,6 +28,15 @@
 #define INFERCHECK_JOIN_EXPANDED(left, right) left##right
 #define INFERCHECK_JOIN(left, right) INFERCHECK_JOIN_EXPANDED(left, right)
 
+// A function or a method that inference has no use for. It takes any arguments, and never runs.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
+#define INFERCHECK_DECLARED(Result, name) \
+  template <typename... Arguments>        \
+  static Result name(Arguments&&...) {    \
+    ::infercheck::host::unsupported();    \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
 namespace infercheck::host {
 
 /// True while a checked call runs. Timed calls take no notes.

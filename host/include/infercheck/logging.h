@@ -46,3 +46,34 @@ void log_error_pattern(const char* pattern, std::initializer_list<LogText> argum
 }  // namespace infercheck::host
 
 #define INFERCHECK_ERROR(log, ...) (::infercheck::host::begin_error(), ::infercheck::host::log(__VA_ARGS__))
+
+// Below the error level, no argument is evaluated while the log is off.
+#define INFERCHECK_LOG(subject, ...)                        \
+  do {                                                      \
+    if (INFERCHECK_RARELY(::infercheck::host::debug_log)) { \
+      static_cast<void>(subject);                           \
+      ::infercheck::host::log_text(" " __VA_ARGS__);        \
+    }                                                       \
+  } while (false)
+
+// An error that is logged but not reported follows the same rule.
+#define INFERCHECK_FORMAT_OF(format, ...) format
+#define INFERCHECK_LOG_ERROR(subject, ...)                                               \
+  do {                                                                                   \
+    if (::infercheck::host::debug_log) {                                                 \
+      static_cast<void>(subject);                                                        \
+      INFERCHECK_ERROR(log_error, "" __VA_ARGS__);                                       \
+    } else {                                                                             \
+      ::infercheck::host::log_unevaluated_error("" INFERCHECK_FORMAT_OF(__VA_ARGS__, )); \
+    }                                                                                    \
+  } while (false)
+
+// CANN logs and then reports, so with the log on it evaluates the arguments twice. A loop compiles them once.
+#define INFERCHECK_REPORT(subject, ...)                                                          \
+  do {                                                                                           \
+    for (bool infercheck_logging = ::infercheck::host::debug_log;; infercheck_logging = false) { \
+      if (infercheck_logging) static_cast<void>(subject);                                        \
+      INFERCHECK_ERROR(log_error, __VA_ARGS__);                                                  \
+      if (!infercheck_logging) break;                                                            \
+    }                                                                                            \
+  } while (false)

@@ -1,26 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
-
 #include "platform/platform_infos_def.h"
 
 namespace fe {
 
-struct StrInfo {
-  std::string short_soc_version;
-};
-
-struct PlatformInfo {
-  StrInfo str_info;
-};
-
-struct OptionalInfo {
-  std::string soc_version;
-};
-
-/// Names the chip of the running case. Each call returns 0, for success.
+/// Describes the chip of the running case. Each call returns 0, for success.
 class PlatformInfoManager {
  public:
   static PlatformInfoManager& Instance();
@@ -29,6 +13,14 @@ class PlatformInfoManager {
   uint32_t InitializePlatformInfo() { return 0; }
   uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional);
   uint32_t GetPlatformInfoWithOutSocVersion(PlatFormInfos&, OptionalInfos&) { return 0; }
+  uint32_t GetPlatformInstanceByDevice(uint32_t, PlatFormInfos&) { return 0; }
+  uint32_t GetRuntimePlatformInfosByDevice(uint32_t, PlatFormInfos&, bool = false) { return 0; }
+  uint32_t Finalize() { return 0; }
+  INFERCHECK_DECLARED(uint32_t, GetPlatformInfo)
+  INFERCHECK_DECLARED(uint32_t, GetPlatformInfos)
+  INFERCHECK_DECLARED(uint32_t, UpdatePlatformInfos)
+  INFERCHECK_DECLARED(uint32_t, InitRuntimePlatformInfos)
+  INFERCHECK_DECLARED(void, SetOptionalCompilationInfo)
 };
 
 }  // namespace fe

@@ -57,7 +57,15 @@ enum class DependScope : uint32_t { ALL, TILING, INVALID_SCOPE };
 enum class FollowType : uint32_t { ALL, DTYPE, FORMAT, SHAPE, INVALID_TYPE };
 enum class FormatCheckOption : uint32_t { DEFAULT, STRICT, MAX };
 enum class HcclServerType : uint32_t { AICPU, AICORE, CCU, MAX };
-enum class CommentSection : uint32_t { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+enum class CommentSection : uint32_t {
+  CATEGORY,
+  BRIEF,
+  CONSTRAINTS,
+  RESTRICTIONS,
+  SEE,
+  THIRDPARTYFWKCOMPAT,
+  SECTION_MAX
+};
 enum class ScalarType : uint32_t {
   UINT64,
   INT64,
@@ -68,7 +76,8 @@ enum class ScalarType : uint32_t {
   UINT8,
   INT8,
   FLOAT32,
-  FLOAT16
+  FLOAT16,
+  INVALID_DTYPE = UINT32_MAX
 };
 
 struct ScalarVar {
@@ -216,6 +225,9 @@ class OpDef {
   OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function);
   OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc function);
   OpDef& SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc function);
+  gert::OpImplRegisterV2::InferShapeKernelFunc GetInferShape();
+  gert::OpImplRegisterV2::InferDataTypeKernelFunc GetInferDataType();
+  gert::OpImplRegisterV2::InferShapeRangeKernelFunc GetInferShapeRange();
   OpAICoreDef& AICore();
 
   OpAICPUDef& AICPU() { return infercheck_cpu_; }

@@ -4,26 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "exe_graph/runtime/base_type.h"
+#include "exe_graph/runtime/exe_res_generation_context.h"
 #include "exe_graph/runtime/infer_datatype_context.h"
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/infer_shape_range_context.h"
+#include "exe_graph/runtime/op_execute_context.h"
 #include "exe_graph/runtime/tiling_context.h"
 #include "graph/ascend_string.h"
 #include "graph/infer_format_context.h"
-
-using UINT32 = unsigned int;
 
 namespace infercheck::host {
 struct Registration;
 }  // namespace infercheck::host
 
 namespace gert {
-
-class ExeResGenerationContext;
-class OpCheckContext;
-class OpExecuteContext;
-class OpExecuteLaunchContext;
-class OpExecutePrepareContext;
 
 enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
 
@@ -36,6 +31,7 @@ class OpImplRegisterV2 {
   using TilingKernelFunc = UINT32 (*)(TilingContext*);
   using TilingParseFunc = UINT32 (*)(TilingParseContext*);
   using KernelFunc = UINT32 (*)(KernelContext*);
+  using OpType = ge::AscendString;
   using Indices = std::initializer_list<int32_t>;
 
   explicit OpImplRegisterV2(const ge::char_t* op);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "graph/ascend_string.h"
 #include "infercheck/hooks.h"
 #include "securec.h"
 
@@ -14,6 +15,7 @@ class TilingDef {
   void SaveToBuffer(void*, size_t) { infercheck::host::unsupported(); }
   size_t GetDataSize() const { infercheck::host::unsupported(); }
   void SetDataPtr(void*) { infercheck::host::unsupported(); }
+  INFERCHECK_DECLARED(const char*, GetTilingClassName)
 };
 
 }  // namespace optiling

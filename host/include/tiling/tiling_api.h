@@ -1,52 +1,24 @@
 #pragma once
 
 #include "graph/tensor.h"
-#include "register/tilingdata_base.h"
-#include "tiling/platform/platform_ascendc.h"
+#include "tiling/matmul/matmul_tiling.h"
 
-// The matrix tiling of Ascend C, for sources that keep tiling beside inference. It never runs.
+// The tiling of Ascend C's kernel libraries, for sources that keep tiling beside inference. It never runs.
 namespace optiling {
 
-BEGIN_TILING_DATA_DEF(TCubeTiling)
-TILING_DATA_FIELD_DEF(int32_t, usedCoreNum);
-TILING_DATA_FIELD_DEF(int32_t, M);
-TILING_DATA_FIELD_DEF(int32_t, N);
-TILING_DATA_FIELD_DEF(int32_t, Ka);
-TILING_DATA_FIELD_DEF(int32_t, Kb);
-TILING_DATA_FIELD_DEF(int32_t, singleCoreM);
-TILING_DATA_FIELD_DEF(int32_t, singleCoreN);
-TILING_DATA_FIELD_DEF(int32_t, singleCoreK);
-TILING_DATA_FIELD_DEF(int32_t, baseM);
-TILING_DATA_FIELD_DEF(int32_t, baseN);
-TILING_DATA_FIELD_DEF(int32_t, baseK);
-TILING_DATA_FIELD_DEF(int32_t, depthA1);
-TILING_DATA_FIELD_DEF(int32_t, depthB1);
-TILING_DATA_FIELD_DEF(int32_t, stepM);
-TILING_DATA_FIELD_DEF(int32_t, stepN);
-TILING_DATA_FIELD_DEF(int32_t, stepKa);
-TILING_DATA_FIELD_DEF(int32_t, stepKb);
-TILING_DATA_FIELD_DEF(int32_t, isBias);
-TILING_DATA_FIELD_DEF(int32_t, transLength);
-TILING_DATA_FIELD_DEF(int32_t, iterateOrder);
-TILING_DATA_FIELD_DEF(int32_t, shareMode);
-TILING_DATA_FIELD_DEF(int32_t, shareL1Size);
-TILING_DATA_FIELD_DEF(int32_t, shareL0CSize);
-TILING_DATA_FIELD_DEF(int32_t, shareUbSize);
-TILING_DATA_FIELD_DEF(int32_t, batchM);
-TILING_DATA_FIELD_DEF(int32_t, batchN);
-TILING_DATA_FIELD_DEF(int32_t, singleBatchM);
-TILING_DATA_FIELD_DEF(int32_t, singleBatchN);
-TILING_DATA_FIELD_DEF(int32_t, dbL0A);
-TILING_DATA_FIELD_DEF(int32_t, dbL0B);
-TILING_DATA_FIELD_DEF(int32_t, dbL0C);
-TILING_DATA_FIELD_DEF(int32_t, BatchNum);
-END_TILING_DATA_DEF
-
-// What the other kernel libraries fill in.
+class BatchNormTiling : public TilingDef {};
 class ConfusionTransposeTiling : public TilingDef {};
+class DeepNormTiling : public TilingDef {};
+class GroupNormTiling : public TilingDef {};
+class LayerNormGradBetaTiling : public TilingDef {};
+class LayerNormGradTiling : public TilingDef {};
 class LayerNormSeparateTiling : public TilingDef {};
 class LayerNormTiling : public TilingDef {};
 class LogSoftMaxTiling : public TilingDef {};
+class Mc2CcTiling : public TilingDef {};
+class Mc2HcommCfg : public TilingDef {};
+class Mc2InitTiling : public TilingDef {};
+class Mc2ServerCfg : public TilingDef {};
 class PadTiling : public TilingDef {};
 class RmsNormTiling : public TilingDef {};
 class SoftMaxTiling : public TilingDef {};
@@ -55,75 +27,98 @@ class UnPadTiling : public TilingDef {};
 
 }  // namespace optiling
 
-namespace AscendC {}
+namespace AscendC {
 
-#define INFERCHECK_ANY_CALL(name)    \
-  template <typename... Arguments>   \
-  int32_t name(Arguments&&...) {     \
-    infercheck::host::unsupported(); \
-  }
+constexpr uint32_t BLOCK_CUBE = 16;
+constexpr uint32_t ONE_BLK_SIZE = 32;
 
-namespace matmul_tiling {
+enum class ReducePattern : uint32_t { AR, RA, R, ARA, ARAR, ARARA, RAR, RARA };
+enum class SortType { MERGE_SORT, RADIX_SORT };
 
-enum class TPosition {
-  GM,
-  A1,
-  A2,
-  B1,
-  B2,
-  C1,
-  C2,
-  CO1,
-  CO2,
-  VECIN,
-  VECOUT,
-  VECCALC,
-  LCM = VECCALC,
-  SPM,
-  TSCM
-};
-enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
-enum class MatrixTraverse { NOSET, FIRSTM, FIRSTN };
-enum class DataType {
-  DT_FLOAT,
-  DT_FLOAT16,
-  DT_INT8,
-  DT_INT32,
-  DT_UINT8,
-  DT_INT16,
-  DT_INT64,
-  DT_BF16,
-  DT_BFLOAT16,
-  DT_INT4
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
 };
 
-class MatmulApiTiling {
+class Mc2CcTilingConfig {
  public:
-  MatmulApiTiling() = default;
-  explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC&) {}
+  template <typename... Arguments>
+  explicit Mc2CcTilingConfig(Arguments&&...) {}
 
-  INFERCHECK_ANY_CALL(SetAType)
-  INFERCHECK_ANY_CALL(SetBType)
-  INFERCHECK_ANY_CALL(SetCType)
-  INFERCHECK_ANY_CALL(SetBiasType)
-  INFERCHECK_ANY_CALL(SetShape)
-  INFERCHECK_ANY_CALL(SetOrgShape)
-  INFERCHECK_ANY_CALL(SetSingleShape)
-  INFERCHECK_ANY_CALL(SetDim)
-  INFERCHECK_ANY_CALL(SetBias)
-  INFERCHECK_ANY_CALL(EnableBias)
-  INFERCHECK_ANY_CALL(SetFixSplit)
-  INFERCHECK_ANY_CALL(SetBufferSpace)
-  INFERCHECK_ANY_CALL(SetTraverse)
-  INFERCHECK_ANY_CALL(SetBatchNum)
-  INFERCHECK_ANY_CALL(SetMatmulConfigParams)
-  INFERCHECK_ANY_CALL(GetTiling)
-  INFERCHECK_ANY_CALL(GetSingleShape)
-  INFERCHECK_ANY_CALL(GetCoreNum)
+  INFERCHECK_DECLARED(uint32_t, GetTiling)
+  INFERCHECK_DECLARED(uint32_t, SetOpType)
+  INFERCHECK_DECLARED(uint32_t, SetGroupName)
+  INFERCHECK_DECLARED(uint32_t, SetAlgConfig)
+  INFERCHECK_DECLARED(uint32_t, SetReduceType)
+  INFERCHECK_DECLARED(uint32_t, SetStepSize)
+  INFERCHECK_DECLARED(uint32_t, SetSkipLocalRankCopy)
+  INFERCHECK_DECLARED(uint32_t, SetSkipBufferWindowCopy)
+  INFERCHECK_DECLARED(uint32_t, SetDebugMode)
+  INFERCHECK_DECLARED(uint32_t, SetQueueNum)
+  INFERCHECK_DECLARED(uint32_t, SetCommBlockNum)
+  INFERCHECK_DECLARED(uint32_t, SetCommEngine)
 };
-using MultiCoreMatmulTiling = MatmulApiTiling;
-using BatchMatmulTiling = MatmulApiTiling;
 
-}  // namespace matmul_tiling
+#define INFERCHECK_ONE(name) INFERCHECK_DECLARED(uint32_t, name)
+#define INFERCHECK_PAIR(name) \
+  INFERCHECK_ONE(Get##name##MaxMinTmpSize) INFERCHECK_ONE(Get##name##TmpBufferFactorSize)
+// clang-format off
+INFERCHECK_PAIR(Acos) INFERCHECK_PAIR(Acosh) INFERCHECK_PAIR(AntiQuantize) INFERCHECK_PAIR(AscendAntiQuant)
+INFERCHECK_PAIR(AscendDequant) INFERCHECK_PAIR(AscendQuant) INFERCHECK_PAIR(Asin) INFERCHECK_PAIR(Asinh)
+INFERCHECK_PAIR(Atan) INFERCHECK_PAIR(Atanh) INFERCHECK_PAIR(Axpy) INFERCHECK_PAIR(BitwiseAnd)
+INFERCHECK_PAIR(BitwiseNot) INFERCHECK_PAIR(BitwiseOr) INFERCHECK_PAIR(BitwiseXor) INFERCHECK_PAIR(Ceil)
+INFERCHECK_PAIR(Clamp) INFERCHECK_PAIR(Cos) INFERCHECK_PAIR(Cosh) INFERCHECK_PAIR(Dequantize)
+INFERCHECK_PAIR(Digamma) INFERCHECK_PAIR(Erf) INFERCHECK_PAIR(Erfc) INFERCHECK_PAIR(Exp)
+INFERCHECK_PAIR(Floor) INFERCHECK_PAIR(Fma) INFERCHECK_PAIR(Fmod) INFERCHECK_PAIR(Frac) INFERCHECK_PAIR(GeGLU)
+INFERCHECK_PAIR(Hypot) INFERCHECK_PAIR(IsInf) INFERCHECK_PAIR(IsNan) INFERCHECK_PAIR(Lgamma)
+INFERCHECK_PAIR(Log10) INFERCHECK_PAIR(Log2) INFERCHECK_PAIR(Log) INFERCHECK_PAIR(LogicalAnd)
+INFERCHECK_PAIR(LogicalAnds) INFERCHECK_PAIR(LogicalNot) INFERCHECK_PAIR(LogicalOr)
+INFERCHECK_PAIR(LogicalOrs) INFERCHECK_PAIR(LogicalXor) INFERCHECK_PAIR(Mean) INFERCHECK_PAIR(Power)
+INFERCHECK_PAIR(Quantize) INFERCHECK_PAIR(Rint) INFERCHECK_PAIR(Round) INFERCHECK_PAIR(Sign)
+INFERCHECK_PAIR(SinCos) INFERCHECK_PAIR(Sin) INFERCHECK_PAIR(Sinh) INFERCHECK_PAIR(SwiGLU)
+INFERCHECK_PAIR(Tan) INFERCHECK_PAIR(Tanh) INFERCHECK_PAIR(Trunc) INFERCHECK_PAIR(Where) INFERCHECK_PAIR(Xor)
 
-#undef INFERCHECK_ANY_CALL
+INFERCHECK_ONE(GetArangeMaxMinTmpSize) INFERCHECK_ONE(GetArithProgressionMaxMinTmpSize)
+INFERCHECK_ONE(GetAscendAntiQuantMaxTmpSize) INFERCHECK_ONE(GetAscendAntiQuantMinTmpSize)
+INFERCHECK_ONE(GetBatchNormMaxMinTmpSize) INFERCHECK_ONE(GetBatchNormNDTilingInfo)
+INFERCHECK_ONE(GetBroadCastMaxMinTmpSize) INFERCHECK_ONE(GetConcatTmpSize)
+INFERCHECK_ONE(GetConfusionTransposeMaxMinTmpSize) INFERCHECK_ONE(GetConfusionTransposeOnlyTilingInfo)
+INFERCHECK_ONE(GetConfusionTransposeTilingInfo) INFERCHECK_ONE(GetCumSumMaxMinTmpSize)
+INFERCHECK_ONE(GetDeepNormMaxMinTmpSize) INFERCHECK_ONE(GetDeepNormTilingInfo)
+INFERCHECK_ONE(GetDropOutMaxMinTmpSize) INFERCHECK_ONE(GetDropOutMaxTmpSize)
+INFERCHECK_ONE(GetDropOutMinTmpSize) INFERCHECK_ONE(GetGeluMaxMinTmpSize) INFERCHECK_ONE(GetGeluMaxTmpSize)
+INFERCHECK_ONE(GetGeluMinTmpSize) INFERCHECK_ONE(GetGroupNormMaxMinTmpSize)
+INFERCHECK_ONE(GetGroupNormNDTilingInfo) INFERCHECK_ONE(GetLayerNormGradBetaMaxMinTmpSize)
+INFERCHECK_ONE(GetLayerNormGradBetaNDTilingInfo) INFERCHECK_ONE(GetLayerNormGradMaxMinTmpSize)
+INFERCHECK_ONE(GetLayerNormGradNDTilingInfo) INFERCHECK_ONE(GetLayerNormMaxMinTmpSize)
+INFERCHECK_ONE(GetLayerNormNDTilingInfo) INFERCHECK_ONE(GetLayerNormNDTillingInfo)
+INFERCHECK_ONE(GetLogSoftMaxMaxTmpSize) INFERCHECK_ONE(GetLogSoftMaxMinTmpSize)
+INFERCHECK_ONE(GetNormalizeMaxMinTmpSize) INFERCHECK_ONE(GetPadMaxMinTmpSize)
+INFERCHECK_ONE(GetReGluMaxMinTmpSize) INFERCHECK_ONE(GetReduceAllMaxMinTmpSize)
+INFERCHECK_ONE(GetReduceAnyMaxMinTmpSize) INFERCHECK_ONE(GetReduceMaxMaxMinTmpSize)
+INFERCHECK_ONE(GetReduceMeanMaxMinTmpSize) INFERCHECK_ONE(GetReduceMinMaxMinTmpSize)
+INFERCHECK_ONE(GetReduceProdMaxMinTmpSize) INFERCHECK_ONE(GetReduceSumMaxMinTmpSize)
+INFERCHECK_ONE(GetReduceXorSumMaxMinTmpSize) INFERCHECK_ONE(GetRmsNormMaxMinTmpSize)
+INFERCHECK_ONE(GetRmsNormTilingInfo) INFERCHECK_ONE(GetSelectMaxMinTmpSize)
+INFERCHECK_ONE(GetSelectMaxTmpSize) INFERCHECK_ONE(GetSelectMinTmpSize)
+INFERCHECK_ONE(GetSelectWithBytesMaskMaxMinTmpSize) INFERCHECK_ONE(GetSelectWithBytesMaskMaxTmpSize)
+INFERCHECK_ONE(GetSelectWithBytesMaskMinTmpSize) INFERCHECK_ONE(GetSigmoidMaxMinTmpSize)
+INFERCHECK_ONE(GetSiluTmpSize) INFERCHECK_ONE(GetSoftMaxFlashMaxTmpSize)
+INFERCHECK_ONE(GetSoftMaxFlashMinTmpSize) INFERCHECK_ONE(GetSoftMaxFlashV2MaxTmpSize)
+INFERCHECK_ONE(GetSoftMaxFlashV2MinTmpSize) INFERCHECK_ONE(GetSoftMaxFlashV3MaxMinTmpSize)
+INFERCHECK_ONE(GetSoftMaxGradMaxTmpSize) INFERCHECK_ONE(GetSoftMaxGradMinTmpSize)
+INFERCHECK_ONE(GetSoftMaxMaxTmpSize) INFERCHECK_ONE(GetSoftMaxMinTmpSize) INFERCHECK_ONE(GetSortMaxMinTmpSize)
+INFERCHECK_ONE(GetSortTmpSize) INFERCHECK_ONE(GetSumMaxMinTmpSize) INFERCHECK_ONE(GetSwishTmpSize)
+INFERCHECK_ONE(GetTopKMaxMinTmpSize) INFERCHECK_ONE(GetTransDataMaxMinTmpSize)
+INFERCHECK_ONE(GetTransposeMaxMinTmpSize) INFERCHECK_ONE(GetTransposeTilingInfo)
+INFERCHECK_ONE(GetUnPadMaxMinTmpSize) INFERCHECK_ONE(GetWelfordFinalizeMaxMinTmpSize)
+INFERCHECK_ONE(GetWelfordUpdateMaxMinTmpSize) INFERCHECK_ONE(IsBasicBlockInSoftMax)
+INFERCHECK_ONE(LogSoftMaxTilingFunc) INFERCHECK_ONE(PadTilingFunc) INFERCHECK_ONE(SoftMaxFlashTilingFunc)
+INFERCHECK_ONE(SoftMaxFlashV2TilingFunc) INFERCHECK_ONE(SoftMaxFlashV3TilingFunc)
+INFERCHECK_ONE(SoftMaxGradTilingFunc) INFERCHECK_ONE(SoftMaxTilingFunc) INFERCHECK_ONE(TopKTilingFunc)
+INFERCHECK_ONE(UnPadTilingFunc)
+// clang-format on
+#undef INFERCHECK_PAIR
+#undef INFERCHECK_ONE
+
+}  // namespace AscendC

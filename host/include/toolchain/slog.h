@@ -1,3 +1,3 @@
 #pragma once
 
-#include "dlog_pub.h"
+#include "base/dlog_pub.h"

@@ -102,6 +102,8 @@ class ComputeNodeInfo {
     return index < view_->input_count ? view_->input_descs + index : nullptr;
   }
   CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const;
+  INFERCHECK_DECLARED(void, SetNodeType)
+  INFERCHECK_DECLARED(void, SetNodeName)
 
  private:
   friend class ExtendedKernelContext;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "exe_graph/runtime/compute_node_info.h"
+#include "exe_graph/runtime/kernel_context.h"
 
 namespace gert {
-
-class KernelContext;
 
 /// An `index` counts the instances that exist. A `port` is a position in the declaration, whatever its kind.
 class ExtendedKernelContext {

@@ -2,10 +2,13 @@
 
 #include "exe_graph/runtime/storage_format.h"
 #include "exe_graph/runtime/storage_shape.h"
+#include "exe_graph/runtime/stride.h"
 
 namespace gert {
 
 using TensorAddress = void*;
+using ConstTensorAddress = void* const;
+enum TensorVersion : uint8_t { kTensorV1, kTensorV2 };
 
 enum TensorPlacement : int32_t { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 
@@ -69,6 +72,11 @@ class Tensor {
   void SetDataType(ge::DataType dtype) { dtype_ = dtype; }
   void SetOriginFormat(ge::Format format) { format_.SetOriginFormat(format); }
   void SetStorageFormat(ge::Format format) { format_.SetStorageFormat(format); }
+
+  void SetSize(size_t size) { data_.size_ = size; }
+  void SetPlacement(TensorPlacement placement) { data_.placement_ = placement; }
+  void SetExpandDimsType(const ExpandDimsType& expansion) { format_.SetExpandDimsType(expansion); }
+  TensorVersion GetVersion() const { return kTensorV1; }
 
   /// A bare cast. Null unless the input is a constant that InputsDataDependency lists.
   template <typename T>

@@ -9,8 +9,16 @@ class PlatFormInfos;
 // The tiling API, for sources that keep tiling beside inference. It compiles and links, and never runs.
 namespace gert {
 
+struct Dim3 {
+  uint32_t x = 1, y = 1, z = 1;
+};
+
 class TilingData {
  public:
+  INFERCHECK_DECLARED(std::unique_ptr<uint8_t[]>, CreateCap)
+  INFERCHECK_DECLARED(void, Init)
+  INFERCHECK_DECLARED(ge::graphStatus, CalcTotalSize)
+  INFERCHECK_DECLARED(ge::graphStatus, AppendConvertedAttrVal)
   size_t GetCapacity() const { infercheck::host::unsupported(); }
   size_t GetDataSize() const { infercheck::host::unsupported(); }
   void SetDataSize(size_t) { infercheck::host::unsupported(); }
@@ -28,6 +36,44 @@ class TilingData {
 
 class TilingContext : public ExtendedKernelContext {
  public:
+  enum TilingOutputIndex {
+    kOutputTilingKey,
+    kOutputBlockDim,
+    kOutputSimdNumBlocks = kOutputBlockDim,
+    kOutputAtomicCleanFlag,
+    kOutputTilingData,
+    kOutputWorkspace,
+    kOutputTilingCond,
+    kOutputScheduleMode,
+    kOutputLocalMemorySize,
+    kOutputDynUBufSize = kOutputLocalMemorySize,
+    kOutputAicpuBlockDim,
+    kOutputAicpuNumBlocks = kOutputAicpuBlockDim,
+    kOutputSimtBlockDim,
+    kOutputSimtGridDim,
+    kOutputNum
+  };
+
+  INFERCHECK_DECLARED(bool, InputIsView)
+  INFERCHECK_DECLARED(bool, OptionalInputIsView)
+  INFERCHECK_DECLARED(bool, RequiredInputIsView)
+  INFERCHECK_DECLARED(bool, DynamicInputIsView)
+  INFERCHECK_DECLARED(bool, OutputIsView)
+  INFERCHECK_DECLARED(const Stride*, GetInputStride)
+  INFERCHECK_DECLARED(const Stride*, GetOptionalInputStride)
+  INFERCHECK_DECLARED(const Stride*, GetRequiredInputStride)
+  INFERCHECK_DECLARED(const Stride*, GetDynamicInputStride)
+  INFERCHECK_DECLARED(const Stride*, GetOutputStride)
+  INFERCHECK_DECLARED(int64_t, GetInputOffset)
+  INFERCHECK_DECLARED(int64_t, GetOptionalInputOffset)
+  INFERCHECK_DECLARED(int64_t, GetRequiredInputOffset)
+  INFERCHECK_DECLARED(int64_t, GetDynamicInputOffset)
+  INFERCHECK_DECLARED(int64_t, GetOutputOffset)
+  INFERCHECK_DECLARED(ge::graphStatus, SetSimtGridDim)
+  INFERCHECK_DECLARED(ge::graphStatus, SetSimtBlockDim)
+  INFERCHECK_DECLARED(const Dim3*, GetSimtGridDim)
+  INFERCHECK_DECLARED(const Dim3*, GetSimtBlockDim)
+
   const void* GetCompileInfo() const { infercheck::host::unsupported(); }
   template <typename T>
   const T* GetCompileInfo() const {

@@ -1,46 +1,54 @@
 #pragma once
 
+#include <csignal>
+#include <mutex>
+
 #include "platform/platform_infos_def.h"
 #include "platform/soc_spec.h"
+
+#define ASCENDC_ASSERT(condition, action) \
+  do {                                    \
+    if (!(condition)) {                   \
+      action;                             \
+      raise(SIGABRT);                     \
+    }                                     \
+  } while (false)
 
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
+// clang-format off
 enum class SocVersion {
-  ASCEND910,
-  ASCEND910B,
-  ASCEND310P,
-  ASCEND310B,
-  ASCEND950,
-  ASCEND910_95 = ASCEND950,
-  ASCEND910_55,
-  ASCEND910_93,
-  ASCEND310,
-  KIRINX90,
-  KIRIN9030,
-  MC62CM12A,
-  ASCEND350,
-  ASCEND610LITE,
-  RESERVED_VERSION = 99999,
+  ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55, AS31XM1, ASCEND031, ASCEND035, ASCEND310,
+  ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A, BS9SX2A, HI3796CV300CS, HI3796CV300ES, MC61AM21A, MC62, SD3403,
+  KIRINX90, KIRIN9030, MC32DM11A, ASCEND350, RESERVED_VERSION = 99999,
+  // Older spellings.
+  ASCEND910_95 = ASCEND950, ASCEND610LITE = ASCEND610Lite, MC62CM12A = MC62
 };
+// clang-format on
 
-/// Names the chip of the running case. Its sizes are for tiling, which never runs.
+/// The chip of the running case.
 class PlatformAscendC {
  public:
   explicit PlatformAscendC(fe::PlatFormInfos*) {}
 
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
-
-  uint32_t GetCoreNum() const { infercheck::host::unsupported(); }
-  uint32_t GetCoreNumAic() const { infercheck::host::unsupported(); }
-  uint32_t GetCoreNumAiv() const { infercheck::host::unsupported(); }
-  uint32_t GetCoreNumVector() const { infercheck::host::unsupported(); }
-  uint32_t GetLibApiWorkSpaceSize() const { infercheck::host::unsupported(); }
-  uint32_t CalcTschBlockDim(uint32_t, uint32_t, uint32_t) const { infercheck::host::unsupported(); }
-  void GetCoreMemSize(CoreMemType, uint64_t&) const { infercheck::host::unsupported(); }
-  void GetCoreMemBw(CoreMemType, uint64_t&) const { infercheck::host::unsupported(); }
+  uint32_t GetCoreNumAic() const;
+  uint32_t GetCoreNumAiv() const;
+  void GetCoreMemSize(CoreMemType memory, uint64_t& size) const;
+  INFERCHECK_DECLARED(uint32_t, GetCoreNum)
+  INFERCHECK_DECLARED(uint32_t, GetCoreNumVector)
+  INFERCHECK_DECLARED(uint32_t, GetLibApiWorkSpaceSize)
+  INFERCHECK_DECLARED(uint32_t, GetResCubeGroupWorkSpaceSize)
+  INFERCHECK_DECLARED(uint32_t, GetResGroupBarrierWorkSpaceSize)
+  INFERCHECK_DECLARED(uint32_t, GetVecRegLen)
+  INFERCHECK_DECLARED(uint32_t, CalcTschBlockDim)
+  INFERCHECK_DECLARED(uint32_t, CalcTschNumBlocks)
+  INFERCHECK_DECLARED(void, GetCoreMemBw)
+  INFERCHECK_DECLARED(void, ReserveLocalMemory)
 };
 
 class PlatformAscendCManager {

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <cmath>
+#include <complex>
 #include <cstdint>
 
 namespace Ops::Base {
+
+using complex64 = std::complex<float>;
+using complex128 = std::complex<double>;
 
 /// The upper half of a float. Arithmetic and comparisons go through float.
 struct bfloat16 {

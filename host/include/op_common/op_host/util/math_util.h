@@ -49,6 +49,8 @@ std::enable_if_t<std::is_floating_point_v<T>, bool> IsFloatEqual(T left, T right
 /// The largest power of two that is not above the value; 1 for 0.
 uint64_t LastPow2(uint64_t value);
 
+INFERCHECK_DECLARED(uint32_t, MurmurHash)
+
 struct SplitResult {
   int32_t splitCount = 0;
   int64_t splitFactor = 0;

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "ge_common/api_error_codes.h"

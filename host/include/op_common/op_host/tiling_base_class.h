@@ -1,0 +1,58 @@
+#pragma once
+
+#include "exe_graph/runtime/tiling_context.h"
+#include "graph/utils/type_utils.h"
+#include "op_common/log/log.h"
+#include "tiling/platform/platform_ascendc.h"
+
+#define ASCENDC_EXTERN_C
+
+// The base of tiling classes, for sources that keep tiling beside inference. It never runs.
+namespace Ops::Base {
+
+struct AiCoreParams {
+  uint64_t ubSize = 0, numBlocks = 0, aicNum = 0, l1Size = 0, l0aSize = 0, l0bSize = 0, l0cSize = 0;
+};
+
+struct CompileInfoCommon {
+  uint32_t aivNum, aicNum;
+  uint64_t ubSize, l1Size, l0aSize, l0bSize, l0cSize, l2CacheSize;
+  int64_t coreNum;
+  int32_t socVersion;
+  uint32_t rsvd;
+};
+
+class TilingBaseClass {
+ public:
+  explicit TilingBaseClass(gert::TilingContext* context) : context_(context) {}
+  virtual ~TilingBaseClass() = default;
+
+  virtual void Reset(gert::TilingContext* context) { context_ = context; }
+  INFERCHECK_DECLARED(ge::graphStatus, DoTiling)
+
+ protected:
+  virtual bool IsCapable() = 0;
+  virtual ge::graphStatus GetPlatformInfo() = 0;
+  virtual ge::graphStatus GetShapeAttrsInfo() = 0;
+  virtual ge::graphStatus DoOpTiling() = 0;
+  virtual ge::graphStatus DoLibApiTiling() = 0;
+  virtual ge::graphStatus GetWorkspaceSize() = 0;
+  virtual ge::graphStatus PostTiling() = 0;
+  virtual uint64_t GetTilingKey() const = 0;
+  virtual void DumpTilingInfo() {}
+  INFERCHECK_DECLARED(int64_t, DefaultTilingInfoDump)
+  INFERCHECK_DECLARED(uint32_t, CalcTschBlockDim)
+  INFERCHECK_DECLARED(std::string, GetShapeDebugStr)
+  INFERCHECK_DECLARED(std::string, GetTensorDebugStr)
+  INFERCHECK_DECLARED(std::string, GetTilingContextDebugStr)
+  INFERCHECK_DECLARED(std::string, GetTilingDataDebugStr)
+
+  gert::TilingContext* context_;
+  std::unique_ptr<platform_ascendc::PlatformAscendC> ascendcPlatform_;
+  uint32_t blockDim_ = 0;
+  uint64_t workspaceSize_ = 0;
+  uint64_t tilingKey_ = 0;
+  AiCoreParams aicoreParams_;
+};
+
+}  // namespace Ops::Base

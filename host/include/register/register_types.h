@@ -1,0 +1,3 @@
+#pragma once
+
+#include "graph/compiler_def.h"
