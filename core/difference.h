@@ -12,6 +12,7 @@ namespace infercheck {
 /// How a new version of an operator departs from the old. The gravest come first.
 enum class DifferenceKind {
   removed,
+  shape_function_removed,
   dtype_function_removed,
   range_function_removed,
 
@@ -30,9 +31,10 @@ enum class DifferenceKind {
 
 /// In the order of DifferenceKind.
 inline constexpr std::array kDifferenceNames = std::to_array<std::string_view>(
-    {"removed operator", "removed dtype function", "removed range function", "changed signature",
-     "newly crashing", "newly rejected", "changed shape", "changed dtype", "changed range", "newly accepted",
-     "less precise", "more precise", "no longer crashing", "added operator"});
+    {"removed operator", "removed shape function", "removed dtype function", "removed range function",
+     "changed signature", "newly crashing", "newly rejected", "changed shape", "changed dtype",
+     "changed range", "newly accepted", "less precise", "more precise", "no longer crashing",
+     "added operator"});
 
 constexpr std::string_view name_of(DifferenceKind kind) {
   return kDifferenceNames[static_cast<std::size_t>(kind)];

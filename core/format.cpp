@@ -9,7 +9,7 @@ namespace {
 
 // By value.
 // clang-format off
-constexpr auto kNames = std::to_array<std::string_view>({
+constexpr auto kFormatNames = std::to_array<std::string_view>({
     "NCHW", "NHWC", "ND", "NC1HWC0", "FRACTAL_Z", "NC1C0HWPAD", "NHWC1C0", "FSR_NCHW", "FRACTAL_DECONV",
     "C1HWNC0", "FRACTAL_DECONV_TRANSPOSE", "FRACTAL_DECONV_SP_STRIDE_TRANS", "NC1HWC0_C04", "FRACTAL_Z_C04",
     "CHWN", "FRACTAL_DECONV_SP_STRIDE8_TRANS", "HWCN", "NC1KHKWHWC0", "BN_WEIGHT", "FILTER_HWCK",
@@ -26,18 +26,18 @@ constexpr auto kNames = std::to_array<std::string_view>({
 
 std::string to_text(Format format) {
   const auto value = static_cast<std::size_t>(format);
-  if (value < kNames.size()) return std::string(kNames[value]);
+  if (value < kFormatNames.size()) return std::string(kFormatNames[value]);
   return "format(" + std::to_string(static_cast<std::int32_t>(format)) + ")";
 }
 
 std::optional<Format> parse_format(std::string_view name) {
   name = without_prefix(name, "FORMAT_");
-  for (std::size_t value = 0; value < kNames.size(); ++value) {
-    if (equal_ignoring_case(name, kNames[value])) return static_cast<Format>(value);
+  for (std::size_t value = 0; value < kFormatNames.size(); ++value) {
+    if (equal_ignoring_case(name, kFormatNames[value])) return static_cast<Format>(value);
   }
   return std::nullopt;
 }
 
-std::vector<std::string> format_names() { return {kNames.begin(), kNames.end()}; }
+std::vector<std::string> format_names() { return {kFormatNames.begin(), kFormatNames.end()}; }
 
 }  // namespace infercheck

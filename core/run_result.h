@@ -66,6 +66,18 @@ struct OperatorSummary {
   std::vector<std::string> remarks;
 };
 
+/// A declaration or an infer function that yields no checked operator, or one without its shapes.
+struct Unchecked {
+  /// Of the operator or the function.
+  std::string name;
+  /// Relative to the root.
+  std::string file;
+  int line = 0;
+  std::string cause;
+
+  auto operator<=>(const Unchecked&) const = default;
+};
+
 /// Everything that a command found.
 struct RunResult {
   std::string command;
@@ -80,6 +92,7 @@ struct RunResult {
   std::vector<OperatorSummary> operators;
   std::vector<Finding> findings;
   std::vector<Latency> latencies;
+  std::vector<Unchecked> unchecked;
 };
 
 }  // namespace infercheck

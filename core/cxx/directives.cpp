@@ -20,7 +20,8 @@ struct Directive {
 Directive next_directive(std::string_view code, std::size_t from) {
   for (std::size_t hash = code.find('#', from); hash != kNowhere; hash = code.find('#', hash + 1)) {
     const std::size_t before = code.substr(0, hash).find_last_not_of(" \t");
-    if (before != kNowhere && code[before] != '\n' && code[before] != '\r') continue;
+    const bool follows_mark = before == 2 && code.starts_with("\ufeff");
+    if (before != kNowhere && code[before] != '\n' && code[before] != '\r' && !follows_mark) continue;
     const std::string_view line = code.substr(hash, logical_line_end(code, hash) - hash);
     std::size_t at = 0;
     const std::string_view name = next_word(line, at);
@@ -82,6 +83,14 @@ std::string_view next_word(std::string_view code, std::size_t& at) {
   return code.substr(begin, at - begin);
 }
 
+std::vector<std::string_view> words_of(std::string_view code) {
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; at < code.size();) {
+    if (const std::string_view word = next_word(code, at); !word.empty()) words.push_back(word);
+  }
+  return words;
+}
+
 std::string_view last_word(std::string_view text) {
   text = trim_code(text);
   std::size_t start = text.size();
@@ -117,6 +126,27 @@ bool has_computed_include(std::string_view code) {
     if (line.name == "include" && !line.rest.empty() && is_name_character(line.rest[0])) return true;
   }
   return false;
+}
+
+void blank_out(std::string& text, std::size_t begin, std::size_t end) {
+  for (std::size_t at = begin; at < end; ++at) {
+    if (text[at] != '\n' && text[at] != '\r') text[at] = ' ';
+  }
+}
+
+std::vector<std::string_view> find_directives(std::string_view code) {
+  std::vector<std::string_view> lines;
+  for (Directive line = next_directive(code, 0); line.begin != kNowhere;
+       line = next_directive(code, line.end))
+    lines.push_back(code.substr(line.begin, line.end - line.begin));
+  return lines;
+}
+
+std::string blank_directives(std::string_view code) {
+  std::string blanked(code);
+  for (const std::string_view line : find_directives(code))
+    blank_out(blanked, line.data() - code.data(), line.data() - code.data() + line.size());
+  return blanked;
 }
 
 std::vector<std::string_view> find_definitions(std::string_view code) {

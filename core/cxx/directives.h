@@ -20,6 +20,15 @@ std::vector<Include> find_includes(std::string_view code);
 /// Whether it has an `#include MACRO`.
 bool has_computed_include(std::string_view code);
 
+/// Each with its continued lines.
+std::vector<std::string_view> find_directives(std::string_view code);
+
+/// With spaces in place of its directives.
+std::string blank_directives(std::string_view code);
+
+/// Puts spaces in a stretch of text, and keeps its line breaks.
+void blank_out(std::string& text, std::size_t begin, std::size_t end);
+
 /// What follows each `#define`.
 std::vector<std::string_view> find_definitions(std::string_view code);
 
@@ -52,6 +61,9 @@ class MacroExpander {
 
 /// The next name or number at or after `at`, which moves past it. Empty at the end.
 std::string_view next_word(std::string_view code, std::size_t& at);
+
+/// Every name and number in the code, in order.
+std::vector<std::string_view> words_of(std::string_view code);
 
 /// The name or number that the text ends with, white space aside; empty if there is none.
 std::string_view last_word(std::string_view text);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/cxx/directives.h"
 #include "core/text/spelling.h"
 
 namespace infercheck {
@@ -78,11 +79,7 @@ class Blanker {
     return at;
   }
 
-  void blank(std::size_t from, std::size_t to) {
-    if (from >= to) return;
-    std::transform(out_.data() + from, out_.data() + to, out_.data() + from,
-                   [](char c) { return is_line_break(c) ? c : ' '; });
-  }
+  void blank(std::size_t from, std::size_t to) { blank_out(out_, from, to); }
 
   std::size_t skip_comment(std::size_t slash) {
     const std::string_view opener = source_.substr(slash, 2);

@@ -191,6 +191,7 @@ OpParamDef& OpParamDef::OutputShapeDependOnCompute() {
 OpParamDef& OpParamDef::Follow(const char* input, FollowType what) {
   if (what == FollowType::ALL || what == FollowType::DTYPE) definition->dtype_leader = input;
   if (what == FollowType::ALL || what == FollowType::FORMAT) definition->format_leader = input;
+  if (what == FollowType::ALL || what == FollowType::SHAPE) definition->shape_leader = input;
   return *this;
 }
 

@@ -199,6 +199,22 @@ Signature outline_of(const Definition& definition) {
   return signature;
 }
 
+std::vector<std::pair<std::size_t, std::size_t>> find_followers(const Definition& definition) {
+  Variant ports;
+  override_ports(ports, definition.ports);
+  std::vector<std::pair<std::size_t, std::size_t>> followers;
+  for (std::size_t output = 0; output < ports.outputs.size(); ++output) {
+    auto leader = find_named(ports.inputs, ports.outputs[output].shape_leader);
+    // An input may follow another in turn.
+    for (std::size_t step = 0; step < ports.inputs.size() && leader != ports.inputs.end(); ++step) {
+      if (const auto next = find_named(ports.inputs, leader->shape_leader); next != ports.inputs.end())
+        leader = next;
+    }
+    if (leader != ports.inputs.end()) followers.emplace_back(output, leader - ports.inputs.begin());
+  }
+  return followers;
+}
+
 void add_details(const Definition& definition, Signature& signature) {
   for (const Variant& variant : variants_of(definition)) {
     const std::optional<std::size_t> rows = row_count(variant);

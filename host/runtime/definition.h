@@ -20,9 +20,10 @@ struct PortDefinition {
   std::vector<ge::DataType> dtype_column;
   std::vector<ge::DataType> dtype_set;
   std::vector<ge::Format> formats;
-  /// The inputs that this port takes its dtypes and its formats from, if any.
+  /// The inputs that this port takes its dtypes, its formats and its shape from, if any.
   std::string dtype_leader;
   std::string format_leader;
+  std::string shape_leader;
   bool value_dependent = false;
   bool must_be_constant = false;
   bool shape_is_computed = false;
@@ -52,6 +53,9 @@ struct Definition {
 
 /// Ports and attributes alone. An input counts as data-dependent if it says ValueDepend.
 Signature outline_of(const Definition& definition);
+
+/// As in Functions.
+std::vector<std::pair<std::size_t, std::size_t>> find_followers(const Definition& definition);
 
 /// Adds the dtypes, dtype rows, formats and chips of a definition to a signature of the same operator.
 void add_details(const Definition& definition, Signature& signature);

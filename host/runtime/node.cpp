@@ -31,9 +31,24 @@ struct Node::State {
 
   bool infer_shapes(Outcome& outcome) {
     outputs.start_notes(outcome);
-    if (!run(op.functions.shape, shape_context, outcome.notes.attributes_read)) return false;
+    const auto infer = [this](gert::InferShapeContext* context) {
+      return op.functions.shape != nullptr ? op.functions.shape(context) : infer_without_function(*context);
+    };
+    if (!run(infer, shape_context, outcome.notes.attributes_read)) return false;
     outputs.read_shapes(outcome);
     return true;
+  }
+
+  /// The function that CANN generates for `Follow` counts instances, not ports. With no `Follow`, nothing is
+  /// known.
+  ge::graphStatus infer_without_function(gert::InferShapeContext& context) const {
+    for (std::size_t index = 0; op.functions.followers.empty() && index < view.output_count; ++index)
+      *context.GetOutputShape(index) = {kUnknownRank};
+    for (const auto& [output, input] : op.functions.followers) {
+      if (input >= view.input_count || output >= view.output_count) return ge::GRAPH_FAILED;
+      *context.GetOutputShape(output) = *context.GetInputShape(input);
+    }
+    return ge::GRAPH_SUCCESS;
   }
 
   bool infer_dtypes(Outcome& outcome) {
@@ -49,8 +64,7 @@ struct Node::State {
            outputs.read_ranges(outcome);
   }
 
-  template <typename Context>
-  static bool run(std::uint32_t (*function)(Context*), Context& context, std::uint64_t& attributes_read) {
+  static bool run(const auto& function, auto& context, std::uint64_t& attributes_read) {
     running_call.attributes_read = &attributes_read;
     running_call.copy_count = 0;
     taking_notes = true;

@@ -57,13 +57,15 @@ Functions functions_of(const Entry& entry, const std::vector<Definition>& defini
   Functions functions;
   for (const Definition& definition : definitions) override_functions(functions, definition.functions);
   override_functions(functions, entry.registration.functions);
+  if (functions.shape == nullptr && !definitions.empty())
+    functions.followers = find_followers(definitions.front());
   return functions;
 }
 
 /// ValueDepend counts only for a shape function that the OpDef itself sets, which has no other way to say it.
 std::uint64_t data_dependencies_of(const Entry& entry, const std::vector<Definition>& definitions) {
   std::uint64_t mask = entry.registration.data_dependencies;
-  if (entry.registration.functions.shape != nullptr) return mask;
+  if (entry.registration.functions.shape != nullptr || definitions.empty()) return mask;
   const std::vector<Port> inputs = outline_of(definitions.front()).inputs;
   for (std::size_t port = 0; port < inputs.size(); ++port) {
     if (inputs[port].data_dependent) mask |= mask_bit(port);
@@ -100,7 +102,8 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
   const Entry entry = found != registry().entries.end() ? found->second : Entry{};
   const std::vector<Definition> definitions = construct_definitions(name, entry);
   const Functions functions = functions_of(entry, definitions);
-  if (functions.shape == nullptr) throw Error("no shape function is registered for " + name);
+  if (!functions.infers_shapes() && functions.dtype == nullptr)
+    throw Error("no shape function is registered for " + name);
   if (!proto && definitions.empty()) {
     throw Error(name + " has no signature: neither a REG_OP nor an OpDef declares it");
   }
@@ -115,19 +118,30 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
   for (const std::size_t port : entry.registration.computed_shapes) {
     if (port < signature.outputs.size()) signature.outputs[port].shape_is_computed = true;
   }
+  for (Port& port : signature.outputs) port.shape_is_computed |= !functions.infers_shapes();
   const std::vector<AttributeSpec>& extra = entry.registration.private_attributes;
   signature.attributes.insert(signature.attributes.end(), extra.begin(), extra.end());
   return {std::move(signature), functions};
 }
 
-std::vector<std::string> registered_operators() {
+std::vector<RegistryEntry> list_registry() {
   end_call();
-  std::vector<std::string> names;
+  std::vector<RegistryEntry> entries;
   for (const auto& [op, entry] : registry().entries) {
-    if (entry.registration.functions.shape != nullptr ||
-        functions_of(entry, construct_definitions(op, entry)).shape != nullptr) {
-      names.push_back(op);
-    }
+    const Registration& chain = entry.registration;
+    const bool has_more = chain.functions.dtype != nullptr || chain.functions.range != nullptr ||
+                          chain.data_dependencies != 0 || !chain.private_attributes.empty() ||
+                          !chain.computed_shapes.empty();
+    entries.push_back(
+        {op, functions_of(entry, construct_definitions(op, entry)), !entry.constructors.empty(), has_more});
+  }
+  return entries;
+}
+
+std::vector<std::string> registered_operators() {
+  std::vector<std::string> names;
+  for (const RegistryEntry& entry : list_registry()) {
+    if (entry.functions.shape != nullptr) names.push_back(entry.op);
   }
   return names;
 }

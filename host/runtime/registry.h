@@ -20,6 +20,11 @@ struct Functions {
   std::uint32_t (*shape)(gert::InferShapeContext*) = nullptr;
   std::uint32_t (*dtype)(gert::InferDataTypeContext*) = nullptr;
   std::uint32_t (*range)(gert::InferShapeRangeContext*) = nullptr;
+  /// Without a shape function: the outputs whose OpDef says that they follow an input's shape, with that
+  /// input.
+  std::vector<std::pair<std::size_t, std::size_t>> followers;
+
+  bool infers_shapes() const { return shape != nullptr || !followers.empty(); }
 };
 
 struct RegisteredOperator {
@@ -29,8 +34,21 @@ struct RegisteredOperator {
 
 /// The operator as the loaded code registered it. Order, names and attribute types come from the proto if
 /// there is one; dtype rows, formats and chips from running its OpDefs; data dependencies and private
-/// attributes from its registrations. Throws Error if it has no shape function or no signature.
+/// attributes from its registrations. Throws Error if it has no signature, or gives neither shapes nor
+/// dtypes.
 RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto);
+
+/// What the loaded code has registered under one name.
+struct RegistryEntry {
+  std::string op;
+  Functions functions;
+  bool has_definition = false;
+  /// It has something that inference uses, apart from a shape function and an OpDef.
+  bool has_more = false;
+};
+
+/// Sorted by name.
+std::vector<RegistryEntry> list_registry();
 
 /// The operators that have a shape function, sorted.
 std::vector<std::string> registered_operators();

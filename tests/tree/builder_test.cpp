@@ -33,7 +33,7 @@ class Build : public testing::Test {
 
   std::variant<compile::Plugin, compile::BuildFailure> build(
       compile::Flavour flavour = compile::Flavour::bench) const {
-    return compile::Builder(discover({.paths = {op_.source}}), options_).build(op_, flavour);
+    return compile::Builder(open_index({.paths = {op_.source}}), options_).build(op_, flavour);
   }
 
   compile::Plugin plugin(compile::Flavour flavour = compile::Flavour::bench) const {
@@ -205,8 +205,7 @@ TEST_F(Build, ACompilerThatNeverEndsIsStopped) {
 
 TEST_F(Build, ThreadsShareOneObject) {
   write_source("", "5");
-  const Tree tree = discover({.paths = {op_.source}});
-  compile::Builder builder(tree, options_);
+  compile::Builder builder(open_index({.paths = {op_.source}}), options_);
   std::vector<fs::path> libraries(4);
   system::parallel_for(4, 4, [&](std::size_t i) {
     libraries[i] = std::get<compile::Plugin>(builder.build(op_, compile::Flavour::bench)).library;

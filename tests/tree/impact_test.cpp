@@ -31,10 +31,10 @@ class Change : public testing::Test {
 
   std::string reached_by(const std::string& file) const {
     const Tree tree = discover({.paths = {folder_.path()}});
-    compile::Builder builder(tree, {.cache_dir = folder_ / ".cache"});
+    compile::Builder builder(tree.index, {.cache_dir = folder_ / ".cache"});
     std::string names;
     for (const Operator& op : tree.operators)
-      names += builder.may_depend_on(op, {folder_ / file}) ? op.name : "";
+      names += builder.may_depend_on(tree, op, {folder_ / file}) ? op.name : "";
     return names;
   }
 

@@ -8,6 +8,7 @@
 #include "tool/report/destinations.h"
 #include "tool/report/layout.h"
 #include "tool/report/progress.h"
+#include "tool/report/summary.h"
 #include "tool/runner/worker_run.h"
 #include "tool/system/parallel.h"
 
@@ -96,6 +97,8 @@ int Listing::run() {
     const OperatorSummary& op = run.operators[i];
     text += render(op, describe_model(workspace, *operators[i], op.model), in_full);
   }
+  if (!in_full) run.unchecked = workspace.tree().unchecked;
+  if (!run.unchecked.empty()) text += "\nNot checked:\n\n" + report::render_unchecked(run) + "\n";
   std::vector<std::string> errors;
   destinations.write([&](std::size_t) { return protocol::to_json(run); }, errors);
   print(text + report::counted(operators.size(), "operator") + "\n");

@@ -133,7 +133,12 @@ class OperatorTiming {
 
 RunResult bench(Workspace& workspace, Workspace* old_tree, const BenchOptions& options) {
   std::vector<Counterparts> pairs = pair_operators(old_tree, &workspace, {});
-  std::erase_if(pairs, [](const Counterparts& pair) { return pair.after == nullptr; });
+  std::erase_if(pairs, [](const Counterparts& pair) {
+    return pair.after == nullptr || !pair.after->has_shape_function;
+  });
+  for (Counterparts& pair : pairs) {
+    if (pair.before != nullptr && !pair.before->has_shape_function) pair.before = nullptr;
+  }
   StoredCases stored = read_tree_cases(workspace);
   std::vector<OperatorTiming> timings;
   timings.reserve(pairs.size());

@@ -1,4 +1,6 @@
-infercheck_layer(compile UNITY USES infercheck_cache infercheck_tree PRIVATE ${CMAKE_DL_LIBS})
+find_package(nlohmann_json REQUIRED)
+infercheck_layer(compile UNITY USES infercheck_cache infercheck_tree
+  PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # A build must know which symbols a worker gives its plugins, without linking the host or loading anything.
 set(host_symbols "${INFERCHECK_SHARE_DIR}/host_symbols.txt")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/cxx/source.h"
 #include "tool/compile/compiler.h"
 #include "tool/compile/helpers.h"
 #include "tool/compile/impact.h"
@@ -20,14 +21,17 @@ void drop_repeats(std::vector<Value>& values) {
   std::erase_if(values, [&](const Value& value) { return !seen.insert(value).second; });
 }
 
+/// The parts that do not build; SIZE_MAX if nothing does.
+std::size_t count_faults(const std::variant<Plugin, BuildFailure>& built) {
+  const auto* plugin = std::get_if<Plugin>(&built);
+  return plugin == nullptr ? SIZE_MAX : plugin->omissions.size() + (plugin->lacks_definition ? 1 : 0);
+}
+
 }  // namespace
 
 struct Builder::State {
-  State(const tree::Tree& tree, const BuildOptions& options)
-      : index(tree.index),
-        compiler(*index, options),
-        helpers(*index, compiler),
-        impact(tree, compiler.sources()) {}
+  State(std::shared_ptr<tree::FileIndex> files, const BuildOptions& options)
+      : index(std::move(files)), compiler(*index, options), helpers(*index, compiler) {}
 
   std::string from_root(const fs::path& file) const { return file.lexically_relative(index->root()); }
 
@@ -39,22 +43,22 @@ struct Builder::State {
 
   /// The source and the companions that build, with their helpers.
   std::variant<Objects, BuildFailure> compile_tested(const tree::Operator& op, Flavour flavour,
-                                                     Plugin& plugin) {
-    Objects own = {&compiler.compile(op.source, flavour, SourceRole::inference)};
+                                                     bool is_sliced, Plugin& plugin) {
+    Objects own = {&compiler.compile({.source = op.source, .flavour = flavour, .is_sliced = is_sliced})};
     if (own[0]->failure) return *own[0]->failure;
     for (const fs::path& file : op.companions)
-      own.push_back(&compiler.compile(file, flavour, SourceRole::inference));
+      own.push_back(&compiler.compile({.source = file, .flavour = flavour, .is_sliced = is_sliced}));
     for (;;) {
       Objects objects = own;
-      const std::optional<BuildFailure> failure = helpers.complete(objects, flavour);
+      const std::optional<BuildFailure> failure = helpers.complete(objects, flavour, is_sliced);
       if (!failure) return objects;
       const auto broken = std::ranges::find_if(own, [&](const Object* object) {
         Objects alone = {object};
-        return helpers.complete(alone, flavour).has_value();
+        return helpers.complete(alone, flavour, is_sliced).has_value();
       });
       if (broken == own.begin() || broken == own.end()) return *failure;
       Objects alone = {*broken};
-      BuildFailure omission = helpers.complete(alone, flavour).value_or(*failure);
+      BuildFailure omission = helpers.complete(alone, flavour, is_sliced).value_or(*failure);
       if (omission.kind == Aspect::machine) return omission;
       omission.message = left_out((*broken)->source, omission);
       plugin.omissions.push_back(omission);
@@ -66,8 +70,8 @@ struct Builder::State {
   /// Only the laws use a model, so a benchmark does without.
   std::optional<BuildFailure> add_model(const tree::Operator& op, Flavour flavour, Objects& objects) {
     if (op.model.empty() || flavour == Flavour::bench) return std::nullopt;
-    Objects model = {&compiler.compile(op.model, Flavour::check, SourceRole::model)};
-    std::optional<BuildFailure> failure = helpers.complete(model, flavour);
+    Objects model = {&compiler.compile({op.model, Flavour::check, SourceRole::model})};
+    std::optional<BuildFailure> failure = helpers.complete(model, flavour, false);
     if (failure) failure->message = "its model " + from_root(op.model) + ": " + failure->message;
     for (const Object* object : model) {
       if (std::ranges::count(objects, object) == 0) objects.push_back(object);
@@ -76,21 +80,24 @@ struct Builder::State {
   }
 
   /// Completes the objects with helpers, and links them into the plugin.
-  std::optional<BuildFailure> link(Objects objects, Flavour flavour, Plugin& plugin) {
-    if (auto failure = helpers.complete(objects, flavour)) return failure;
+  std::optional<BuildFailure> link(Objects objects, Flavour flavour, bool is_sliced, Plugin& plugin) {
+    if (auto failure = helpers.complete(objects, flavour, is_sliced)) return failure;
     const auto linked = compiler.link(objects, flavour);
     if (const auto* failure = std::get_if<BuildFailure>(&linked)) {
       return BuildFailure{failure->kind, failure->message, objects.back()->source};
     }
     plugin.library = std::get<fs::path>(linked);
-    for (const Object* object : objects) append(plugin.inputs, object->inputs);
+    for (const Object* object : objects) {
+      append(plugin.inputs, object->inputs);
+      append(plugin.remarks, object->remarks);
+    }
     return std::nullopt;
   }
 
   /// Adds each OpDef that builds. They go last, because the first copy of an inline function wins and their
   /// copies are not instrumented.
   std::optional<BuildFailure> link_with_definitions(const tree::Operator& op, Objects objects,
-                                                    Flavour flavour, Plugin& plugin) {
+                                                    Flavour flavour, bool is_sliced, Plugin& plugin) {
     const auto is_linked = [&](const fs::path& file) {
       return std::ranges::count(objects, file.string(), &Object::source) != 0;
     };
@@ -100,18 +107,19 @@ struct Builder::State {
       if (is_linked(file)) continue;
       // Each is a class with the operator's name, so all but one are renamed.
       const std::string rename = count == 0 ? "" : op.name + "=" + op.name + "_" + std::to_string(count);
-      objects.push_back(&compiler.compile(file, flavour, SourceRole::definition, rename));
-      const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
+      objects.push_back(&compiler.compile({file, flavour, SourceRole::definition, rename, is_sliced}));
+      const std::optional<BuildFailure> failure = link(objects, flavour, is_sliced, plugin);
       count += failure ? 0 : 1;
       if (!failure) continue;
       if (failure->kind == Aspect::machine) return failure;
+      plugin.lacks_definition = true;
       plugin.remarks.push_back("the OpDef in " + left_out(file, *failure));
       append(plugin.inputs, objects.back()->inputs);
       objects.pop_back();
       if (!first_failure) first_failure = failure;
     }
     if (!plugin.library.empty()) return std::nullopt;
-    const std::optional<BuildFailure> failure = link(objects, flavour, plugin);
+    const std::optional<BuildFailure> failure = link(objects, flavour, is_sliced, plugin);
     return failure || count > 0 || !op.proto_text.empty() ? failure : first_failure;
   }
 
@@ -133,14 +141,42 @@ struct Builder::State {
     drop_repeats(plugin.integers);
   }
 
+  std::variant<Plugin, BuildFailure> build(const tree::Operator& op, Flavour flavour, bool is_sliced) {
+    Plugin plugin{.inputs = {op.source}};
+    auto tested = compile_tested(op, flavour, is_sliced, plugin);
+    if (const auto* failure = std::get_if<BuildFailure>(&tested)) return *failure;
+    auto& objects = std::get<Objects>(tested);
+    add_literals(op, objects, plugin);
+    // The last registration wins, so the source follows its companions and helpers.
+    std::ranges::reverse(objects);
+    if (auto failure = add_model(op, flavour, objects)) return *failure;
+    if (auto failure = link_with_definitions(op, objects, flavour, is_sliced, plugin)) return *failure;
+    if (!op.proto_file.empty()) plugin.inputs.push_back(op.proto_file);
+    drop_repeats(plugin.inputs);
+    drop_repeats(plugin.remarks);
+    plugin.digest = system::digest(plugin.library.filename().string() + op.proto_text);
+    return plugin;
+  }
+
+  /// Whether code beside inference may be what needs a symbol or a helper.
+  static bool shares_its_files(const tree::Operator& op) {
+    std::vector<fs::path> files = {op.source};
+    append(files, op.companions);
+    append(files, op.definitions);
+    return std::ranges::any_of(files, [](const fs::path& file) {
+      return has_other_business(blank_comments(system::read_bytes(file)));
+    });
+  }
+
   std::shared_ptr<tree::FileIndex> index;
   Compiler compiler;
   HelperSearch helpers;
-  Impact impact;
+  std::once_flag impact_made;
+  std::optional<Impact> impact;
 };
 
-Builder::Builder(const tree::Tree& tree, BuildOptions options)  // NOLINT(performance-unnecessary-value-param)
-    : state_(std::make_unique<State>(tree, options)) {}
+Builder::Builder(std::shared_ptr<tree::FileIndex> index, const BuildOptions& options)
+    : state_(std::make_unique<State>(std::move(index), options)) {}
 
 Builder::~Builder() = default;
 
@@ -152,23 +188,30 @@ std::variant<Plugin, BuildFailure> Builder::build(const tree::Operator& op, Flav
         "IMPL_OP_INFERSHAPE, IMPL_OP and SetInferShape are",
         op.source, op.line};
   }
-  Plugin plugin{.inputs = {op.source}};
-  auto tested = state_->compile_tested(op, flavour, plugin);
-  if (const auto* failure = std::get_if<BuildFailure>(&tested)) return *failure;
-  auto& objects = std::get<Objects>(tested);
-  state_->add_literals(op, objects, plugin);
-  // The last registration wins, so the source follows its companions and helpers.
-  std::ranges::reverse(objects);
-  if (auto failure = state_->add_model(op, flavour, objects)) return *failure;
-  if (auto failure = state_->link_with_definitions(op, objects, flavour, plugin)) return *failure;
-  if (!op.proto_file.empty()) plugin.inputs.push_back(op.proto_file);
-  drop_repeats(plugin.inputs);
-  plugin.digest = system::digest(plugin.library.filename().string() + op.proto_text);
-  return plugin;
+  auto whole = state_->build(op, flavour, false);
+  const auto* failure = std::get_if<BuildFailure>(&whole);
+  const std::size_t whole_faults = count_faults(whole);
+  if (whole_faults == 0 || (failure != nullptr && failure->kind == Aspect::machine)) return whole;
+  // The compiler has tried that already, if the fault is in the source itself.
+  if (failure != nullptr && failure->file == op.source && failure->line > 0) return whole;
+  if (!State::shares_its_files(op) &&
+      (failure == nullptr || !has_other_business(blank_comments(system::read_bytes(failure->file)))))
+    return whole;
+  auto sliced = state_->build(op, flavour, true);
+  if (count_faults(sliced) >= whole_faults)
+    return failure != nullptr && failure->kind == Aspect::link ? sliced : whole;
+  if (failure != nullptr)
+    std::get<Plugin>(sliced).remarks.push_back(
+        "only what inference uses is built, since the rest does not link: " + failure->message);
+  return sliced;
 }
 
-bool Builder::may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed) {
-  return state_->impact.reaches(op, changed);
+bool Builder::may_depend_on(const tree::Tree& tree, const tree::Operator& op,
+                            const std::vector<fs::path>& changed) {
+  std::call_once(state_->impact_made, [&] {
+    state_->impact.emplace(tree, state_->compiler.sources(), state_->compiler.project());
+  });
+  return state_->impact->reaches(op, changed);
 }
 
 }  // namespace infercheck::compile

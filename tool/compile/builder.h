@@ -25,6 +25,8 @@ struct BuildFailure {
   std::string message;
   fs::path file;
   int line = 0;
+  /// The compiler's notes and our advice, each line after a line break.
+  std::string detail;
 };
 
 /// A shared library that registers one operator when a worker loads it. Its line tables name the user's files
@@ -43,12 +45,16 @@ struct Plugin {
   /// One for each companion that does not build, whose functions therefore go unchecked. The message names
   /// it.
   std::vector<BuildFailure> omissions;
+  /// One of its OpDefs does not build.
+  bool lacks_definition = false;
 };
 
 struct BuildOptions {
   fs::path cache_dir;
   std::vector<fs::path> include_dirs;
   std::vector<std::string> macros;
+  /// The tree whose `compile_commands.json` counts. Empty for the one that is built.
+  fs::path configured_tree;
   /// One file's compilation is stopped after this long, or at 4 GiB.
   int compile_seconds = 120;
 };
@@ -57,7 +63,7 @@ struct BuildOptions {
 class Builder {
  public:
   /// Throws Error if no suitable Clang is installed or the cache cannot be written.
-  Builder(const tree::Tree& tree, BuildOptions options);
+  Builder(std::shared_ptr<tree::FileIndex> index, const BuildOptions& options);
   ~Builder();
 
   /// Each file is read once: to see an edit, make a new Builder. Throws Error if the cache cannot be written,
@@ -66,7 +72,7 @@ class Builder {
 
   /// Whether these edited, added or deleted files (absolute paths) can have changed the operator's plugin. It
   /// compiles nothing, and errs towards yes. Case files and `infercheck.toml` are no part of a plugin.
-  bool may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed);
+  bool may_depend_on(const tree::Tree& tree, const tree::Operator& op, const std::vector<fs::path>& changed);
 
  private:
   struct State;

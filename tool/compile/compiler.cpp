@@ -1,12 +1,14 @@
 #include "tool/compile/compiler.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/cxx/source.h"
 #include "core/error.h"
 #include "core/text/spelling.h"
 #include "tool/compile/diagnosis.h"
 #include "tool/compile/header_map.h"
+#include "tool/compile/tiling.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/system/process.h"
@@ -22,8 +24,7 @@ namespace {
 constexpr std::uint64_t kMostMemory = std::uint64_t{4} << 30;
 constexpr std::size_t kLongestErrors = 16384;
 
-/// A stand-in is this, with the header's spelling after it in a record.
-constexpr std::string_view kStandIn = "stand-in:";
+constexpr int kMostRepairs = 24;
 
 std::vector<std::string> read_lines(const fs::path& file) {
   std::vector<std::string> lines = split(system::read_bytes(file), "\n");
@@ -101,24 +102,20 @@ bool is_worth_keeping(const cache::Record& record) {
 }  // namespace
 
 Compiler::Compiler(tree::FileIndex& index, const BuildOptions& options)
-    : root_(index.root()),
+    : index_(index),
+      root_(index.root()),
       host_(fs::canonical(system::share_dir() / "host")),
       time_limit_(options.compile_seconds),
       cache_(options.cache_dir.empty() ? system::default_cache_dir() : options.cache_dir),
       sources_(index, sdk_dirs(host_), user_dirs(options)),
+      project_(root_, options.configured_tree.empty() ? fs::path(root_) : options.configured_tree),
+      repairs_(index, sources_, project_),
       instrument_flags_(read_lines(host_ / "instrument.rsp")),
       intercept_flags_(read_lines(host_ / "intercept.rsp")) {
-  common_flags_ = {system::toolchain().compiler,
-                   "-std=c++17",
-                   "-fPIC",
-                   "-w",
-                   "-ferror-limit=1",
-                   "-fno-caret-diagnostics",
-                   "-fno-show-column",
-                   "-fno-color-diagnostics",
-                   "-fno-crash-diagnostics",
-                   "-fno-temp-file",
-                   "-fdebug-compilation-dir=.",
+  common_flags_ = {system::toolchain().compiler, "-std=c++17", "-fPIC",
+                   // Unlike -w, it also silences what Clang refuses by default and GCC accepts.
+                   "-Wno-everything", "-ferror-limit=1", "-fno-color-diagnostics", "-fno-crash-diagnostics",
+                   "-fno-temp-file", "-fdebug-compilation-dir=.",
                    "-ffile-prefix-map=" + std::string(kRootAlias) + "="};
   for (const std::string& macro : options.macros) common_flags_.push_back("-D" + macro);
   for (const std::string& folder : sources_.sdk_dirs()) common_flags_.push_back("-I" + folder);
@@ -193,107 +190,135 @@ const cache::Record& Compiler::prelude(Flavour flavour) {
   });
 }
 
-std::string Compiler::describe(const Unit& unit) {
-  std::string text = sources_.file(unit.files[0]).without_tiling;
+std::string Compiler::describe(const Unit& unit, const Texts& texts) {
+  std::string text;
+  for (const auto& [file, seen] : texts) text += alias_of(file) + '\0' + seen + '\0';
   for (const std::string& file : unit.files) text += alias_of(file) + '\0' + sources_.file(file).digest;
   for (const auto& [spelling, file] : unit.searched) text += spelling + '\0' + alias_of(file) + '\0';
   for (const std::string& spelling : unit.missing) text += spelling + '\0';
-  for (const std::string& header : unit.sdk_headers) text += header + '\0';
+  for (const auto& [spelling, header] : unit.sdk_headers) text += header + '\0';
   return text;
 }
 
-cache::Record Compiler::compile_unit(const Unit& unit, const std::string& key, Arguments arguments) {
+cache::Record Compiler::compile_unit(const Unit& unit, const Texts& texts, const std::string& key,
+                                     Arguments arguments) {
   std::map<std::string, std::string> files;
-  std::map<std::string, std::string> stand_ins;
   for (const auto& [spelling, file] : unit.searched) files[spelling] = alias_of(file);
+  for (const std::string& spelling : unit.respelled) files[spelling] = unit.sdk_headers.at(spelling);
   for (const std::string& spelling : unit.missing) {
     files[spelling] = cache_.scratch(key + system::digest(spelling) + ".h");
     system::write_cache_file(files[spelling], "");
-    stand_ins[files[spelling]] = std::string(kStandIn) + spelling;
   }
   if (!files.empty()) {
     system::write_cache_file(cache_.scratch(key + ".hmap"), header_map(files));
-    arguments.push_back("-I" + cache_.scratch(key + ".hmap").string());
+    arguments.insert(arguments.begin() + 1, "-I" + cache_.scratch(key + ".hmap").string());
   }
-  // Clang cuts the option at its first semicolon.
-  if (const std::string& shortened = sources_.file(unit.files[0]).without_tiling;
-      !shortened.empty() && !mentions(alias_of(unit.files[0]), ";")) {
-    system::write_cache_file(cache_.scratch(key + ".cpp"), shortened);
-    append(arguments, {"-Xclang", "-remap-file", "-Xclang",
-                       alias_of(unit.files[0]) + ";" + cache_.scratch(key + ".cpp").string()});
+  for (const auto& [file, text] : texts) {
+    // Clang cuts the option at its first semicolon.
+    if (mentions(alias_of(file), ";")) continue;
+    const fs::path copy = cache_.scratch(key + system::digest(file) + ".txt");
+    system::write_cache_file(copy, text);
+    append(arguments, {"-Xclang", "-remap-file", "-Xclang", alias_of(file) + ";" + copy.string()});
   }
   cache::Record record =
       run_clang(arguments, alias_of(unit.files[0]), cache_.scratch(key + ".o"), time_limit_);
   for (const std::string& file : unit.files) {
     if (current_digest(file) != sources_.file(file).digest) throw Mishap{file + " changed during the build"};
   }
+  std::erase_if(record.inputs,
+                [&](const auto& input) { return input.first.starts_with(cache_.scratch(key).native()); });
   // The key already covers the unit's own files.
   for (auto& [path, digest] : record.inputs) {
-    if (stand_ins.contains(path)) {
-      path = stand_ins[path];
-    } else if (const std::string real = without_alias(path, root_);
-               std::ranges::count(unit.files, real) == 0) {
-      digest = sources_.digest(real);
-    }
+    const std::string real = without_alias(path, root_);
+    if (std::ranges::count(unit.files, real) == 0) digest = sources_.digest(real);
   }
   if (is_worth_keeping(record)) cache_.store(key, record);
   return record;
 }
 
-Object Compiler::make_object(const std::string& source, Flavour flavour, SourceRole role,
-                             const std::string& macro, tree::Reach toolkit_reach) {
-  Unit unit;
-  try {
-    unit = sources_.unit(source, toolkit_reach);
-  } catch (const Error& unreadable) {
-    throw Mishap{unreadable.what()};
+const cache::Record& Compiler::try_recipe(const Request& request, const Unit& unit, const Recipe& recipe) {
+  const auto& [source, flavour, role, macro, is_sliced, wanted] = request;
+  Texts texts = recipe.edits;
+  if (recipe.is_sliced) {
+    Texts whole = recipe.edits;
+    for (const std::string& file : unit.files) whole.try_emplace(file, system::read_bytes(file));
+    for (auto& [file, text] : slice_for_inference(source, whole, wanted)) texts[file] = std::move(text);
+  } else if (const std::string shortened = texts.contains(source) ? without_tiling_bodies(texts[source])
+                                                                  : sources_.file(source).without_tiling;
+             !shortened.empty()) {
+    texts[source] = shortened;
   }
+  // The command line's macros come later, and so win.
   Arguments arguments = flags(flavour, role);
+  arguments.insert(arguments.begin() + 2, recipe.arguments.begin(), recipe.arguments.end());
   for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
   if (!macro.empty()) arguments.push_back("-D" + macro);
   const std::string precompiled = role == SourceRole::model ? "" : prelude(flavour).product;
-  const std::string key = key_of(arguments, describe(unit) + precompiled);
+  const std::string key = key_of(arguments, describe(unit, texts) + precompiled);
   // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
   if (!precompiled.empty())
     append(arguments, {"-Xclang", "-fno-validate-pch", "-include-pch", cache_.product(precompiled)});
-  const cache::Record& record = records_.get(key, [&] {
+  return records_.get(key, [&] {
     // No key covers a header that only a macro names, or one that has come to stand in front of it.
     const auto names_by_macro = [&](const std::string& file) {
       return sources_.file(file).has_computed_include;
     };
     std::optional<cache::Record> cached =
         std::ranges::any_of(unit.files, names_by_macro) ? std::nullopt : load_current(key);
-    return cached ? *cached : compile_unit(unit, key, arguments);
+    return cached ? *cached : compile_unit(unit, texts, key, arguments);
   });
+}
 
+Object Compiler::make_object(const std::string& source, const cache::Record& record) const {
   Object object{.source = source, .product = record.product, .inputs = {source}};
-  std::vector<std::string> stand_ins;
   for (const auto& [path, digest] : record.inputs) {
-    if (path.starts_with(kStandIn)) stand_ins.push_back(path.substr(kStandIn.size()));
     if (path.starts_with(kRootAlias) && path != alias_of(source))
       object.inputs.push_back(without_alias(path, root_));
   }
   tree::sort_nearest_first(std::span(object.inputs).subspan(1), source);
-  if (record.product.empty()) {
-    object.failure = diagnose_compile(record.errors, source, root_, stand_ins);
-  } else {
-    object.symbols = read_symbols(cache_.product(record.product));
-  }
+  if (!record.product.empty()) object.symbols = read_symbols(cache_.product(record.product));
   return object;
 }
 
-const Object& Compiler::compile(const std::string& source, Flavour flavour, SourceRole role,
-                                const std::string& macro) {
-  return objects_.get(source + char(flavour) + char(role) + macro, [&] {
+Object Compiler::compile_with_repairs(const Request& request) {
+  const SourceFlags& own = project_.flags_of(request.source);
+  Recipe recipe{.headers = {own.include_dirs}, .arguments = own.arguments, .is_sliced = request.is_sliced};
+  // The failure to report: the last, before any guess at a header and any header that was made up.
+  std::optional<std::pair<Diagnostic, Unit>> failure;
+  bool is_settled = false;
+  for (int attempt = 0;; ++attempt) {
+    Unit unit;
     try {
-      Object object = make_object(source, flavour, role, macro, tree::Reach::shared);
-      if (!object.failure || object.failure->kind != Aspect::host_gap) return object;
-      // A header spelled like CANN's may be the tree's own after all. Looking further comes second, because
-      // it is slow and may find a test's stub or a CANN release that does not fit with our headers.
-      Object second = make_object(source, flavour, role, macro, tree::Reach::above);
-      const bool is_better =
-          !second.failure || tree::is_within(second.failure->file.native(), tree::operator_folder(source));
-      return is_better ? second : object;
+      unit = sources_.unit(request.source, recipe.headers);
+    } catch (const Error& unreadable) {
+      throw Mishap{unreadable.what()};
+    }
+    if (recipe.is_sliced) append(unit.missing, std::exchange(unit.unfound, {}));
+    const cache::Record& record = try_recipe(request, unit, recipe);
+    Object object = make_object(request.source, record);
+    object.remarks = recipe.remarks;
+    if (!record.product.empty()) return object;
+
+    const Diagnostic error = parse_diagnostic(record.errors, request.source, root_);
+    if (!is_settled || is_host_gap(error, unit)) failure = {error, unit};
+    is_settled |= !error.lacking_header.empty();
+    const bool may_go_on = attempt < kMostRepairs && request.role != SourceRole::model;
+    if (may_go_on && repairs_.amend(error, unit, recipe)) continue;
+    is_settled = true;
+    if (may_go_on && repairs_.choose_another_header(error, unit, recipe)) continue;
+    object.failure = diagnose_compile(failure->first, failure->second, index_);
+    return object;
+  }
+}
+
+const Object& Compiler::compile(const Request& request) {
+  const std::string& source = request.source;
+  std::string key =
+      source + char(request.flavour) + char(request.role) + char(request.is_sliced) + request.macro;
+  for (const std::string& name : request.wanted) key += " " + name;
+  return objects_.get(key, [&] {
+    try {
+      return compile_with_repairs(request);
     } catch (const Mishap& mishap) {
       return Object{.source = source,
                     .failure = BuildFailure{Aspect::machine, mishap.cause, source},

@@ -20,6 +20,7 @@ bool seems_to_define(std::string_view code, std::string_view name) {
   for (std::size_t at = 0; (at = find_identifier(code, name, at)) != std::string_view::npos;) {
     const std::string_view before = trim_code(code.substr(0, at));
     at = skip_blanks(code, at + name.size());
+    if (name == "operator") at = std::min(code.find('(', at + 1), code.size());
     if (comes_next(code, at, '(')) {
       const std::size_t close = std::min(find_closing_bracket(code, at), code.size() - 1);
       const std::size_t next = skip_blanks(code, close + 1);
@@ -67,13 +68,13 @@ std::vector<std::string> sources_named_like(const std::vector<std::string>& head
 std::optional<std::vector<std::string>> HelperSearch::candidates(const std::string& name, const Object& user,
                                                                  int step) {
   if (step == 0) return sources_of_headers(user, name);
-  const std::optional<tree::Files> files = index_.around(user.source, step - 1, tree::Reach::above);
-  if (!files) return std::nullopt;
-  if (files->empty()) return std::vector<std::string>();
-  const std::string key = name + '\0' + files->front() + '\0' + std::to_string(files->size());
+  if (step > std::ssize(tree::kReaches)) return std::nullopt;
+  const tree::Files files = index_.around(user.source, tree::kReaches[step - 1]);
+  if (files.empty()) return std::vector<std::string>();
+  const std::string key = name + '\0' + files.front() + '\0' + std::to_string(files.size());
   std::vector<std::string> sources = definers_.get(key, [&] {
     std::vector<std::string> found;
-    std::ranges::copy_if(*files, std::back_inserter(found), [&](const std::string& file) {
+    std::ranges::copy_if(files, std::back_inserter(found), [&](const std::string& file) {
       return tree::is_source(file) && file_seems_to_define(file, name);
     });
     return found;
@@ -87,31 +88,46 @@ std::optional<std::vector<std::string>> HelperSearch::candidates(const std::stri
 }
 
 std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std::string& symbol,
-                                                                      const Object& user, Flavour flavour) {
+                                                                      const Object& user, Request request) {
   const std::string name = unqualified_name(symbol);
   for (int step = 0; const auto sources = candidates(name, user, step); ++step) {
     for (const std::string& source : *sources) {
       if (source == user.source) continue;
-      const Object& object = compiler_.compile(source, flavour, SourceRole::inference);
+      request.source = source;
+      const Object& object = compiler_.compile(request);
       if (object.symbols.defines(symbol)) return &object;
       // Going on could put a namesake's function in place of the broken one.
       if (object.failure && (object.failure->kind == Aspect::machine || file_seems_to_define(source, name)))
         return *object.failure;
     }
   }
-  return diagnose_undefined(symbol, user.source);
+  return diagnose_undefined(symbol, user.source, index_);
 }
 
-std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& objects, Flavour flavour) {
+std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& objects, Flavour flavour,
+                                                   bool is_sliced) {
+  const std::size_t own = objects.size();
+  Request request{.flavour = flavour, .is_sliced = is_sliced};
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Object& user = *objects[i];
     if (user.failure) return user.failure;
     for (const std::string& symbol : user.symbols.needed) {
       const auto defines = [&](const Object* object) { return object->symbols.defines(symbol); };
       if (std::ranges::any_of(objects, defines) || worker_.contains(symbol)) continue;
-      const auto provider = find_provider(symbol, user, flavour);
+      const std::string name = demangle(symbol);
+      for (const std::string_view word : words_of(std::string_view(name).substr(0, name.find('('))))
+        request.wanted.emplace(word);
+      const auto provider = find_provider(symbol, user, request);
       if (const auto* failure = std::get_if<BuildFailure>(&provider)) return *failure;
-      objects.push_back(std::get<const Object*>(provider));
+      // A slice of a helper gives way to a larger one.
+      const Object* helper = std::get<const Object*>(provider);
+      const auto smaller =
+          std::ranges::find(objects.begin() + own, objects.end(), helper->source, &Object::source);
+      if (smaller != objects.end()) {
+        i -= static_cast<std::size_t>(smaller - objects.begin()) <= i ? 1 : 0;
+        objects.erase(smaller);
+      }
+      objects.push_back(helper);
     }
   }
   return std::nullopt;

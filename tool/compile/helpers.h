@@ -16,12 +16,13 @@ class HelperSearch {
  public:
   HelperSearch(tree::FileIndex& index, Compiler& compiler) : index_(index), compiler_(compiler) {}
 
-  /// Appends objects until none needs a symbol that neither they nor a worker have.
-  std::optional<BuildFailure> complete(std::vector<const Object*>& objects, Flavour flavour);
+  /// Appends objects until none needs a symbol that neither they nor a worker have. If `is_sliced`, each has
+  /// only what the others use.
+  std::optional<BuildFailure> complete(std::vector<const Object*>& objects, Flavour flavour, bool is_sliced);
 
  private:
   std::variant<const Object*, BuildFailure> find_provider(const std::string& symbol, const Object& user,
-                                                          Flavour flavour);
+                                                          Request request);
   std::optional<std::vector<std::string>> candidates(const std::string& name, const Object& user, int step);
 
   tree::FileIndex& index_;

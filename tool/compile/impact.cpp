@@ -12,8 +12,8 @@
 
 namespace infercheck::compile {
 
-Impact::Impact(const tree::Tree& tree, Sources& sources)
-    : index_(*tree.index), root_(tree.root), sources_(sources) {
+Impact::Impact(const tree::Tree& tree, Sources& sources, Project& project)
+    : index_(*tree.index), root_(tree.root), sources_(sources), project_(project) {
   for (const tree::Operator& op : tree.operators)
     operator_folders_.emplace(tree::operator_folder(op.source.native()));
 }
@@ -51,8 +51,9 @@ const Impact::Functions& Impact::functions(const std::string& file) {
 /// The source and its headers under any condition. A build tries both reaches.
 const std::vector<std::string>& Impact::files_of(const std::string& source) {
   return files_.get(source, [&] {
-    std::vector<std::string> files = sources_.unit(source, tree::Reach::shared).files;
-    for (const std::string& file : sources_.unit(source, tree::Reach::above).files) {
+    const std::vector<std::string>& folders = project_.flags_of(source).include_dirs;
+    std::vector<std::string> files = sources_.unit(source, {folders}).files;
+    for (const std::string& file : sources_.unit(source, {folders, tree::Reach::tree}).files) {
       if (std::ranges::count(files, file) == 0) files.push_back(file);
     }
     return files;
@@ -87,14 +88,35 @@ bool Impact::may_reach_all(const std::string& changed) {
   });
 }
 
+/// Whether the file names a macro to which a CMake file gives a value, outside its own conditions.
+bool Impact::lacks_macro_of(const std::string& file, const std::string& cmake) {
+  const std::vector<std::string>& macros = cmake_macros_.get(cmake, [&] {
+    return tree::is_file(cmake) ? find_cmake_macros(system::read_text(cmake)) : std::vector<std::string>();
+  });
+  if (macros.empty()) return false;
+  const std::string text = system::read_bytes(file);
+  return std::ranges::any_of(macros, [&](const std::string& macro) {
+    const std::string name = macro.substr(0, macro.find('='));
+    const bool is_only_tested = name == macro && !mentions(text, "#error");
+    return !name.empty() && !is_only_tested && find_identifier(text, name) != kNowhere;
+  });
+}
+
 /// `file` is one that an operator is built from.
 bool Impact::touches(const std::string& file, const std::string& changed) {
   if (real_path(file) == real_path(changed)) return true;
+  if (tree::is_cmake(changed)) return lacks_macro_of(file, changed);
   const auto names_it = [&](const Include& it) {
     return tree::name_of(it.spelling) == tree::name_of(changed);
   };
   if (std::ranges::any_of(sources_.file(file).includes, names_it) && !tree::is_file(changed)) return true;
   if (tree::is_in_tests(changed, root_)) return false;
+  // A build may turn to another header of the same spelling.
+  const auto may_mean_it = [&](const Include& it) {
+    return changed.ends_with("/" + it.spelling) &&
+           !tree::is_file(std::string(tree::parent_of(file)) + "/" + it.spelling);
+  };
+  if (std::ranges::any_of(sources_.file(file).includes, may_mean_it)) return true;
   const std::string& owner = owner_of(file);
   if (!owner.empty() && (functions(file).is_open || (tree::is_code(changed) && owner_of(changed) == owner)))
     return true;
@@ -111,6 +133,7 @@ bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& chan
   };
   const auto reaches_at_once = [&](const std::string& file) {
     if (!op.proto_file.empty() && real_path(file) == real_path(op.proto_file)) return true;
+    if (tree::name_of(file) == "compile_commands.json") return true;
     if (!tree::is_code(file) || !tree::is_within(file, root_)) return false;
     if (tree::is_in_tests(file, root_) && !file.ends_with("_model.cpp")) return false;
     // Its proto may have left a shared header, and the other operators' are still there.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tool/compile/project.h"
 #include "tool/compile/sources.h"
 #include "tool/tree/tree.h"
 
@@ -14,7 +15,7 @@ namespace infercheck::compile {
 /// it.
 class Impact {
  public:
-  Impact(const tree::Tree& tree, Sources& sources);
+  Impact(const tree::Tree& tree, Sources& sources, Project& project);
 
   bool reaches(const tree::Operator& op, const std::vector<fs::path>& changed);
 
@@ -32,17 +33,20 @@ class Impact {
   const std::string& real_path(const std::string& file);
   const std::string& owner_of(const std::string& file);
   bool may_reach_all(const std::string& changed);
+  bool lacks_macro_of(const std::string& file, const std::string& cmake);
   bool touches(const std::string& file, const std::string& changed);
 
   tree::FileIndex& index_;
   const std::string root_;
   Sources& sources_;
+  Project& project_;
   std::set<std::string> operator_folders_;
   system::Memo<Functions> functions_;
   system::Memo<std::vector<std::string>> files_;
   system::Memo<std::string> real_paths_;
   system::Memo<std::string> owners_;
   system::Memo<bool> reach_all_;
+  system::Memo<std::vector<std::string>> cmake_macros_;
 };
 
 }  // namespace infercheck::compile

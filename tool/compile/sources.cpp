@@ -12,23 +12,14 @@
 namespace infercheck::compile {
 namespace {
 
-/// The top folders and loose headers of a CANN toolkit's include folders.
-constexpr std::string_view kToolkitNames =
-    " acl aclnn aclnn_kernels aclnnop base err error_manager exe_graph external ge ge_common graph hccl "
-    "hcom kernel_tiling lib log metadef mmpa op_common opdev platform register runtime tiling toolchain "
-    "util alog_pub.h dlog_pub.h securec.h slog.h ";
-
 constexpr std::string_view kSystemNames =
     " bits sys assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h math.h signal.h stdarg.h "
     "stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h ";
 
-bool starts_with_any(const std::string& spelling, std::string_view names) {
-  return mentions(names, " " + spelling.substr(0, spelling.find('/')) + " ");
-}
-
 /// A tree's `kernel/math.h` must not be taken for the standard one.
 bool is_system_header(const Include& include) {
-  return !mentions(include.spelling, ".") || starts_with_any(include.spelling, kSystemNames) ||
+  return !mentions(include.spelling, ".") ||
+         mentions(kSystemNames, " " + include.spelling.substr(0, include.spelling.find('/')) + " ") ||
          (include.angled && tree::is_file("/usr/include/" + include.spelling));
 }
 
@@ -65,11 +56,42 @@ const std::string& Sources::digest(const std::string& path) {
   return digests_.get(path, [&] { return current_digest(path); });
 }
 
-std::string Sources::resolve(Unit& unit, const Include& include, const std::string& includer) {
+const std::vector<std::string>& Sources::sdk_files() {
+  return sdk_files_.get("", [&] {
+    std::vector<std::string> files;
+    for (const fs::path& file : fs::recursive_directory_iterator(sdk_dirs_[0])) {
+      if (tree::is_header(file.native()) && file.parent_path().filename() != "infercheck")
+        files.push_back(file);
+    }
+    std::ranges::sort(files);
+    return files;
+  });
+}
+
+/// A build may have any folder of the toolkit among its include folders, or one above it, and the folders
+/// moved between releases. Gives our header that is meant, if any.
+std::string Sources::respell(const std::string& spelling) {
+  const bool may_be_toolkit = tree::may_be_toolkit_spelling(spelling);
+  for (std::string ending = "/" + spelling; !ending.empty(); ending.erase(0, ending.find('/', 1))) {
+    const auto ours =
+        std::ranges::find_if(sdk_files(), [&](const std::string& file) { return file.ends_with(ending); });
+    if (ours != sdk_files().end()) return *ours;
+    if (!may_be_toolkit) break;
+  }
+  const bool is_kernel_library =
+      spelling.starts_with("tiling/") || spelling.starts_with("lib/") || spelling.starts_with("adv_api/");
+  return is_kernel_library && mentions(tree::name_of(spelling), "_tiling")
+             ? find_in(sdk_dirs_, "tiling/tiling_api.h")
+             : "";
+}
+
+std::string Sources::resolve(Unit& unit, const HeaderSearch& search, const Include& include,
+                             const std::string& includer) {
   const std::string& spelling = include.spelling;
+  if (search.choices.contains(spelling)) return unit.searched[spelling] = search.choices.at(spelling);
   const std::string& ours = sdk_headers_.get(spelling, [&] { return find_in(sdk_dirs_, spelling); });
   if (!ours.empty()) {
-    unit.sdk_headers.push_back(ours);
+    unit.sdk_headers[spelling] = ours;
     return {};
   }
   const bool is_for_models = spelling.starts_with("reference/") || spelling.starts_with("core/");
@@ -79,14 +101,21 @@ std::string Sources::resolve(Unit& unit, const Include& include, const std::stri
   std::string header = find_in(include_dirs_, spelling);
   if (!header.empty() || is_system_header(include)) return header;
 
-  const bool is_toolkit = starts_with_any(spelling, kToolkitNames);
-  header = index_.find_header(spelling, includer, is_toolkit ? unit.toolkit_reach : tree::Reach::above);
-  if (!header.empty()) unit.searched[spelling] = header;
-  if (header.empty() && is_toolkit && !include.optional) unit.missing.push_back(spelling);
-  return header;
+  const bool is_toolkit = tree::may_be_toolkit_spelling(spelling);
+  header = find_in(search.include_dirs, spelling);
+  if (header.empty()) header = index_.find_header(spelling, includer, search.toolkit_reach);
+  if (const std::string meant = header.empty() ? respell(spelling) : ""; !meant.empty()) {
+    unit.sdk_headers[spelling] = meant;
+    unit.respelled.push_back(spelling);
+    return {};
+  }
+  if (header.empty() && !is_toolkit) header = index_.find_header(spelling, includer, tree::Reach::tree);
+  if (!header.empty()) return unit.searched[spelling] = header;
+  if (!include.optional) (is_toolkit ? unit.missing : unit.unfound).push_back(spelling);
+  return {};
 }
 
-void Sources::add_headers(Unit& unit, const std::string& includer,
+void Sources::add_headers(Unit& unit, const HeaderSearch& search, const std::string& includer,
                           std::map<std::string, std::string>& decided) {
   for (const Include& include : file(includer).includes) {
     const bool is_absolute = include.spelling.starts_with('/');
@@ -97,19 +126,19 @@ void Sources::add_headers(Unit& unit, const std::string& includer,
     } else {
       // As with a list of include folders, one spelling means one header throughout a unit.
       const auto [decision, is_new] = decided.try_emplace(include.spelling);
-      if (is_new) decision->second = resolve(unit, include, includer);
+      if (is_new) decision->second = resolve(unit, search, include, includer);
       header = decision->second;
     }
     if (header.empty() || std::ranges::count(unit.files, header) != 0) continue;
     unit.files.push_back(header);
-    add_headers(unit, header, decided);
+    add_headers(unit, search, header, decided);
   }
 }
 
-Unit Sources::unit(const std::string& source, tree::Reach toolkit_reach) {
-  Unit unit{.files = {source}, .toolkit_reach = toolkit_reach};
+Unit Sources::unit(const std::string& source, const HeaderSearch& search) {
+  Unit unit{.files = {source}};
   std::map<std::string, std::string> decided;
-  add_headers(unit, source, decided);
+  add_headers(unit, search, source, decided);
   return unit;
 }
 

@@ -28,10 +28,22 @@ struct Unit {
   std::map<std::string, std::string> searched;
   /// The spellings of CANN headers that neither we nor the tree have.
   std::vector<std::string> missing;
-  /// Our own headers that it names.
-  std::vector<std::string> sdk_headers;
-  /// How far the search went for a header that is spelled like one of CANN's.
+  /// The spellings of other headers that are nowhere.
+  std::vector<std::string> unfound;
+  /// Our own headers that it names, by spelling.
+  std::map<std::string, std::string> sdk_headers;
+  /// The spellings by which the compiler would not find ours.
+  std::vector<std::string> respelled;
+};
+
+/// Where a unit's headers are looked for, apart from the usual places.
+struct HeaderSearch {
+  /// From the tree's own build. They follow those of the command line.
+  std::vector<std::string> include_dirs;
+  /// How far to look for a header that is spelled like one of CANN's.
   tree::Reach toolkit_reach = tree::Reach::shared;
+  /// By spelling. They come before all else.
+  std::map<std::string, std::string> choices;
 };
 
 /// Reads each file once, and decides which header each `#include` means. Threads may share it.
@@ -46,14 +58,20 @@ class Sources {
   /// Of the file as it was when first asked for; "absent" if it cannot be read.
   const std::string& digest(const std::string& path);
 
-  Unit unit(const std::string& source, tree::Reach toolkit_reach);
+  Unit unit(const std::string& source, const HeaderSearch& search);
+
+  /// All of ours, sorted.
+  const std::vector<std::string>& sdk_files();
 
   const std::vector<std::string>& sdk_dirs() const { return sdk_dirs_; }
   const std::vector<std::string>& include_dirs() const { return include_dirs_; }
 
  private:
-  void add_headers(Unit& unit, const std::string& includer, std::map<std::string, std::string>& decided);
-  std::string resolve(Unit& unit, const Include& include, const std::string& includer);
+  std::string respell(const std::string& spelling);
+  void add_headers(Unit& unit, const HeaderSearch& search, const std::string& includer,
+                   std::map<std::string, std::string>& decided);
+  std::string resolve(Unit& unit, const HeaderSearch& search, const Include& include,
+                      const std::string& includer);
 
   tree::FileIndex& index_;
   const std::vector<std::string> sdk_dirs_;
@@ -61,6 +79,7 @@ class Sources {
   system::Memo<SourceFile> files_;
   system::Memo<std::string> digests_;
   system::Memo<std::string> sdk_headers_;
+  system::Memo<std::vector<std::string>> sdk_files_;
 };
 
 /// Of the file as it is now; "absent" if it cannot be read.

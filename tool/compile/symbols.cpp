@@ -82,9 +82,12 @@ std::string demangle(const std::string& symbol) {
 }
 
 std::string unqualified_name(const std::string& symbol) {
+  const std::string name = demangle(symbol);
+  // The definition of an operator spells no more than that word.
+  if (find_identifier(name, "operator") != kNowhere) return "operator";
   std::string plain;
   int depth = 0;
-  for (const char c : demangle(symbol)) {
+  for (const char c : name) {
     if (c == '(' && depth == 0) break;
     depth += int(c == '<' || c == '[');
     if (depth == 0) plain += c;

@@ -16,6 +16,12 @@ bool is_tiling(std::string_view head, std::string_view parameters, std::string_v
          (find_identifier(body, "AscendC") != kNowhere || mentions(body, "matmul_tiling::"));
 }
 
+bool is_in_macro(std::string_view code, std::size_t at) {
+  const std::size_t start = code.rfind('\n', at) + 1;
+  const std::string_view before = code.substr(0, start);
+  return before.ends_with("\\\n") || before.ends_with("\\\r\n") || comes_next(code, start, '#');
+}
+
 }  // namespace
 
 std::string without_tiling_bodies(std::string_view source) {
@@ -35,11 +41,16 @@ std::string without_tiling_bodies(std::string_view source) {
     const std::size_t end = comes_next(code, at, '{') ? find_closing_bracket(code, at) : kNowhere;
     if (end == kNowhere) continue;
     const std::string_view body = code.substr(at, end - at);
-    // Directives and continued lines may matter outside the body.
-    if (!last_word(head).empty() && body.find_first_of("#\\") == kNowhere &&
-        is_tiling(head, parameters, body)) {
+    if (!last_word(head).empty() && is_tiling(head, parameters, body) && !is_in_macro(code, at)) {
       result.append(source.substr(copied, at - copied)).append("{ ::infercheck::host::unsupported();");
-      result.append(line_at(source.substr(at), end - at) - 1, '\n');
+      // Directives may matter outside the body.
+      std::string rest(body);
+      blank_out(rest, 0, rest.size());
+      for (const std::string_view line : find_directives(body)) {
+        const std::size_t offset = line.data() - body.data();
+        rest.replace(offset, line.size(), blank_comments(source.substr(at + offset, line.size())));
+      }
+      result += rest;
       copied = end;
     }
     at = end;

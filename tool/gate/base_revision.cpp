@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/cxx/source.h"
 #include "core/error.h"
 #include "tool/gate/matching.h"
 #include "tool/runner/causes.h"
@@ -11,12 +10,6 @@
 
 namespace infercheck::gate {
 namespace {
-
-/// Its macros may have registered operators anywhere.
-bool may_register_others(const fs::path& header) {
-  const std::string text = system::read_text(header);
-  return mentions(text, "IMPL_OP") || mentions(text, "OP_ADD") || mentions(text, "InferShape(");
-}
 
 /// Where the base revision may have the affected operators, and any that the change took away. Searching all
 /// of it would double the time of a small pull request.
@@ -40,7 +33,8 @@ std::vector<fs::path> paths_on_base(const Workspace& workspace, const ChangeSet&
     if (!fs::exists(former)) continue;
     if (!tree::is_header(file.native())) {
       if (workspace.covers(file)) paths.insert(former);
-    } else if (may_register_others(former)) {
+    } else if (tree::mentions_registration(system::read_text(former))) {
+      // Its macros may have registered operators anywhere.
       return changes.past().options().search.paths;
     }
   }
@@ -211,11 +205,9 @@ std::vector<Finding> BaseRevision::find_unregistered() const {
   for (const tree::Operator* op : gone_) {
     // It may have moved, be excluded now, or have shared its declaration with a namesake.
     const auto is_orphan = [&](const tree::Declaration& declaration) {
-      const auto is_it = [&](const fs::path& file) { return file == declaration.file; };
-      const auto was_it = [&](const fs::path& file) { return is_it(here(file)); };
+      const auto was_it = [&](const fs::path& file) { return here(file) == declaration.file; };
       const auto uses_it = [&](const tree::Operator& other) {
-        return other.name == op->name && (is_it(other.source) || is_it(other.proto_file) ||
-                                          std::ranges::any_of(other.definitions, is_it));
+        return other.name == op->name && other.has_part_in(declaration.file);
       };
       const bool has_namesake = std::ranges::count(whole->operators, op->name, &tree::Operator::name) > 0;
       return declaration.op == op->name && std::ranges::none_of(whole->operators, uses_it) &&
@@ -230,7 +222,8 @@ std::vector<Finding> BaseRevision::find_unregistered() const {
                                            .file = workspace_.relative(declaration->file),
                                            .line = declaration->line},
                                           Severity::error);
-    finding.message = op->name + " is still declared, but the shape function that " + finding.source +
+    finding.message = op->name + " is still declared, but the " +
+                      (op->has_shape_function ? "shape" : "infer") + " function that " + finding.source +
                       " has on the base revision is no longer registered";
     apply_severities(workspace_.config().severities_of(op->name), finding);
     findings.push_back(std::move(finding));

@@ -169,9 +169,9 @@ std::vector<const tree::Operator*> ChangeSet::affected(Workspace& workspace, con
     return operators;
   std::set<std::string> unlisted;
   for (const Finding& entry : dropped_entries(baseline)) unlisted.insert(entry.op);
-  // An operator may have used a function that a source no longer defines.
+  // An operator may have used a function or a macro that a file no longer defines.
   for (const fs::path& file : files_) {
-    if (!base_commit_.empty() && tree::is_source(file.native()) &&
+    if (!base_commit_.empty() && (tree::is_source(file.native()) || tree::is_cmake(file.native())) &&
         !tree::is_in_tests(file.native(), root.native()) && fs::exists(past().locate(file)))
       files.push_back(past().locate(file));
   }

@@ -261,6 +261,11 @@ class GatedSearch {
       std::ranges::move(op.findings, std::back_inserter(result.findings));
       append(result.problems, op.problems);
     }
+    std::ranges::copy_if(workspace_.tree().unchecked, std::back_inserter(result.unchecked),
+                         [&](const Unchecked& it) {
+                           return is_chosen(workspace_.options().ops, it.name) && is_ours(it.name) &&
+                                  (!changes_ || changes_->touches(root_ / it.file));
+                         });
     if (system::interrupted())
       result.problems.emplace_back("interrupted: the report holds only what was found so far");
     put_in_order(result);

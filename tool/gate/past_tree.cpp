@@ -22,6 +22,7 @@ fs::path PastTree::locate(const fs::path& path) const {
 WorkspaceOptions PastTree::options() const {
   WorkspaceOptions then = now_;
   then.is_past = true;
+  then.build.configured_tree = root_;
   then.search.root = files_.root;
   for (std::vector<fs::path>* paths : {&then.search.paths, &then.build.include_dirs}) {
     for (fs::path& path : *paths) path = locate(fs::weakly_canonical(fs::absolute(path)));

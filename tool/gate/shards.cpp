@@ -98,6 +98,7 @@ RunResult merge_shards(std::vector<ShardReport> reports) {
     append(merged.problems, std::move(report->run.problems));
     append(merged.operators, std::move(report->run.operators));
     append(merged.findings, std::move(report->run.findings));
+    append(merged.unchecked, std::move(report->run.unchecked));
   }
   put_in_order(merged);
   return merged;
@@ -106,6 +107,7 @@ RunResult merge_shards(std::vector<ShardReport> reports) {
 void put_in_order(RunResult& run) {
   group_by_operator(run.operators);
   group_by_operator(run.findings);
+  std::ranges::sort(run.unchecked);
   // By file, then by line, whatever its number of digits.
   const auto place = [](std::string_view problem) {
     const std::size_t colon = std::min(problem.find(':'), problem.size());

@@ -74,7 +74,18 @@ struct RedundantSeed {
   std::string text;
 };
 
+/// What a library registers under one name.
+struct Registered {
+  std::string op;
+  bool shape = false;
+  bool follows_shape = false;
+  bool dtype = false;
+  bool definition = false;
+  /// Anything that inference uses, apart from a shape function and an OpDef.
+  bool more = false;
+};
+
 using Event = std::variant<Started, Done, Failure, UnreadableCase, TracedFinding, Answer, Replayed, Passes,
-                           Coverage, Seed, RedundantSeed, TracedDifference, Latency>;
+                           Coverage, Seed, RedundantSeed, TracedDifference, Latency, Registered>;
 
 }  // namespace infercheck::protocol

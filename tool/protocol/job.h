@@ -23,6 +23,7 @@ enum class Task {
   diff,     ///< Compare the answers of `library` and `old_library`, within the budget.
   sample,   ///< Give a few accepted cases, static and dynamic, as seeds.
   cover,    ///< Give the cases that a search within the budget keeps, as seeds.
+  census,   ///< Say what `library` registers.
   time,     ///< For the timer: the latency of each of `seeds`, also in `old_library` if there is one.
 };
 

@@ -44,8 +44,9 @@ void members(OperatorSummary& v, auto visit) {
   FIELDS(op, source, signature, model, cases, accepted, example, constraints, edges, edges_covered, lines,
          lines_never_run, fuzz_progress, remarks);
 }
+void members(Unchecked& v, auto visit) { FIELDS(name, file, line, cause); }
 void members(RunResult& v, auto visit) {
-  FIELDS(command, root, seed, shard, problems, seconds, operators, findings, latencies);
+  FIELDS(command, root, seed, shard, problems, seconds, operators, findings, latencies, unchecked);
 }
 void members(Difference& v, auto visit) {
   FIELDS(op, source, kind, output);
@@ -77,6 +78,9 @@ void members(protocol::Passes& v, auto visit) { FIELDS(index, lines); }
 void members(protocol::Coverage& v, auto visit) { FIELDS(ran, never_ran); }
 void members(protocol::Seed& v, auto visit) { FIELDS(text, is_dynamic); }
 void members(protocol::RedundantSeed& v, auto visit) { FIELDS(text); }
+void members(protocol::Registered& v, auto visit) {
+  FIELDS(op, shape, follows_shape, dtype, definition, more);
+}
 void members(protocol::Frame& v, auto visit) {
   visit("FunctionName", v.function);
   visit("FileName", v.file);

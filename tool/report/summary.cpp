@@ -87,16 +87,21 @@ std::string operator_label(const RunResult& run, const OperatorSummary& summary)
   return namesakes == 1 ? summary.op : summary.op + " (" + path_from_caller(run, summary.source) + ")";
 }
 
+std::string first_names(const std::vector<std::string>& names) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(names.size(), kMostNames); ++i)
+    text += (i == 0 ? "" : ", ") + names[i];
+  return names.size() > kMostNames ? text + " and " + with_commas(names.size() - kMostNames) + " more" : text;
+}
+
 /// How many operators the findings are about, and the first few names.
 std::pair<std::size_t, std::string> operators_of(const Findings& findings) {
   std::set<OperatorKey> seen;
-  std::string names;
+  std::vector<std::string> names;
   for (const Finding* finding : findings) {
-    if (seen.emplace(finding->op, finding->source).second && seen.size() <= kMostNames)
-      names += (names.empty() ? "" : ", ") + finding->op;
+    if (seen.emplace(finding->op, finding->source).second) names.push_back(finding->op);
   }
-  if (seen.size() > kMostNames) names += " and " + with_commas(seen.size() - kMostNames) + " more";
-  return {seen.size(), names};
+  return {names.size(), first_names(names)};
 }
 
 std::string fixed_lines(const RunResult& run) {
@@ -141,7 +146,19 @@ std::string render_gaps(const RunResult& run) {
     const auto [count, names] = operators_of(findings);
     rows.push_back({cause, with_commas(count), names});
   }
+  std::map<std::string, std::vector<std::string>> unchecked;
+  for (const Unchecked& it : run.unchecked) unchecked[it.cause].push_back(it.name);
+  for (const auto& [cause, names] : unchecked)
+    rows.push_back({cause, with_commas(names.size()), first_names(names)});
   return render_table(rows, "lrl");
+}
+
+std::string render_unchecked(const RunResult& run) {
+  std::vector<Row> rows;
+  rows.reserve(run.unchecked.size());
+  for (const Unchecked& it : run.unchecked)
+    rows.push_back({it.name, it.cause, path_from_caller(run, it.file) + ":" + std::to_string(it.line)});
+  return render_table(rows, "lll");
 }
 
 std::string render_overview(const RunResult& run) {
@@ -218,9 +235,11 @@ std::string render_totals(const RunResult& run) {
   std::uint64_t cases = 0;
   for (const OperatorSummary& summary : run.operators) cases += summary.cases;
   const auto [errors, warnings, notes] = tally.counts;
-  return fmt::format("{}, {}, {} in {} ({}, {:.1f} s)", counted(errors, "error"),
+  const std::string rest =
+      run.unchecked.empty() ? "" : "; " + with_commas(run.unchecked.size()) + " not checked";
+  return fmt::format("{}, {}, {} in {} ({}, {:.1f} s){}", counted(errors, "error"),
                      counted(warnings, "warning"), counted(notes, "note"),
-                     counted(run.operators.size(), "operator"), counted(cases, "case"), run.seconds);
+                     counted(run.operators.size(), "operator"), counted(cases, "case"), run.seconds, rest);
 }
 
 }  // namespace infercheck::report

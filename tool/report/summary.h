@@ -24,6 +24,9 @@ bool is_small(const RunResult& run);
 /// The operators that are not fully checked, by cause, whatever the baseline says of them.
 std::string render_gaps(const RunResult& run);
 
+/// A row for each declaration or function that yields no checked operator, with its cause and its place.
+std::string render_unchecked(const RunResult& run);
+
 /// In place of the rows of a large run: how far the cases got, and how many errors are urgent.
 std::string render_overview(const RunResult& run);
 

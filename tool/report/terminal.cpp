@@ -160,6 +160,10 @@ std::string render_run(const RunResult& run, const TerminalStyle& style, std::st
   add_paragraph(render_coverage(run));
   if (const std::string gaps = render_gaps(run); !gaps.empty())
     add_paragraph("Not fully checked:\n\n" + gaps);
+  add_paragraph(run.unchecked.size() <= kMostOperatorNames
+                    ? render_unchecked(run)
+                    : "`" + escape_controls(style.program) +
+                          " list` says where each of those without an operator is.\n");
   add_paragraph(small ? render_operators(run) : render_overview(run));
   const std::string unfinished = run.problems.empty() ? "" : "Incomplete run: ";
   return out + render_settled(run) + paint(style, kBold, unfinished + render_totals(run)) + "\n";

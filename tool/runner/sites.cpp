@@ -59,7 +59,14 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
   for (TracedFinding* found : all) {
     Finding& finding = found->finding;
     finding.source = source;
-    if (const Frame* site = find_site(frames, found->stack, lines)) {
+    const Frame* site = find_site(frames, found->stack, lines);
+    // The commonest refusal changes with the seed, and the id must not.
+    if (site != nullptr && finding.cause.aspect == Aspect::nothing_accepted) {
+      finding.message += ", from " + workspace.relative(site->file) + ":" + std::to_string(site->line) +
+                         ":\n" + std::string(lines.trimmed(site->file, site->line));
+      site = nullptr;
+    }
+    if (site != nullptr) {
       place(workspace, *site, lines, finding);
     } else if (finding.cause.law != Law::expectation) {
       finding.file = source;

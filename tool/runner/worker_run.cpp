@@ -6,12 +6,13 @@
 #include "core/cxx/source.h"
 #include "core/error.h"
 #include "tool/cache/result_cache.h"
+#include "tool/compile/diagnosis.h"
 #include "tool/compile/symbols.h"
 #include "tool/protocol/json.h"
 #include "tool/runner/causes.h"
 #include "tool/runner/sites.h"
-#include "tool/system/installation.h"
 #include "tool/system/process.h"
+#include "tool/workspace/census.h"
 
 namespace infercheck::runner {
 namespace {
@@ -24,7 +25,7 @@ Finding finding_of(const Workspace& workspace, const tree::Operator& op,
       : failure.kind == Aspect::machine ? ""
       : failure.kind == Aspect::link    ? "does not link: "
                                         : "does not compile: ";
-  Finding finding = finding_about(workspace, op, failure.kind, lead + failure.message);
+  Finding finding = finding_about(workspace, op, failure.kind, lead + failure.message + failure.detail);
   if (!failure.file.empty()) {
     finding.file = workspace.relative(failure.file);
     finding.line = failure.line;
@@ -63,6 +64,8 @@ struct Collector {
     run.failure = finding_about(
         workspace, op, failure.blame == Blame::machine ? Aspect::machine : Aspect::load, failure.text);
     run.old_version_failed = failure.blame == Blame::old_version;
+    if (op.proto_text.empty() && mentions(failure.text, "has no signature"))
+      run.failure->message += compile::root_advice(*workspace.tree().index);
     if (failure.blame != Blame::config) return;
     run.failure->file = config::kConfigName;
     run.failure->line = workspace.config().of(op.name).family_line;
@@ -85,6 +88,7 @@ struct Collector {
   void operator()(TracedDifference& difference) { run.differences.push_back(std::move(difference)); }
   void operator()(protocol::Seed& seed) { run.seeds.push_back(std::move(seed)); }
   void operator()(protocol::RedundantSeed& seed) { run.redundant_seeds.push_back(std::move(seed.text)); }
+  void operator()(protocol::Registered& /*registered*/) {}
   void operator()(Latency& latency) { run.latencies.push_back(std::move(latency)); }
 
   const Workspace& workspace;
@@ -147,13 +151,7 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
                      const std::function<void(const TracedFinding&)>& on_finding) {
   WorkerRun run = empty_run(workspace, op);
   Collector collector{workspace, op, on_finding, run};
-  const char* program = job.task == protocol::Task::time ? "infercheck-timer" : "infercheck-worker";
-  // The user's own sanitizer options would override the worker's, which its crash handling relies on.
-  system::Command command{.arguments = {system::libexec_dir() / program},
-                          .input = protocol::to_json(job),
-                          .directory = workspace.cache_dir(),
-                          .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="},
-                          .fixed_addresses = job.task != protocol::Task::time};
+  system::Command command = worker_command(job, workspace.cache_dir());
   command.on_line = [&](std::string_view line) {
     protocol::Event event = protocol::parse_event(line);
     std::visit(collector, event);
@@ -197,7 +195,7 @@ void finish_run(const Workspace& workspace, const tree::Operator& op, const comp
   find_lines_never_run(workspace, plugin, run.blocks, run.summary);
   for (const compile::BuildFailure& omission : plugin.omissions) {
     Finding finding = finding_of(workspace, op, omission);
-    finding.message = "is only partly checked: " + omission.message;
+    finding.message = "is only partly checked: " + omission.message + omission.detail;
     run.findings.push_back({std::move(finding)});
   }
   // Some findings pass through no rule.

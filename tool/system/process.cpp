@@ -170,6 +170,16 @@ Completion run(const Command& command) {
   return completion;
 }
 
+std::vector<std::string> split_command(const std::string& line) {
+  char** words = nullptr;
+  int count = 0;
+  if (g_shell_parse_argv(line.c_str(), &count, &words, nullptr) == 0)
+    throw Error("a command has an open quote, or no word");
+  std::vector<std::string> result(words, words + count);
+  g_strfreev(words);
+  return result;
+}
+
 void stop_gently_on_signal() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);

@@ -40,6 +40,9 @@ struct Completion {
 /// Throws Error if it cannot be started.
 Completion run(const Command& command);
 
+/// The words of a command line, as a shell would cut and unquote them. Throws Error.
+std::vector<std::string> split_command(const std::string& line);
+
 /// From now on SIGINT and SIGTERM set interrupted() and send SIGTERM to running programs, instead of ending
 /// this process. A second signal ends it.
 void stop_gently_on_signal();

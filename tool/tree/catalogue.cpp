@@ -33,7 +33,10 @@ void sort_from(const Part& origin, Parts& parts) {
 /// Gathers what belongs to one registration of a shape function.
 class Assembly {
  public:
-  explicit Assembly(const Part& shape) : shape_(shape), op_{shape.op, shape.file, shape.line} {}
+  explicit Assembly(const Part& shape) : shape_(shape), op_{shape.op, shape.file, shape.line} {
+    op_.is_legacy = shape.kind == Kind::legacy;
+    op_.has_shape_function = shape.kind == Kind::shape;
+  }
 
   /// Takes the parts that are still lacking, unless they belong to a namesake.
   void take_unclaimed(const Parts& parts) {
@@ -81,7 +84,8 @@ class Assembly {
   }
 
   void take(const Part& part) {
-    if (part.kind == Kind::legacy || (part.kind == Kind::shape && part.file != shape_.file) ||
+    if (part.kind == Kind::legacy || part.kind == Kind::unused ||
+        (part.kind == Kind::shape && part.file != shape_.file) ||
         (part.kind == Kind::proto && has(Kind::proto)))
       return;
     // The source's own OpDef is always linked, and leaves no room for another.
@@ -128,7 +132,7 @@ std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) t
       std::ranges::none_of(wanted_, is_mentioned)) {
     return {};
   }
-  return find_parts(file, std::move(bytes), index_);
+  return finder_.find(file, std::move(bytes));
 } catch (const Error&) {
   if (searched) throw;
   return {};
@@ -188,8 +192,9 @@ void Catalogue::add_neighbours(const Part& origin, Parts& parts) {
 
 const Part* Catalogue::find_shape(const Part& signature) {
   for (const Filter filter : {Filter::likely_registrations, Filter::every_file}) {
-    for (int step = 0; const auto files = index_.around(signature.file, step, Reach::shared); ++step) {
-      for (const Part* part : look_up(signature, *files, step == 0 ? Filter::every_file : filter)) {
+    for (const Reach reach : {Reach::folder, Reach::shared}) {
+      for (const Part* part : look_up(signature, index_.around(signature.file, reach),
+                                      reach == Reach::folder ? Filter::every_file : filter)) {
         if (part->kind == Kind::shape && !distance(signature.file, part->file).through_tests) return part;
       }
     }
@@ -199,16 +204,15 @@ const Part* Catalogue::find_shape(const Part& signature) {
 
 Operator Catalogue::assemble(const Part& shape) {
   Assembly assembly(shape);
-  for (int step = 0; step <= int(Reach::shared) ? !assembly.is_complete() : !assembly.has_signature();
-       ++step) {
-    const auto files = index_.around(shape.file, step, Reach::above);
-    if (!files) break;
+  for (const Reach reach : kReaches) {
+    if (reach == Reach::tree ? assembly.has_signature() : assembly.is_complete()) break;
     const bool has_both = assembly.has(Kind::proto) && assembly.has(Kind::definition);
     const Filter narrow = has_both ? Filter::likely_registrations : Filter::likely_parts;
-    Parts parts = look_up(shape, *files, step == int(Reach::shared) ? narrow : Filter::every_file);
-    if (step == int(Reach::shared)) add_neighbours(shape, parts);
+    Parts parts = look_up(shape, index_.around(shape.file, reach),
+                          reach == Reach::shared ? narrow : Filter::every_file);
+    if (reach == Reach::shared) add_neighbours(shape, parts);
     assembly.take_unclaimed(parts);
-    if (step >= int(Reach::tree)) assembly.take_any_signature(parts);
+    if (reach == Reach::tree) assembly.take_any_signature(parts);
   }
   return assembly.result();
 }

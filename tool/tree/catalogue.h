@@ -21,7 +21,7 @@ using Parts = std::vector<const Part*>;
 /// The parts of operators in the files read so far. It reads more only when an operator lacks something.
 class Catalogue {
  public:
-  explicit Catalogue(FileIndex& index) : index_(index) {}
+  Catalogue(FileIndex& index, Census census) : index_(index), finder_(index, std::move(census)) {}
 
   /// The parts in the files that the user asked about. Call it once, first. Throws Error if a file cannot be
   /// read.
@@ -33,7 +33,7 @@ class Catalogue {
   /// The registration of the shape function nearest to a proto or an OpDef, or null.
   const Part* find_shape(const Part& signature);
 
-  /// The operator that a registration of a shape function stands for.
+  /// The operator that a registration of a shape function stands for, or a part that has to do without one.
   Operator assemble(const Part& shape);
 
  private:
@@ -46,13 +46,14 @@ class Catalogue {
   std::vector<Part> read_file(const std::string& file, bool searched);
 
   FileIndex& index_;
+  PartFinder finder_;
   std::set<std::string> wanted_;
   std::mutex models_mutex_;
   std::vector<std::string> models_;
   std::unordered_set<std::string_view> files_read_;
   std::set<std::tuple<const std::string*, std::size_t, Filter>> scopes_read_;
   /// By operator and kind, then by file.
-  std::unordered_map<std::string, std::array<std::multimap<std::string, Part>, 5>> parts_;
+  std::unordered_map<std::string, std::array<std::multimap<std::string, Part>, 6>> parts_;
 };
 
 }  // namespace infercheck::tree

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 #include <utility>
 
@@ -15,17 +14,13 @@
 namespace infercheck::tree {
 namespace {
 
-constexpr int kLevelsAbove = 4;
-constexpr std::size_t kFoldersAbove = 30'000;
-
-enum class Walk { everything, shared, neighbourhood };
+enum class Walk { everything, shared };
 
 struct Listing {
   std::vector<std::string> files;
   std::vector<std::string> folders;
   std::vector<std::string> linked_folders;
-  bool is_build = false;
-  bool is_repository = false;
+  bool has_cmake_cache = false;
   int error = 0;
 };
 
@@ -48,8 +43,7 @@ Listing list_folder(const std::string& folder) {
   const std::string prefix = folder == "/" ? folder : folder + "/";
   while (const dirent* entry = readdir(stream.get())) {
     const std::string_view name = entry->d_name;
-    listing.is_build |= name == "CMakeCache.txt";
-    listing.is_repository |= name == ".git";
+    listing.has_cmake_cache |= name == "CMakeCache.txt";
     if (!name.starts_with('.')) add_entry(listing, prefix + entry->d_name, entry->d_type);
   }
   return listing;
@@ -75,12 +69,8 @@ class Walker {
   Walker(std::string top, Walk kind, std::map<std::string, std::string>& unreadable)
       : top_(std::move(top)), kind_(kind), unreadable_(unreadable) {}
 
-  /// Nothing if a neighbourhood is too large to be the operator's own.
-  std::optional<std::vector<std::string>> run(std::size_t depth = SIZE_MAX) && {
-    std::size_t folder_count = 0;
+  std::vector<std::string> run(std::size_t depth = SIZE_MAX) && {
     for (std::vector<std::string> level = {top_}; !level.empty(); level = std::exchange(next_, {})) {
-      folder_count += level.size();
-      if (kind_ == Walk::neighbourhood && folder_count > kFoldersAbove) return std::nullopt;
       std::vector<Listing> listings(level.size());
       system::parallel_for(level.size(), jobs_for(level.size()),
                            [&](std::size_t i) { listings[i] = list_folder(level[i]); });
@@ -95,8 +85,10 @@ class Walker {
   void take(const std::string& folder, Listing& listing) {
     if (listing.error != 0) unreadable_[folder] = std::generic_category().message(listing.error);
     // A build made in the source folder leaves its cache beside the sources.
-    const bool is_build = listing.is_build && !is_file(folder + "/CMakeLists.txt");
-    if (folder != top_ && (is_build || (kind_ == Walk::neighbourhood && listing.is_repository))) return;
+    const bool is_build = listing.has_cmake_cache &&
+                          std::ranges::count(listing.folders, folder + "/CMakeFiles") > 0 &&
+                          !is_file(folder + "/CMakeLists.txt");
+    if (folder != top_ && is_build) return;
     std::ranges::sort(listing.linked_folders);
     for (std::string& link : listing.linked_folders) {
       if (leads_somewhere_new(link)) listing.folders.push_back(std::move(link));
@@ -126,12 +118,11 @@ class Walker {
   std::vector<std::string> followed_;
 };
 
-/// Unrelated projects meet in `/`, `/home`, the home folder and `/tmp`, so no search goes up into them.
-bool is_common_ground(const std::string& folder) {
-  struct stat status{};
-  const char* home = std::getenv("HOME");
-  return folder == "/" || (home != nullptr && is_within(home, folder)) ||
-         stat(folder.c_str(), &status) != 0 || (status.st_mode & S_ISVTX) != 0;
+/// How the path of a header ends, if an `#include` spells it so.
+std::string suffix_of(const std::string& spelling) {
+  std::string suffix = "/" + fs::path(spelling).lexically_normal().string();
+  while (suffix.starts_with("/../")) suffix.erase(0, 3);
+  return suffix;
 }
 
 }  // namespace
@@ -153,34 +144,29 @@ Files FileIndex::under(std::string_view folder) {
     }
     if (outer == "/") break;
   }
-  return walked_[std::string(folder)] = *Walker(std::string(folder), Walk::everything, unreadable_).run();
+  return walked_[std::string(folder)] = Walker(std::string(folder), Walk::everything, unreadable_).run();
 }
 
 std::vector<std::string> FileIndex::down_to(std::size_t depth) {
   const std::scoped_lock lock(mutex_);
-  return *Walker(root_, Walk::everything, unreadable_).run(depth);
+  return Walker(root_, Walk::everything, unreadable_).run(depth);
 }
 
-std::optional<Files> FileIndex::above(int levels) {
-  if (marked_ || levels > kLevelsAbove) return std::nullopt;
-  const std::scoped_lock lock(mutex_);
-  std::string folder = root_;
-  for (int level = 0; level < levels; ++level) folder = parent_of(folder);
-  if (is_common_ground(folder)) return std::nullopt;
-  const auto [entry, is_new] = above_.try_emplace(folder);
-  if (is_new) entry->second = Walker(folder, Walk::neighbourhood, unreadable_).run();
-  return entry->second;
-}
-
-std::optional<Files> FileIndex::around(std::string_view file, int step, Reach limit) {
-  const Reach reach = std::min(Reach(step), Reach::above);
-  if (reach > limit) return std::nullopt;
+Files FileIndex::around(std::string_view file, Reach reach) {
   if (reach == Reach::folder) return under(operator_folder(file));
   if (reach == Reach::tree) return under(root_);
-  if (reach == Reach::above) return above(step - int(Reach::tree));
   const std::scoped_lock lock(mutex_);
-  if (!shared_) shared_ = Walker(root_, Walk::shared, unreadable_).run();
-  return shared_;
+  if (shared_) return *shared_;
+  for (const std::string& path : shared_.emplace(Walker(root_, Walk::shared, unreadable_).run())) {
+    if (is_header(path)) shared_headers_by_name_[name_of(path)].push_back(path);
+  }
+  return *shared_;
+}
+
+Files FileIndex::shared_named(std::string_view name) {
+  around(root_, Reach::shared);
+  const auto found = shared_headers_by_name_.find(name);
+  return found == shared_headers_by_name_.end() ? Files() : found->second;
 }
 
 std::string FileIndex::find_header(const std::string& spelling, std::string_view includer, Reach limit) {
@@ -188,18 +174,27 @@ std::string FileIndex::find_header(const std::string& spelling, std::string_view
        folder = parent_of(folder)) {
     if (const std::string path = std::string(folder) + "/" + spelling; is_file(path)) return tidy(path);
   }
-  std::string suffix = "/" + fs::path(spelling).lexically_normal().string();
-  while (suffix.starts_with("/../")) suffix.erase(0, 3);
-
+  const std::string suffix = suffix_of(spelling);
   std::string_view nearest;
-  for (int step = 0; const auto files = around(includer, step, limit); ++step) {
-    for (const std::string& file : *files) {
+  for (const Reach reach : kReaches) {
+    if (reach > limit) break;
+    const bool is_indexed = reach == Reach::shared && is_header(suffix);
+    for (const std::string& file : is_indexed ? shared_named(name_of(suffix)) : around(includer, reach)) {
       if (!file.ends_with(suffix) || file == includer) continue;
       if (nearest.empty() || distance(includer, file) < distance(includer, nearest)) nearest = file;
     }
     if (!nearest.empty() && !distance(includer, nearest).through_tests) break;
   }
   return std::string(nearest);
+}
+
+std::vector<std::string> FileIndex::find_headers(const std::string& spelling, std::string_view includer) {
+  std::vector<std::string> headers;
+  std::ranges::copy_if(
+      under(root_), std::back_inserter(headers),
+      [suffix = suffix_of(spelling)](const std::string& file) { return file.ends_with(suffix); });
+  sort_nearest_first(headers, includer);
+  return headers;
 }
 
 std::map<std::string, std::string> FileIndex::unreadable() {

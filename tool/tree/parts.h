@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "tool/system/memo.h"
 #include "tool/tree/file_index.h"
 
 namespace infercheck::tree {
@@ -16,6 +19,7 @@ struct Part {
     definition,  ///< Its OpDef.
     proto,       ///< Its REG_OP declaration.
     legacy,      ///< Registers a shape function of the older graph API.
+    unused,      ///< An infer function that its file never names again. `op` is the function.
   };
 
   Kind kind;
@@ -24,7 +28,13 @@ struct Part {
   int line = 0;
   bool has_dtype_function = false;
   std::string proto_text;
+  /// An OpDef in which an output follows the shape of an input.
+  bool follows_shape = false;
 };
+
+/// Builds and loads a source, and gives the parts that it registers, without their lines. Nothing if it does
+/// not build.
+using Census = std::function<std::optional<std::vector<Part>>(const std::string& source)>;
 
 /// Whether the file's name suggests registrations or declarations.
 bool is_named_like_a_part(std::string_view file);
@@ -32,7 +42,33 @@ bool is_named_like_a_part(std::string_view file);
 /// Whether a source is written against our models' headers.
 bool is_model(std::string_view text);
 
-/// The parts in a file with these bytes. The index finds the headers whose macros it uses.
-std::vector<Part> find_parts(const std::string& file, std::string bytes, FileIndex& index);
+/// Whether code spells one of the names through which inference gets registered.
+bool mentions_registration(std::string_view code);
+
+/// Finds the parts in files. The usual registrations are read from the text. A source that may register in
+/// any other way goes to the census, if there is one. Threads may share it.
+class PartFinder {
+ public:
+  PartFinder(FileIndex& index, Census census) : index_(index), census_(std::move(census)) {}
+
+  std::vector<Part> find(const std::string& file, std::string bytes);
+
+ private:
+  struct Header {
+    std::vector<const std::string*> includes;
+    /// Without comments and literals, if it mentions registration; otherwise empty.
+    std::string code;
+  };
+
+  std::vector<const std::string*> includes_of(const std::string& file, std::string_view bytes);
+  std::vector<std::string_view> registering_headers(const std::string& file, std::string_view bytes);
+  std::vector<Part> source_parts(const std::string& file, std::string_view text,
+                                 const std::vector<std::string_view>& headers);
+
+  FileIndex& index_;
+  const Census census_;
+  system::Memo<std::string> places_;
+  system::Memo<Header> headers_;
+};
 
 }  // namespace infercheck::tree

@@ -10,6 +10,11 @@ bool has_suffix(std::string_view path, std::initializer_list<std::string_view> s
   return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return path.ends_with(suffix); });
 }
 
+bool starts_with_any(std::string_view spelling, std::string_view names) {
+  return names.find(" " + std::string(spelling.substr(0, spelling.find('/'))) + " ") !=
+         std::string_view::npos;
+}
+
 }  // namespace
 
 std::string_view parent_of(std::string_view path) {
@@ -26,6 +31,21 @@ bool is_source(std::string_view path) { return has_suffix(path, {".cpp", ".cc", 
 
 bool is_header(std::string_view path) {
   return has_suffix(path, {".h", ".hpp", ".hh", ".hxx", ".inc", ".inl"});
+}
+
+bool is_cmake(std::string_view path) { return has_suffix(path, {"/CMakeLists.txt", ".cmake"}); }
+
+bool is_toolkit_spelling(std::string_view spelling) {
+  return starts_with_any(
+      spelling,
+      " acl aclnn aclnn_kernels aclnnop adv_api ascendc atvoss error_manager exe_graph experiment ge "
+      "ge_common graph hccl hcom kernel_tiling metadef mmpa op_common opdev platform register "
+      "toolchain alog_pub.h dlog_pub.h err_msg.h mmpa_api.h securec.h slog.h ");
+}
+
+bool may_be_toolkit_spelling(std::string_view spelling) {
+  return is_toolkit_spelling(spelling) ||
+         starts_with_any(spelling, " base err external lib log runtime tiling util ");
 }
 
 bool is_table(std::string_view path) { return has_suffix(path, {".csv", ".CSV"}); }

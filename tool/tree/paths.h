@@ -18,6 +18,8 @@ bool is_within(std::string_view path, std::string_view folder);
 bool is_source(std::string_view path);
 bool is_header(std::string_view path);
 inline bool is_code(std::string_view path) { return is_source(path) || is_header(path); }
+/// `CMakeLists.txt` or a `.cmake` file.
+bool is_cmake(std::string_view path);
 /// A `.csv` file.
 bool is_table(std::string_view path);
 /// A `.cases` file, or a table below `tests/st`.
@@ -31,6 +33,11 @@ std::string_view operator_folder(std::string_view file);
 
 /// Whether the way down from the folder to the path passes through a folder of unit tests.
 bool is_in_tests(std::string_view path, std::string_view folder);
+
+/// Whether an `#include` starts with a folder, or names a loose header, that only a CANN toolkit has.
+bool is_toolkit_spelling(std::string_view spelling);
+/// The same, or with a folder such as `log` or `util` that trees have too.
+bool may_be_toolkit_spelling(std::string_view spelling);
 
 /// Less is nearer.
 struct Distance {

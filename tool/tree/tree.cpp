@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "tool/system/files.h"
 #include "tool/tree/catalogue.h"
+#include "tool/tree/leftovers.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::tree {
@@ -53,13 +54,10 @@ Parts shapes_under(const std::string& path, const Parts& parts, Catalogue& catal
   });
   if (!shapes.empty()) return shapes;
   for (const Part* part : parts) {
-    const Part* shape = is_within(part->file, path) ? catalogue.find_shape(*part) : nullptr;
+    const bool is_candidate = is_within(part->file, path) && part->kind != Part::Kind::unused;
+    const Part* shape = is_candidate ? catalogue.find_shape(*part) : nullptr;
     if (shape == nullptr) continue;
-    Operator op = catalogue.assemble(*shape);
-    op.definitions.insert(op.definitions.end(), op.companions.begin(), op.companions.end());
-    if (op.proto_file == part->file || std::ranges::count(op.definitions, fs::path(part->file)) != 0) {
-      shapes.push_back(shape);
-    }
+    if (catalogue.assemble(*shape).has_part_in(part->file)) shapes.push_back(shape);
   }
   return shapes;
 }
@@ -74,14 +72,14 @@ void sort_uniquely(Parts& shapes) {
 }
 
 /// The nearest `*_model.cpp` that is written against our headers and names the operator.
-std::string find_model(const Part& shape, Files folder) {
+std::string find_model(const Operator& op, Files folder) {
   std::vector<std::string> models;
   std::ranges::copy_if(folder, std::back_inserter(models), [&](const std::string& file) {
     if (!file.ends_with("_model.cpp")) return false;
     const std::string code = blank_comments(system::read_text(file));
-    return is_model(code) && (mentions(code, '"' + shape.op + '(') || mentions(code, '(' + shape.op + '('));
+    return is_model(code) && (mentions(code, '"' + op.name + '(') || mentions(code, '(' + op.name + '('));
   });
-  sort_nearest_first(models, shape.file);
+  sort_nearest_first(models, op.source.native());
   return models.empty() ? "" : models[0];
 }
 
@@ -103,13 +101,23 @@ fs::path find_root(const DiscoveryOptions& options) {
   for (std::string_view folder = common; folder != "/"; folder = parent_of(folder)) {
     if (is_marked(folder)) return folder;
   }
-  return common;
+  return operator_folder(common + "/");
 }
 
-Tree discover(const DiscoveryOptions& options) {
+std::shared_ptr<FileIndex> open_index(const DiscoveryOptions& options) {
   const std::string root = find_root(options);
-  Tree tree{.root = root,
-            .index = std::make_shared<FileIndex>(root, !options.root.empty() || is_marked(root))};
+  return std::make_shared<FileIndex>(root, !options.root.empty() || is_marked(root));
+}
+
+bool Operator::has_part_in(const fs::path& file) const {
+  return file == source || file == proto_file || std::ranges::count(companions, file) > 0 ||
+         std::ranges::count(definitions, file) > 0;
+}
+
+Tree discover(const DiscoveryOptions& options, std::shared_ptr<FileIndex> index) {
+  if (!index) index = open_index(options);
+  const std::string root = index->root();
+  Tree tree{.root = root, .index = std::move(index)};
   const auto is_hidden = [&](std::string_view path) { return is_excluded(path, root, options.excludes); };
 
   std::vector<std::string> paths;
@@ -127,19 +135,19 @@ Tree discover(const DiscoveryOptions& options) {
       throw Error(std::string("cannot read ").append(folder).append(": ").append(cause));
   }
 
-  Catalogue catalogue(*tree.index);
+  Catalogue catalogue(*tree.index, options.census);
   const Parts parts = catalogue.read_searched(searched);
   Parts shapes;
   for (const std::string& path : paths)
     std::ranges::copy(shapes_under(path, parts, catalogue), std::back_inserter(shapes));
-  std::erase_if(shapes, [&](const Part* shape) { return is_hidden(shape->file); });
   sort_uniquely(shapes);
+  for (const Part* shape : shapes) tree.operators.push_back(catalogue.assemble(*shape));
+  account_for_the_rest(parts, catalogue, tree);
+  std::erase_if(tree.operators, [&](const Operator& op) { return is_hidden(op.source.native()); });
   std::set<std::string_view> folders;
-  for (const Part* shape : shapes) {
-    tree.operators.push_back(catalogue.assemble(*shape));
-    const std::string_view folder = operator_folder(shape->file);
-    tree.operators.back().is_legacy = shape->kind == Part::Kind::legacy;
-    tree.operators.back().model = find_model(*shape, tree.index->under(folder));
+  for (Operator& op : tree.operators) {
+    const std::string_view folder = operator_folder(op.source.native());
+    op.model = find_model(op, tree.index->under(folder));
     if (folders.insert(folder).second) places.push_back(tree.index->under(folder));
   }
 
@@ -170,9 +178,10 @@ Tree discover(const DiscoveryOptions& options) {
 
 SourcesByName find_sources_down_to(const Tree& tree, std::size_t depth) {
   SourcesByName sources;
+  PartFinder finder(*tree.index, nullptr);
   for (const std::string& file : tree.index->down_to(depth)) try {
       if (!is_source(file) || is_in_tests(file, tree.root.native())) continue;
-      for (const Part& part : find_parts(file, system::read_bytes(file), *tree.index)) {
+      for (const Part& part : finder.find(file, system::read_bytes(file))) {
         if (part.kind == Part::Kind::shape) sources.emplace(part.op, file);
       }
     } catch (const Error&) {

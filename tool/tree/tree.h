@@ -5,14 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "core/run_result.h"
 #include "tool/system/filesystem.h"
+#include "tool/tree/parts.h"
 
 namespace infercheck::tree {
 
-/// One registration of a shape function, with the files that belong to it. Paths are absolute.
+/// One registration of a shape function, or else of a dtype function or a `Follow`, with the files that
+/// belong to it. Paths are absolute.
 struct Operator {
   std::string name;
-  /// The file and line that register the shape function.
+  /// The file and line that register it.
   fs::path source;
   int line = 0;
   /// Other files that register parts of it, such as its dtype function.
@@ -26,15 +29,22 @@ struct Operator {
   fs::path model;
   /// It has only an INFER_FUNC_REG function, which cannot be run.
   bool is_legacy = false;
+  bool has_shape_function = true;
+
+  /// Whether its source, a companion, an OpDef or its proto is that file.
+  bool has_part_in(const fs::path& file) const;
 };
 
 struct DiscoveryOptions {
   /// Folders or files, all in one tree.
   std::vector<fs::path> paths;
-  /// If empty, the nearest folder above that has `infercheck.toml` or `.git`, or else the paths' own.
+  /// If empty, the nearest folder above that has `infercheck.toml` or `.git`, or else the paths' own
+  /// operator's.
   fs::path root;
   /// Globs over paths from the root. They hide operators and case files, never headers.
   std::vector<std::string> excludes;
+  /// Without one, only the text is read.
+  Census census;
 };
 
 /// A REG_OP or an OpDef.
@@ -43,8 +53,6 @@ struct Declaration {
   fs::path file;
   int line = 0;
 };
-
-class FileIndex;
 
 struct Tree {
   fs::path root;
@@ -57,6 +65,8 @@ struct Tree {
   std::vector<fs::path> case_tables;
   /// Those in the sources under the searched paths, and in headers that are named like one.
   std::vector<Declaration> declarations;
+  /// What lies under the searched paths and yields no operator, or one without shapes. Sorted.
+  std::vector<Unchecked> unchecked;
   /// The sources in the same places as the case files that are written against our models' headers.
   std::vector<fs::path> model_files;
   /// What a build needs to find headers and helper sources.
@@ -65,8 +75,10 @@ struct Tree {
 
 fs::path find_root(const DiscoveryOptions& options);
 
-/// Throws Error for a path that does not exist or cannot be read.
-Tree discover(const DiscoveryOptions& options);
+std::shared_ptr<FileIndex> open_index(const DiscoveryOptions& options);
+
+/// Throws Error for a path that does not exist or cannot be read. It opens an index unless it is given one.
+Tree discover(const DiscoveryOptions& options, std::shared_ptr<FileIndex> index = nullptr);
 
 /// The first file to register each shape function, of those at most `depth` folders below the root. It is far
 /// quicker than discover(), and passes over what cannot be read.

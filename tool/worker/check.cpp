@@ -11,6 +11,7 @@
 #include "tool/snippets/gtest_case.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
+#include "tool/worker/refusals.h"
 #include "tool/worker/tasks.h"
 
 // The tasks `check` and `fuzz` for one operator. A child process runs the stored cases and then the Explorer,
@@ -191,6 +192,20 @@ class Search {
       send(TracedFinding{{.op = job_.op, .cause = {Law::checked, aspect, subject}, .message = message}});
   }
 
+  void report_refusals() const {
+    const std::string message = "accepts none of the generated cases, so its answers are unchecked";
+    bool& is_sent = make_shared_with_children<bool>();
+    if (job_.budget > 0 && !told_to_stop()) {
+      run_isolated(target_.subject, [&] {
+        TracedFinding found = explain_refusals(target_, job_.seed);
+        found.finding.message.insert(0, message + (found.finding.message.empty() ? "" : "; "));
+        send(in_library(found));
+        is_sent = true;
+      });
+    }
+    if (!is_sent) report_unchecked(Aspect::nothing_accepted, "", message);
+  }
+
   OperatorSummary summarise(const std::vector<Case>& samples, bool complete) const {
     const properties::Tally& tally = state_.tally;
     OperatorSummary summary{.op = job_.op,
@@ -202,13 +217,11 @@ class Search {
                             .edges = host::edge_count(),
                             .edges_covered = state_.edges_covered};
     if (!loaded_.model_mismatch().empty()) summary.remarks.push_back("no model: " + loaded_.model_mismatch());
+    if (!target_.subject.functions().infers_shapes())
+      summary.remarks.emplace_back("it has no shape function, so only its dtypes are checked");
     if (!complete && !told_to_stop())
       summary.remarks.emplace_back("the search ended early, as crashes kept ending its process");
-    if (tally.accepted == 0) {
-      report_unchecked(Aspect::nothing_accepted, "",
-                       "accepts none of the generated cases, so its answers are unchecked; put a valid case "
-                       "in a .cases file beside it");
-    }
+    if (tally.accepted == 0) report_refusals();
     if (target_.model == nullptr) return summary;
     for (const reference::Constraint& constraint : target_.model->constraints()) {
       const std::size_t i = summary.constraints.size();

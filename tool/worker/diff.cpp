@@ -59,6 +59,8 @@ void compare_signatures(const Signature& before, const Signature& after) {
 
 void compare_functions(const host::Subject& before, const host::Subject& after) {
   const std::string& op = after.signature().op;
+  if (before.functions().infers_shapes() && !after.functions().infers_shapes())
+    send_difference({{.op = op, .kind = DifferenceKind::shape_function_removed}});
   if (before.functions().dtype != nullptr && after.functions().dtype == nullptr)
     send_difference({{.op = op, .kind = DifferenceKind::dtype_function_removed}});
   if (before.functions().range != nullptr && after.functions().range == nullptr)
@@ -96,6 +98,10 @@ class VersionComparison {
     compare_signatures(old_.subject.signature(), loaded_.signature());
     compare_functions(old_.subject, new_.subject);
     summary_.signature = to_text(loaded_.signature());
+    if (old_.subject.functions().infers_shapes() != new_.subject.functions().infers_shapes()) {
+      summary_.remarks = {"only one version infers shapes, so their answers are not compared"};
+      return summary_;
+    }
     if (is_gate()) send_intentions();
     search_from(new_);
     search_from(old_);

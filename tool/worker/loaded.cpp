@@ -40,9 +40,11 @@ reference::Attachment attach_own_model(const Signature& signature) try {
   throw model_fault(error.what());
 }
 
-reference::Attachment attach(const protocol::Job& job, const Signature& signature, bool has_own_model) {
+reference::Attachment attach(const protocol::Job& job, const host::Subject& subject, bool has_own_model) {
+  const Signature& signature = subject.signature();
   // An answer needs no model, and is most wanted while one is being written.
   if (job.task == protocol::Task::infer) return {};
+  if (!subject.functions().infers_shapes()) return {};
   if (job.family.empty())
     return has_own_model ? attach_own_model(signature) : reference::attach_model(signature);
   if (has_own_model)
@@ -54,10 +56,7 @@ reference::Attachment attach(const protocol::Job& job, const Signature& signatur
   }
 }
 
-}  // namespace
-
-host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
-                                       const std::string& proto) {
+void load_library(const std::string& library) {
   host::arm_guard();
   // An exception cannot pass through the loader, and ends in abort().
   run_guarded("a static initialiser", [&] {
@@ -70,6 +69,23 @@ host::RegisteredOperator load_operator(const std::string& library, const std::st
     }
     set_library(map->l_ld);
   });
+}
+
+}  // namespace
+
+void send_census(const std::string& library) {
+  load_library(library);
+  run_guarded("an OpDef", [] {
+    for (const auto& [op, functions, has_definition, has_more] : host::list_registry()) {
+      send(protocol::Registered{op, functions.shape != nullptr, !functions.followers.empty(),
+                                functions.dtype != nullptr, has_definition, has_more});
+    }
+  });
+}
+
+host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
+                                       const std::string& proto) {
+  load_library(library);
   const std::optional<Signature> declared = proto.empty() ? std::nullopt : std::optional(parse_proto(proto));
   host::RegisteredOperator result;
   run_guarded("its OpDef", [&] { result = host::describe_operator(op, declared); });
@@ -81,7 +97,7 @@ Loaded::Loaded(const protocol::Job& job)
     : job_(job),
       first_shipped_(reference::Registration::first()),
       subject_(load_operator(job.library, job.op, job.proto)),
-      attachment_(attach(job, subject_.signature(), reference::Registration::first() != first_shipped_)),
+      attachment_(attach(job, subject_, reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
       target_{subject_, domain_, attachment_.model.get(), job.namesake, job.severities} {}
 

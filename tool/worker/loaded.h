@@ -8,6 +8,9 @@
 
 namespace infercheck::worker {
 
+/// Sends all that the library registers. Throws Error.
+void send_census(const std::string& library);
+
 /// Loads a library and takes one operator from it. Throws Error if that fails, in a static initialiser too.
 host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
                                        const std::string& proto);

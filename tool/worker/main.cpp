@@ -45,6 +45,10 @@ void limit_stack() {
 
 OperatorSummary carry_out(const protocol::Job& job) {
   if (job.task == Task::diff || job.task == Task::regress) return compare_versions(job);
+  if (job.task == Task::census) {
+    send_census(job.library);
+    return {};
+  }
   Loaded loaded(job);
   switch (job.task) {
     case Task::infer:

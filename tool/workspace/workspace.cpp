@@ -7,9 +7,11 @@
 #include "core/text/spelling.h"
 #include "reference/model.h"
 #include "tool/cache/limits.h"
+#include "tool/compile/diagnosis.h"
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/tree/paths.h"
+#include "tool/workspace/census.h"
 #include "tool/workspace/config_file.h"
 
 namespace infercheck {
@@ -46,7 +48,8 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   tree::DiscoveryOptions& search = options_.search;
   if (search.paths.empty()) search.paths = {"."};
   if (options_.build.cache_dir.empty()) options_.build.cache_dir = system::default_cache_dir();
-  const fs::path root = tree::find_root(search);
+  index_ = tree::open_index(search);
+  const fs::path root = index_->root();
   try {
     config_ = read_config(root);
   } catch (const Error&) {
@@ -57,11 +60,15 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
                   [&](const std::string& folder) { return !fs::is_directory(root / folder); });
   tree::DiscoveryOptions configured = search;
   configured.excludes.insert(configured.excludes.end(), config_.excludes.begin(), config_.excludes.end());
-  tree_ = tree::discover(configured);
+  configured.census = census();
+  tree_ = tree::discover(configured, index_);
   if (tree_.operators.empty() && !options_.is_past) {
     throw Error("no operator found under " + search.paths[0].string() +
-                ": no source there registers a shape function" +
-                (configured.excludes.empty() ? "" : ", apart from excluded ones"));
+                ": no source there registers a shape or dtype function" +
+                (configured.excludes.empty() ? "" : ", apart from excluded ones") +
+                (tree_.unchecked.empty() ? ""
+                                         : ", although " + tree_.unchecked[0].file + " has " +
+                                               tree_.unchecked[0].name + compile::root_advice(*index_)));
   }
   has_whole_tree_ = covers(tree_.root) && configured.excludes.empty();
   partial_ = !options_.ops.empty() || !search.excludes.empty();
@@ -100,7 +107,7 @@ std::optional<tree::Tree> Workspace::whole_tree(std::vector<fs::path> files) con
   std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, unreadable) && !unreadable; });
   files.push_back(tree_.root);
   try {
-    return tree::discover({.paths = std::move(files), .root = tree_.root});
+    return tree::discover({.paths = std::move(files), .root = tree_.root, .census = census()});
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -174,17 +181,22 @@ std::variant<compile::Plugin, compile::BuildFailure> Workspace::build(const tree
 }
 
 bool Workspace::may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed) {
-  return builder().may_depend_on(op, changed);
+  return builder().may_depend_on(tree_, op, changed);
 }
 
-compile::Builder& Workspace::builder() {
+tree::Census Workspace::census() const {
+  return [this](const std::string& source) { return take_census(builder(), source, cache_dir()); };
+}
+
+compile::Builder& Workspace::builder() const {
   std::call_once(builder_made_, [&] {
     cache::hold_cache(cache_dir());
     compile::BuildOptions build = options_.build;
     // The command line wins: the first folder is searched first, and a macro's last definition holds.
-    for (const std::string& folder : config_.include_paths) build.include_dirs.push_back(tree_.root / folder);
+    for (const std::string& folder : config_.include_paths)
+      build.include_dirs.push_back(fs::path(index_->root()) / folder);
     build.macros.insert(build.macros.begin(), config_.macros.begin(), config_.macros.end());
-    builder_ = std::make_unique<compile::Builder>(tree_, build);
+    builder_ = std::make_unique<compile::Builder>(index_, build);
   });
   return *builder_;
 }

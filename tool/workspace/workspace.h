@@ -85,12 +85,14 @@ class Workspace {
 
   void select();
   std::string shallower_namesake(const tree::Operator& op) const;
-  compile::Builder& builder();
+  tree::Census census() const;
+  compile::Builder& builder() const;
 
   WorkspaceOptions options_;
   config::Config config_;
   /// By depth.
   mutable system::Memo<tree::SourcesByName> shallow_sources_;
+  std::shared_ptr<tree::FileIndex> index_;
   tree::Tree tree_;
   std::vector<const tree::Operator*> selected_;
   Index by_name_;
@@ -99,8 +101,8 @@ class Workspace {
   bool partial_ = false;
   bool has_whole_tree_ = false;
   /// Made on first use, so that a command which builds nothing needs no compiler.
-  std::once_flag builder_made_;
-  std::unique_ptr<compile::Builder> builder_;
+  mutable std::once_flag builder_made_;
+  mutable std::unique_ptr<compile::Builder> builder_;
 };
 
 }  // namespace infercheck

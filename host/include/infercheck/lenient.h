@@ -1,0 +1,54 @@
+#pragma once
+
+// For a source that does not compile as it is: what older toolkits and standard libraries bring along.
+#include <bitset>
+#include <cassert>
+#include <cfloat>
+#include <chrono>
+#include <cmath>
+#include <cstdarg>
+#include <cstdlib>
+#include <deque>
+#include <fstream>
+#include <iomanip>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <queue>
+#include <stack>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// NOLINTBEGIN(misc-unused-using-decls)
+using std::make_shared;
+using std::map;
+using std::pair;
+using std::shared_ptr;
+using std::string;
+using std::to_string;
+using std::unique_ptr;
+using std::vector;
+// NOLINTEND(misc-unused-using-decls)
+
+// GCC counts in bytes from a `void*`. A copy of the source has `p + Bytes() + n` in place of `p + n`.
+namespace infercheck::host {
+
+struct Bytes {};
+
+template <typename Void>
+struct BytePointer {
+  Void* operator+(std::ptrdiff_t count) const { return static_cast<char*>(const_cast<void*>(start)) + count; }
+  Void* operator-(std::ptrdiff_t count) const { return *this + -count; }
+
+  Void* start;
+};
+
+template <typename Void>
+BytePointer<Void> operator+(Void* start, Bytes) {
+  return {start};
+}
+
+}  // namespace infercheck::host

@@ -1,0 +1,82 @@
+#include "tool/workspace/census.h"
+
+#include <algorithm>
+
+#include "core/cxx/source.h"
+#include "core/error.h"
+#include "tool/cache/result_cache.h"
+#include "tool/protocol/json.h"
+#include "tool/system/files.h"
+#include "tool/system/installation.h"
+#include "tool/tree/paths.h"
+#include "tool/tree/registrations.h"
+
+namespace infercheck {
+namespace {
+
+void add_parts(const protocol::Registered& entry, const std::string& source, std::vector<tree::Part>& parts) {
+  const auto add = [&](tree::Part::Kind kind) {
+    parts.push_back({.kind = kind,
+                     .op = entry.op,
+                     .file = source,
+                     .has_dtype_function = entry.dtype,
+                     .follows_shape = entry.follows_shape});
+  };
+  if (entry.definition) add(tree::Part::Kind::definition);
+  if (entry.shape) add(tree::Part::Kind::shape);
+  if (entry.more && !entry.shape) add(tree::Part::Kind::companion);
+}
+
+/// A helper may be another operator's source.
+void drop_parts_of_helpers(const compile::Plugin& plugin, std::vector<tree::Part>& parts) {
+  for (const fs::path& file : plugin.inputs) {
+    if (file == plugin.inputs[0] || !tree::is_source(file.native())) continue;
+    for (const tree::Part& theirs :
+         tree::read_registrations(file, blank_comments_and_literals(system::read_text(file))))
+      std::erase_if(parts,
+                    [&](const tree::Part& it) { return it.op == theirs.op && it.kind == theirs.kind; });
+  }
+}
+
+}  // namespace
+
+system::Command worker_command(const protocol::Job& job, const fs::path& cache_dir) {
+  const bool is_timed = job.task == protocol::Task::time;
+  // The user's own sanitizer options would override the worker's, which its crash handling relies on.
+  return {.arguments = {system::libexec_dir() / (is_timed ? "infercheck-timer" : "infercheck-worker")},
+          .input = protocol::to_json(job),
+          .directory = cache_dir,
+          .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="},
+          .fixed_addresses = !is_timed};
+}
+
+std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, const std::string& source,
+                                                   const fs::path& cache_dir) {
+  const auto built = builder.build({.source = source}, compile::Flavour::check);
+  const std::string unknown = "it is unknown what " + source + " registers: ";
+  if (const auto* failure = std::get_if<compile::BuildFailure>(&built)) {
+    if (failure->kind == Aspect::machine) throw Error(unknown + failure->message);
+    return std::nullopt;
+  }
+  const auto& plugin = std::get<compile::Plugin>(built);
+  std::vector<tree::Part> parts;
+  bool is_done = false;
+  bool is_broken = false;
+  system::Command command =
+      worker_command({.task = protocol::Task::census, .library = plugin.library}, cache_dir);
+  command.on_line = [&](std::string_view line) {
+    const protocol::Event event = protocol::parse_event(line);
+    if (const auto* entry = std::get_if<protocol::Registered>(&event)) add_parts(*entry, source, parts);
+    if (const auto* failure = std::get_if<protocol::Failure>(&event))
+      is_broken = failure->blame != protocol::Failure::Blame::machine;
+    is_done |= std::holds_alternative<protocol::Done>(event);
+  };
+  const system::Completion end =
+      cache::run_cached(cache_dir, false, std::move(command), [&] { return is_done; });
+  if (is_broken) return std::nullopt;
+  if (!is_done) throw Error(unknown + "its worker ended with status " + std::to_string(end.status));
+  drop_parts_of_helpers(plugin, parts);
+  return parts;
+}
+
+}  // namespace infercheck
