@@ -60,7 +60,7 @@ class Blanker {
         ++at;
       } else {
         const std::size_t end = literal_end(source_, at);
-        if (literals_) blank(at + 1, end - 1);
+        if (literals_) blank_literal(at, end);
         at = end;
       }
     }
@@ -80,6 +80,18 @@ class Blanker {
   }
 
   void blank(std::size_t from, std::size_t to) { blank_out(out_, from, to); }
+
+  /// One that goes over several lines loses its quotes too, since each would open a literal of its own.
+  void blank_literal(std::size_t quote, std::size_t end) {
+    blank(quote + 1, end - 1);
+    const std::size_t line_end = source_.substr(0, end).find_first_of("\r\n", quote);
+    if (line_end == kNowhere) return;
+    blank(quote, end);
+    // A directive goes on in the next line.
+    for (std::size_t at = line_end; at < end; ++at) {
+      if (is_line_break(source_[at]) && source_[at - 1] == '\\') out_[at - 1] = '\\';
+    }
+  }
 
   std::size_t skip_comment(std::size_t slash) {
     const std::string_view opener = source_.substr(slash, 2);

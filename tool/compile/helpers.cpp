@@ -113,12 +113,16 @@ std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& o
     if (user.failure) return user.failure;
     for (const std::string& symbol : user.symbols.needed) {
       const auto defines = [&](const Object* object) { return object->symbols.defines(symbol); };
-      if (std::ranges::any_of(objects, defines) || worker_.contains(symbol)) continue;
+      const bool is_last_resort = symbol.starts_with("_ZN3ops8ToString");
+      if (std::ranges::any_of(objects, defines) || (!is_last_resort && worker_.contains(symbol))) continue;
       const std::string name = demangle(symbol);
       for (const std::string_view word : words_of(std::string_view(name).substr(0, name.find('('))))
         request.wanted.emplace(word);
       const auto provider = find_provider(symbol, user, request);
-      if (const auto* failure = std::get_if<BuildFailure>(&provider)) return *failure;
+      if (const auto* failure = std::get_if<BuildFailure>(&provider)) {
+        if (failure->kind != Aspect::machine && worker_.contains(symbol)) continue;
+        return *failure;
+      }
       // A slice of a helper gives way to a larger one.
       const Object* helper = std::get<const Object*>(provider);
       const auto smaller =

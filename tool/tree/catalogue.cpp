@@ -132,7 +132,7 @@ std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) t
       std::ranges::none_of(wanted_, is_mentioned)) {
     return {};
   }
-  return finder_.find(file, std::move(bytes));
+  return finder_.find(file, std::move(bytes), searched);
 } catch (const Error&) {
   if (searched) throw;
   return {};

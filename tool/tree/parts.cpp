@@ -103,10 +103,11 @@ std::vector<std::string_view> PartFinder::registering_headers(const std::string&
 }
 
 std::vector<Part> PartFinder::source_parts(const std::string& file, std::string_view text,
-                                           const std::vector<std::string_view>& headers) {
+                                           const std::vector<std::string_view>& headers, bool may_run) {
   const std::string code = blank_comments_and_literals(text);
   if (mentions(text, "gtest") && has_tests(code)) return {};
   std::vector<Part> parts = read_registrations(file, code);
+  if (!may_run) return parts;
   const Doubt doubt = find_doubt(file, code, headers);
   if (!doubt.hidden && !doubt.is_open) {
     if (mentions(code, "Context")) append(parts, find_unused_functions(file, code));
@@ -121,8 +122,12 @@ std::vector<Part> PartFinder::source_parts(const std::string& file, std::string_
   return parts;
 }
 
-std::vector<Part> PartFinder::find(const std::string& file, std::string bytes) {
-  const bool is_host_code = is_source(file) && !mentions(file, "/op_kernel") && !mentions(file, "/op_api/");
+std::vector<Part> PartFinder::find(const std::string& file, std::string bytes, bool is_searched) {
+  const std::string_view from_root =
+      std::string_view(file).substr(std::min(index_.root().size(), file.size()));
+  const bool is_host_code = is_source(file) && !mentions(from_root, "/op_kernel") &&
+                            !mentions(from_root, "/op_api/") &&
+                            (is_searched || !is_in_tests(file, index_.root()));
   const std::vector<std::string_view> headers =
       is_host_code ? registering_headers(file, bytes) : std::vector<std::string_view>();
   const bool declares = mentions(bytes, "REG_OP");
@@ -130,7 +135,7 @@ std::vector<Part> PartFinder::find(const std::string& file, std::string bytes) {
   if (!declares && !registers) return {};
   const std::string text = system::decode_text(std::move(bytes));
   std::vector<Part> parts;
-  if (registers) parts = source_parts(file, text, headers);
+  if (registers) parts = source_parts(file, text, headers, is_host_code);
   if (!declares) return parts;
   for (ProtoText& proto : find_protos(text)) {
     parts.push_back({Part::Kind::proto, std::move(proto.op), file, proto.line, false, std::move(proto.text)});

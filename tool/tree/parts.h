@@ -51,7 +51,8 @@ class PartFinder {
  public:
   PartFinder(FileIndex& index, Census census) : index_(index), census_(std::move(census)) {}
 
-  std::vector<Part> find(const std::string& file, std::string bytes);
+  /// A file among tests gets no census, unless the user asked about it.
+  std::vector<Part> find(const std::string& file, std::string bytes, bool is_searched);
 
  private:
   struct Header {
@@ -63,7 +64,7 @@ class PartFinder {
   std::vector<const std::string*> includes_of(const std::string& file, std::string_view bytes);
   std::vector<std::string_view> registering_headers(const std::string& file, std::string_view bytes);
   std::vector<Part> source_parts(const std::string& file, std::string_view text,
-                                 const std::vector<std::string_view>& headers);
+                                 const std::vector<std::string_view>& headers, bool may_run);
 
   FileIndex& index_;
   const Census census_;

@@ -5,6 +5,7 @@
 #include "core/cxx/directives.h"
 #include "core/cxx/source.h"
 #include "core/cxx/top_level.h"
+#include "core/text/spelling.h"
 #include "tool/tree/paths.h"
 
 namespace infercheck::tree {
@@ -101,9 +102,10 @@ std::vector<Part> find_registrations(const std::string& file, std::string_view c
 /// The statement is one that read_registrations understands, or one of CANN's that has no part in inference.
 bool is_plain(const TopLevel& statement, const MacroUses& macros) {
   const std::vector<std::string_view> words = words_of(statement.text);
-  const bool is_canns = std::ranges::count(kRegistrationMacros, words[0]) > 0 ||
-                        mentions(" REG_OP IMPL_OP_OPTILING IMPL_OP_CT REGISTER_OP_AICORE_CONFIG ",
-                                 " " + std::string(words[0]) + " ");
+  const bool is_read = std::ranges::count(kRegistrationMacros, words[0]) > 0;
+  const bool is_canns = is_read || (mentions(" REG_OP IMPL_OP_OPTILING IMPL_OP_CT REGISTER_OP_AICORE_CONFIG ",
+                                             " " + std::string(words[0]) + " ") &&
+                                    !mentions(chained_calls(statement.text, 0), "Infer"));
   const auto is_macro = [&](std::string_view word) { return macros.defines(word); };
   return is_canns && std::ranges::none_of(words_of(chained_calls(statement.text, 0)), is_macro);
 }
@@ -122,8 +124,9 @@ bool may_be_defined_elsewhere(const TopLevel& statement, std::string_view code,
   const auto sets_function = [](std::string_view text) { return mentions(text, "SetInfer"); };
   const std::string_view body = definition_code(code, statement.names[0]);
   const bool sets_shape = body.size() < code.size() && mentions(body, "SetInferShape");
+  const bool has_loose_function = mentions(code, "InferShapeContext") && !mentions(code, "IMPL_OP");
   return !sets_shape && (std::ranges::any_of(headers, sets_function) || mentions(code, "SetInferShape") ||
-                         mentions(code, "InferShapeContext"));
+                         has_loose_function);
 }
 
 }  // namespace
@@ -149,8 +152,9 @@ Doubt find_doubt(const std::string& file, std::string_view code,
       if (statement.runs_on_load && leads_to_registration(statement, macros)) suspect(statement, 1);
     }
   }
-  const bool concerns_inference =
-      !headers.empty() || mentions(code, "Infer") || mentions(name_of(file), "infer");
+  const bool concerns_inference = !headers.empty() ||
+                                  names_any(code, {"InferShapeContext", "InferDataTypeContext"}) ||
+                                  mentions(squash(name_of(file)), "infershape");
   const std::string plain = blank_directives(code);
   for (const TopLevel& statement : split_top_level(plain)) {
     if (!statement.runs_on_load) continue;
@@ -161,8 +165,11 @@ Doubt find_doubt(const std::string& file, std::string_view code,
     } else if (concerns_inference && !mentions(statement.text, "TILING") &&
                !statement.text.starts_with("IMPLEMT_")) {
       // A table of constants calls constructors too.
-      doubt.is_open |= statement.kind == TopLevel::Kind::macro_call || mentions(statement.text, "Infer") ||
-                       mentions(statement.text, "Regist");
+      const std::string_view head = statement.text.substr(0, statement.text.find('='));
+      const bool is_table = statement.kind != TopLevel::Kind::macro_call &&
+                            (names_any(head, {"const", "using"}) || mentions(head, "std::")) &&
+                            !mentions(statement.text, "Regist");
+      doubt.is_open |= !is_table;
     }
   }
   return doubt;

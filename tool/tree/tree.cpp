@@ -181,7 +181,7 @@ SourcesByName find_sources_down_to(const Tree& tree, std::size_t depth) {
   PartFinder finder(*tree.index, nullptr);
   for (const std::string& file : tree.index->down_to(depth)) try {
       if (!is_source(file) || is_in_tests(file, tree.root.native())) continue;
-      for (const Part& part : finder.find(file, system::read_bytes(file))) {
+      for (const Part& part : finder.find(file, system::read_bytes(file), false)) {
         if (part.kind == Part::Kind::shape) sources.emplace(part.op, file);
       }
     } catch (const Error&) {
