@@ -118,6 +118,8 @@ int32_t ReportPredefinedErrMsg(const char* code, const std::vector<const char*>&
   return 0;
 }
 
+int32_t ReportPredefinedErrMsg(const char* code) { return ReportPredefinedErrMsg(code, {}, {}); }
+
 int32_t ReportInnerErrMsg(const char*, const char*, uint32_t, const char*, const char* format, ...) {
   INFERCHECK_PASS_ON(true);
   return 0;

@@ -27,6 +27,8 @@ template class Box<AttributeDefinition>;
 template class Box<PortDefinitions>;
 template class Box<ChipDefinitions>;
 template class Box<Definition>;
+template class Box<std::vector<int64_t>>;
+template class Box<ge::TensorDesc::Ranges>;
 
 namespace {
 

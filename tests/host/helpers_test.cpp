@@ -1,7 +1,10 @@
 #include "fixture.h"
+#include "graph/tensor.h"
 #include "graph/utils/type_utils.h"
 #include "infershape_broadcast_util.h"
 #include "infershape_reduce_util.h"
+#include "opdev/platform.h"
+#include "tiling/platform/platform_ascendc.h"
 #include "tiling_base_util.h"
 #include "util/const_util.h"
 #include "util/math_util.h"
@@ -25,6 +28,29 @@ TEST(HostHelpers, UnknownRankIsNoUnknownShape) {
   EXPECT_EQ(base::ToString(shape), "[3]");
   base::SetUnknownShape(2, shape);
   EXPECT_EQ(base::ToString({&shape, &shape}), "[[-1, -1], [-1, -1]]");
+}
+
+TEST(HostHelpers, TheGraphsShapeHasItsOwnConventions) {
+  EXPECT_EQ(ge::Shape({-2}).GetDimNum(), 0U);
+  EXPECT_EQ(ge::Shape().GetShapeSize(), 0);
+  EXPECT_EQ(ge::Shape({2, -1}).GetShapeSize(), -1);
+  EXPECT_EQ(ge::Shape({2, 3}).GetShapeSize(), 6);
+  EXPECT_EQ(ge::Shape({2, 3}).GetDim(2), 0);
+}
+
+TEST(HostHelpers, EachPlatformApiDescribesTheChipOfTheCase) {
+  TestOp(unary()).inspect(
+      "x=float16[1]",
+      [](ShapeContext&) {
+        const platform_ascendc::PlatformAscendC chip(nullptr);
+        uint64_t size = 0;
+        chip.GetCoreMemSize(platform_ascendc::CoreMemType::UB, size);
+        EXPECT_EQ(size, 196'352U);
+        EXPECT_EQ(chip.GetCoreNumAiv(), 48U);
+        EXPECT_EQ(chip.GetSocVersion(), platform_ascendc::SocVersion::ASCEND910B);
+        EXPECT_EQ(op::GetCurrentPlatformInfo().GetSocVersion(), op::SocVersion::ASCEND910_93);
+      },
+      "on Ascend910_93");
 }
 
 TEST(HostHelpers, AScalarCanStandAsOneElement) {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "../system/scratch_folder.h"
+#include "core/error.h"
 #include "tool/system/installation.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
@@ -131,30 +132,125 @@ TEST_F(Build, AFailureHasTheFirstErrorAndEndsWithItsCause) {
   EXPECT_EQ(value(), 3);
 }
 
-TEST_F(Build, WhatOurHostLacksIsOurGap) {
+TEST_F(Build, OnlyANameOfCannsIsOurGap) {
   const std::string head =
-      "#include \"hccl/unheard_of.h\"\n#if __has_include(\"graph/newer.h\")\n#error found\n#endif\n";
+      "#include \"graph/graph.h\"\n#if __has_include(\"graph/newer.h\")\n#error found\n#endif\n";
   write_source(head, "4");
   EXPECT_EQ(value(), 4);
-  const auto expect_gap = [&](const char* name) {
-    const compile::BuildFailure failed = failure();
-    EXPECT_EQ(failed.kind, Aspect::host_gap);
-    EXPECT_THAT(failed.message, HasSubstr(name));
-  };
-  write_source(head, "kRanks");
-  expect_gap("hccl/unheard_of.h");
-  write_source("", "ge::kUnheardOf");
-  expect_gap("kUnheardOf");
-  write_source("namespace ge { int UnheardOf(int); }", "ge::UnheardOf(1)");
-  expect_gap("ge::UnheardOf(int)");
+  for (const auto& [declarations, use, kind] : std::vector<std::tuple<std::string, std::string, Aspect>>{
+           {head, "sizeof(ge::GNode)", Aspect::host_gap},
+           {"", "gert::Tensor().MutableTensorData()", Aspect::host_gap},
+           {"namespace ge { struct GNode { static int Count(); }; }", "ge::GNode::Count()", Aspect::host_gap},
+           {head, "kRanks", Aspect::compile},
+           {"", "ge::kMistyped", Aspect::compile},
+           {"", "gert::Shape().GetDimm(0)", Aspect::compile},
+           {"namespace ge { int OfTheTree(int); }", "ge::OfTheTree(1)", Aspect::link}}) {
+    write_source(declarations, use);
+    EXPECT_EQ(failure().kind, kind) << use;
+  }
 }
 
-TEST_F(Build, HeadersAboveAnUnmarkedRootAreFoundHoweverTheyAreSpelled) {
-  fs::remove(folder_ / "tree/infercheck.toml");
-  write_source("#include \"outer.h\"\n#include \"tiling/value.h\"");
-  folder_.write("tree/common/outer.h", "");
+TEST_F(Build, AFailureShowsItsLineItsNotesAndWhatWouldHelp) {
+  write_source("int Twice(int, int);", "Twice(1)");
+  EXPECT_THAT(failure().detail,
+              AllOf(HasSubstr("return Twice(1);"), HasSubstr("\nmath/a/op_host/a.cpp:1:5: note: candidate")));
+  write_source("", "MOST_DIMS");
+  EXPECT_THAT(failure().detail, HasSubstr("pass -D MOST_DIMS=VALUE"));
+  folder_.write("tree/common/limits_of_ours.h", "#define MOST_DIMS 8");
+  EXPECT_THAT(failure().detail, HasSubstr("common/limits_of_ours.h defines MOST_DIMS"));
+  write_source("#include \"vendor/value.h\"");
+  EXPECT_THAT(failure().detail, AllOf(HasSubstr("with -I"), testing::Not(HasSubstr("--root"))));
+}
+
+TEST_F(Build, NothingAboveAnUnmarkedRootIsRead) {
+  write_source("#include \"tiling/value.h\"");
   write_value("tree/common/inc/tiling/value.h", 6);
   EXPECT_EQ(value(), 6);
+  fs::remove(folder_ / "tree/infercheck.toml");
+  EXPECT_THAT(failure().detail, HasSubstr("pass --root"));
+}
+
+TEST_F(Build, WhatGccAcceptsCompiles) {
+  write_source(R"(
+template <class T> int Unused() { return not_declared + T::type::size; }
+constexpr double kRoot = std::sqrt(16.0);
+int Sum(long size, const void* bytes) {
+  int narrowed[]{size};
+  int zeros[size] = {0};
+  register int last = *static_cast<const char*>(bytes + 2);
+  return narrowed[0] + zeros[1] + last + kRoot + vector<int>(10).size();
+})",
+               "Sum(2, \"\\1\\2\\3\")");
+  EXPECT_EQ(value(), 19);
+}
+
+TEST_F(Build, AToolkitHeaderIsFoundUnderAnyOfItsSpellingsOrNone) {
+  write_source(
+      "#include <err_msg.h>\n#include \"external/graph/tensor.h\"\n#include "
+      "\"aclnn/opdev/op_errno.h\"\n#include \"lib/math/exp_tiling.h\"",
+      "error_message::LIMIT_PER_MSG + ACLNN_SUCCESS + AscendC::BLOCK_CUBE + DLOG_TYPE_RUN");
+  EXPECT_EQ(value(), 1041);
+}
+
+TEST_F(Build, ATreesOwnVersionOfAHeaderIsTakenWhereTheFirstChoiceFails) {
+  write_source("#include \"util/math_util.h\"");
+  write_value("tree/common/util/math_util.h", 5);
+  EXPECT_EQ(value(), 5);
+  write_source("#include \"value.h\"");
+  folder_.write("tree/math/kernel/value.h", "__aicore__ int f();");
+  write_value("tree/common/inc/value.h", 6);
+  EXPECT_EQ(value(), 6);
+  EXPECT_THAT(plugin().remarks, Contains(HasSubstr("value.h is taken to be common/inc/value.h")));
+}
+
+TEST_F(Build, AMissingMacroComesFromCMake) {
+  write_source("#ifndef OPTIONAL_PART\n#define OPTIONAL_PART 1\n#endif",
+               "sizeof(\"[\" MODULE \"]\") * 100 + RANK + OPTIONAL_PART");
+  folder_.write("tree/CMakeLists.txt", R"(# add_definitions(-DRANK=9)
+set(MOST 20)
+target_compile_definitions(optiling PRIVATE MODULE="TILING")
+target_compile_definitions(opsproto PRIVATE MODULE=$<IF:$<BOOL:${OPEN}>,"P",""> OPTIONAL_PART=2))");
+  folder_.write("tree/cmake/flags.cmake", "ADD_DEFINITIONS(\n  \"-DRANK=${MOST}\")");
+  EXPECT_EQ(value(), 421);
+  options_.macros = {"RANK=30"};
+  EXPECT_EQ(value(), 431);
+}
+
+TEST_F(Build, CompileCommandsGiveMacrosAndFoldersWhereverTheyWereWritten) {
+  write_source("#include \"value.h\"", "kValue + sizeof NAME + std::string(\"ab\").size()");
+  write_value("tree/math/value.h", 100);
+  write_value("tree/far/inc/value.h", 200);
+  const std::string database = "tree/build/compile_commands.json";
+  folder_.write(database, R"([{"directory": "/ci/src/build", "file": "../math/a/op_host/a.cpp", "command":
+    "g++ -DNAME=\\\"abc\\\" -D_GLIBCXX_USE_CXX11_ABI=0 -I/opt/toolkit/include -isystem /ci/src/far/inc -c a.cpp"}])");
+  EXPECT_EQ(value(), 206);
+  folder_.write(database, "[{");
+  EXPECT_THAT([&] { build(); },
+              testing::ThrowsMessage<Error>(HasSubstr("compile_commands.json is no compilation database")));
+}
+
+TEST_F(Build, TilingBesideInferenceStopsNothing) {
+  folder_.write("tree/common/both.h", R"(#include "closed/tiling_library.h"
+struct Tiler : closed::Base { closed::Plan plan; };
+enum { kValue = 7 };
+int Shared(int);
+inline int Pick(long) { return 1; }
+inline int Pick(int) { return 2; })");
+  folder_.write(
+      "tree/common/both.cpp",
+      "#include \"both.h\"\nint Shared(int x) { return x * 10; }\nvoid Tile(Tiler& t) { t.plan.Go(); }");
+  const std::string head =
+      "#include \"both.h\"\nnamespace optiling {\nint Plan(Tiler& t) {\n#ifdef A\n  "
+      "t.Go();\n#endif\n}\nREGISTER_TILING(A, Tiler)\n}\n";
+  write_source(head, "Shared(kValue) + Pick(0)");
+  EXPECT_EQ(value(), 72);
+  EXPECT_THAT(plugin().remarks, Contains(HasSubstr("only what inference uses is built")));
+  write_source("int Closed();\nnamespace optiling { int Plan() { return Closed(); } }", "3");
+  EXPECT_EQ(value(), 3);
+  write_source("namespace optiling { Plan plan; }", "mistyped");
+  EXPECT_THAT(failure().message, HasSubstr("'mistyped'"));
+  write_source("static int Unused() { return mistyped; }", "3");
+  EXPECT_THAT(failure().message, HasSubstr("'mistyped'"));
 }
 
 TEST_F(Build, HelpersJoinOnlyToDefineASymbol) {

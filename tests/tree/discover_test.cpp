@@ -76,9 +76,7 @@ TEST_F(Discover, ExpandsTheTreesOwnMacros) {
 BOTH(Sin); LOOP
 EACH(UNARY)
 )");
-  folder_.write("inc/family.h", "#define FAMILY(op) class op : OpDef {}; OP_ADD(op)\n");
-  folder_.write("sin_def.cpp", "#include \"family.h\"\nnamespace ops {\n  FAMILY(Sin);\n}");
-  EXPECT_THAT(found(), ElementsAre("Cos a.cpp", "Sin a.cpp sin_def.cpp", "SinGrad a.cpp"));
+  EXPECT_THAT(found(), ElementsAre("Cos a.cpp", "Sin a.cpp", "SinGrad a.cpp"));
   EXPECT_EQ(search().operators[2].line, 6);
 }
 
@@ -131,30 +129,52 @@ TEST_F(Discover, TestsGiveNoOperatorAndOnlyALastSignature) {
   folder_.write("tests/tree/a/op_host/a.cpp", shape_of("A") + shape_of("B"));
   folder_.write("tests/tree/a/tests/ut/stub.cpp",
                 shape_of("Fake") + dtype_of("A") + proto_of("A") + proto_of("B"));
-  folder_.write("tests/tree/a/check.cpp", "#include <gtest/gtest.h>\n" + shape_of("Fake"));
+  folder_.write("tests/tree/a/check.cpp", "#include <gtest/gtest.h>\nTEST(A, B) {}\n" + shape_of("Fake"));
   folder_.write("tests/tree/far/away/a.h", proto_of("A"));
   EXPECT_THAT(found("tests/tree"),
               ElementsAre("A tests/tree/a/op_host/a.cpp tests/tree/far/away/a.h",
                           "B tests/tree/a/op_host/a.cpp tests/tree/a/tests/ut/stub.cpp"));
 }
 
-TEST_F(Discover, LooksAboveAnUnmarkedRootOnlyForASignature) {
-  folder_.write("a/op_host/a.cpp", shape_of("A") + shape_of("B") + proto_of("B"));
+TEST_F(Discover, BorrowsNothingFromOutsideTheRoot) {
+  folder_.write("a/op_host/a.cpp", shape_of("A"));
   folder_.write("common/protos.h", proto_of("A"));
-  folder_.write("common/b_def.cpp", def_of("B"));
-  folder_.write("a_checkout/.git", "");
-  folder_.write("a_checkout/protos.h", proto_of("A"));
-  EXPECT_THAT(found("a"),
-              ElementsAre("A a/op_host/a.cpp common/protos.h", "B a/op_host/a.cpp a/op_host/a.cpp"));
-  EXPECT_EQ(search("a").root, folder_ / "a");
-  folder_.write("a/infercheck.toml", "");
-  EXPECT_EQ(found("a")[0], "A a/op_host/a.cpp");
+  for (const char* path : {"a", "a/op_host", "a/op_host/a.cpp"}) {
+    EXPECT_THAT(found(path), ElementsAre("A a/op_host/a.cpp"));
+    EXPECT_EQ(search(path).root, folder_ / "a");
+  }
+  folder_.write(".git", "");
+  EXPECT_THAT(found("a"), ElementsAre("A a/op_host/a.cpp common/protos.h"));
+}
+
+TEST_F(Discover, AccountsForWhatHasNoShapeFunction) {
+  folder_.write(".git", "");
+  folder_.write(
+      "a/op_host/a.cpp",
+      shape_of("A") + "graphStatus Lost(InferDataTypeContext*) {}\ngraphStatus Lent(InferShapeContext*) {}");
+  folder_.write("a/op_graph/a.cpp", "graphStatus Lent(InferShapeContext*);\n" + dtype_of("A"));
+  folder_.write("b/op_graph/b.cpp", dtype_of("B"));
+  folder_.write("c/op_host/c_def.cpp", def_of("C", "Output(\"y\").Follow(\"x\");"));
+  folder_.write("d/op_host/d_def.cpp", def_of("D", "Output(\"y\").Follow(\"x\", FollowType::DTYPE);"));
+  folder_.write("d/op_graph/d_proto.h", proto_of("D"));
+  folder_.write("new/a/op_host/a_def.cpp", def_of("A"));
+  folder_.write("a/op_host/a_def.cpp", def_of("A"));
+  folder_.write("common/all_protos.h", proto_of("A") + proto_of("E"));
+  EXPECT_THAT(found(), ElementsAre(testing::StartsWith("A "), "B b/op_graph/b.cpp", "C c/op_host/c_def.cpp"));
+  std::vector<std::string> causes;
+  for (const Unchecked& it : search().unchecked) causes.push_back(it.name + ": " + it.cause);
+  EXPECT_THAT(causes, ElementsAre("A: no shape or dtype function", "B: only a dtype function",
+                                  "D: no shape or dtype function", "E: no shape or dtype function",
+                                  "Lost: function never registered"));
+  EXPECT_THAT(search("a/op_graph").unchecked, IsEmpty());
 }
 
 TEST_F(Discover, SkipsHiddenAndBuildFoldersAndSurvivesLoops) {
   folder_.write("tree/a/a.cpp", shape_of("A"));
   folder_.write("tree/.backup/a.cpp", shape_of("A"));
+  folder_.write("tree/a/CMakeCache.txt", "");
   folder_.write("tree/out/CMakeCache.txt", "");
+  folder_.write("tree/out/CMakeFiles/log", "");
   folder_.write("tree/out/a.cpp", shape_of("A"));
   folder_.write("elsewhere/b.cpp", shape_of("B"));
   fs::create_symlink("..", folder_ / "tree/a/up");

@@ -32,14 +32,6 @@ std::vector<std::string> read_lines(const fs::path& file) {
   return lines;
 }
 
-std::vector<std::string> sdk_dirs(const fs::path& host) {
-  std::vector<std::string> folders;
-  for (const std::string& line : read_lines(host / "include_roots.txt")) {
-    folders.push_back(fs::weakly_canonical(host / line));
-  }
-  return folders;
-}
-
 std::vector<std::string> user_dirs(const BuildOptions& options) {
   std::vector<std::string> folders;
   for (const fs::path& folder : options.include_dirs) {
@@ -107,7 +99,7 @@ Compiler::Compiler(tree::FileIndex& index, const BuildOptions& options)
       host_(fs::canonical(system::share_dir() / "host")),
       time_limit_(options.compile_seconds),
       cache_(options.cache_dir.empty() ? system::default_cache_dir() : options.cache_dir),
-      sources_(index, sdk_dirs(host_), user_dirs(options)),
+      sources_(index, system::host_include_dirs(), user_dirs(options)),
       project_(root_, options.configured_tree.empty() ? fs::path(root_) : options.configured_tree),
       repairs_(index, sources_, project_),
       instrument_flags_(read_lines(host_ / "instrument.rsp")),

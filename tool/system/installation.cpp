@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/text/spelling.h"
+#include "tool/system/files.h"
 #include "tool/system/process.h"
 
 namespace infercheck::system {
@@ -113,6 +115,16 @@ std::string stamp(const fs::path& program) {
 const Toolchain& toolchain() {
   static const Toolchain found = find_toolchain();
   return found;
+}
+
+const std::vector<std::string>& host_include_dirs() {
+  static const std::vector<std::string> kFolders = [] {
+    const fs::path host = fs::canonical(share_dir() / "host");
+    std::vector<std::string> folders = split(read_bytes(host / "include_roots.txt"), "\n");
+    for (std::string& folder : folders) folder = host / folder;
+    return folders;
+  }();
+  return kFolders;
 }
 
 }  // namespace infercheck::system

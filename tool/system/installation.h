@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "tool/system/filesystem.h"
 
@@ -29,5 +30,8 @@ struct Toolchain {
 /// Clang 16 or later (`$INFERCHECK_CLANG`, or the best on PATH) with its tools. Throws Error with one line
 /// that says what to install.
 const Toolchain& toolchain();
+
+/// The include folders of our CANN headers. The first holds the others.
+const std::vector<std::string>& host_include_dirs();
 
 }  // namespace infercheck::system

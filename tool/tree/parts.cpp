@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/list.h"
 #include "tool/system/files.h"
+#include "tool/system/installation.h"
 #include "tool/tree/paths.h"
 #include "tool/tree/registrations.h"
 
@@ -72,7 +73,12 @@ std::vector<const std::string*> PartFinder::includes_of(const std::string& file,
   for (const Include& include : find_includes(bytes)) {
     if (!mentions(include.spelling, ".") || may_be_toolkit_spelling(include.spelling)) continue;
     const std::string& header = places_.get(std::string(parent_of(file)) + '\0' + include.spelling, [&] {
-      return index_.find_header(include.spelling, file, Reach::shared);
+      const auto has_it = [&](const std::string& folder) { return is_file(folder + "/" + include.spelling); };
+      const bool is_not_the_trees =
+          std::ranges::any_of(system::host_include_dirs(), has_it) || has_it("/usr/include");
+      return is_not_the_trees && !has_it(std::string(parent_of(file)))
+                 ? ""
+                 : index_.find_header(include.spelling, file, Reach::shared);
     });
     if (!header.empty()) headers.push_back(&header);
   }

@@ -13,8 +13,9 @@ constexpr size_t LIMIT_PER_MSG = 1024;
 int32_t ReportInnerErrMsg(const char* file, const char* function, uint32_t line, const char* code,
                           const char* format, ...);
 int32_t ReportUserDefinedErrMsg(const char* code, const char* format, ...);
-int32_t ReportPredefinedErrMsg(const char* code, const std::vector<const char*>& keys = {},
-                               const std::vector<const char*>& values = {});
+int32_t ReportPredefinedErrMsg(const char* code);
+int32_t ReportPredefinedErrMsg(const char* code, const std::vector<const char*>& keys,
+                               const std::vector<const char*>& values);
 inline int32_t RegisterFormatErrorMessage(const char*, size_t) { return 0; }
 
 }  // namespace error_message

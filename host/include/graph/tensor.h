@@ -9,6 +9,7 @@
 #include "graph/ascend_string.h"
 #include "graph/error_codes.h"
 #include "graph/types.h"
+#include "infercheck/box.h"
 #include "infercheck/hooks.h"
 
 // The values of the graph API. Its shape and descriptor work, since helpers of inference use them.
@@ -16,36 +17,30 @@ namespace ge {
 
 class Shape {
  public:
-  Shape() = default;
-  explicit Shape(std::vector<int64_t> dims) : dims_(std::move(dims)) {}
+  Shape();
+  explicit Shape(const std::vector<int64_t>& dims);
 
   /// 0 for an unknown rank.
   size_t GetDimNum() const;
   /// 0 past the rank.
   int64_t GetDim(size_t axis) const;
   graphStatus SetDim(size_t axis, int64_t dim);
-  std::vector<int64_t> GetDims() const { return dims_; }
+  std::vector<int64_t> GetDims() const;
   /// 0 for a scalar or on overflow, and -1 if anything is unknown.
   int64_t GetShapeSize() const;
 
  private:
-  std::vector<int64_t> dims_;
+  infercheck::host::Box<std::vector<int64_t>> dims_;
 };
 
 class TensorDesc {
  public:
   using Ranges = std::vector<std::pair<int64_t, int64_t>>;
 
-  TensorDesc() = default;
-  explicit TensorDesc(const Shape& shape, Format format = FORMAT_ND, DataType dtype = DT_FLOAT) {
-    Update(shape, format, dtype);
-  }
+  TensorDesc();
+  explicit TensorDesc(const Shape& shape, Format format = FORMAT_ND, DataType dtype = DT_FLOAT);
 
-  void Update(const Shape& shape, Format format = FORMAT_ND, DataType dtype = DT_FLOAT) {
-    shape_ = shape;
-    format_ = format;
-    dtype_ = dtype;
-  }
+  void Update(const Shape& shape, Format format = FORMAT_ND, DataType dtype = DT_FLOAT);
   Shape GetShape() const { return shape_; }
   Shape GetOriginShape() const { return origin_shape_; }
   Format GetFormat() const { return format_; }
@@ -56,14 +51,8 @@ class TensorDesc {
   void SetFormat(Format format) { format_ = format; }
   void SetOriginFormat(Format format) { origin_format_ = format; }
   void SetDataType(DataType dtype) { dtype_ = dtype; }
-  graphStatus GetShapeRange(Ranges& ranges) const {
-    ranges.insert(ranges.end(), ranges_.begin(), ranges_.end());
-    return GRAPH_SUCCESS;
-  }
-  graphStatus SetShapeRange(const Ranges& ranges) {
-    ranges_ = ranges;
-    return GRAPH_SUCCESS;
-  }
+  graphStatus GetShapeRange(Ranges& ranges) const;
+  graphStatus SetShapeRange(const Ranges& ranges);
   INFERCHECK_DECLARED(graphStatus, SetUnknownDimNumShape)
   INFERCHECK_DECLARED(graphStatus, GetExpandDimsRule)
   INFERCHECK_DECLARED(std::string, GetName)
@@ -85,7 +74,7 @@ class TensorDesc {
   Format format_ = FORMAT_ND;
   Format origin_format_ = FORMAT_ND;
   DataType dtype_ = DT_FLOAT;
-  Ranges ranges_;
+  infercheck::host::Box<Ranges> ranges_;
 };
 
 class Tensor {

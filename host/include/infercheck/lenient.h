@@ -1,6 +1,9 @@
 #pragma once
 
 // For a source that does not compile as it is: what older toolkits and standard libraries bring along.
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <bitset>
 #include <cassert>
 #include <cfloat>

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/operator_reg.h"
+#include "infercheck/box.h"
 #include "register/op_impl_registry.h"
 
 namespace infercheck::host {
@@ -15,21 +16,6 @@ struct AttributeDefinition;
 struct PortDefinitions;
 struct ChipDefinitions;
 struct Definition;
-
-/// A value whose type only the host knows, which keeps containers out of every definition's object file.
-template <typename T>
-class Box {
- public:
-  Box();
-  Box(const Box& other);
-  Box& operator=(const Box& other);
-  ~Box();
-  T& operator*() const { return *value_; }
-  T* operator->() const { return value_; }
-
- private:
-  T* value_;
-};
 
 }  // namespace infercheck::host
 

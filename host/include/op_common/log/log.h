@@ -1,8 +1,5 @@
 #pragma once
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <cinttypes>
 #include <sstream>
 #include <string>
