@@ -36,12 +36,24 @@ void set_reason(std::string_view text) {
   running_call.message_pending = false;
 }
 
-void log(bool is_error, const char* format, std::va_list arguments) {
+/// A tree's own log layer puts the file, the thread and the like in brackets before the message.
+std::string_view without_tags(std::string_view text) {
+  for (;;) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    const std::size_t close = text.find(']');
+    if (!(text.starts_with('[') || text.starts_with("OpName:[")) || close + 1 == 0 ||
+        close + 1 == text.size())
+      return text;
+    text.remove_prefix(close + 1);
+  }
+}
+
+void log(bool is_error, const char* format, std::va_list arguments, bool has_tags = false) {
   const bool is_reason = is_error && note_error();
   if (!is_reason && !debug_log) return;
   Line line{};
   std::vsnprintf(line.data(), line.size(), format, arguments);
-  if (is_reason) set_reason(line.data());
+  if (is_reason) set_reason(has_tags ? without_tags(line.data()) : line.data());
 }
 
 }  // namespace
@@ -99,10 +111,10 @@ void log_error_pattern(const char* pattern, std::initializer_list<LogText> argum
 }  // namespace infercheck::host
 
 // For a function whose last parameters are `format, ...`.
-#define INFERCHECK_PASS_ON(is_error)                    \
-  std::va_list arguments;                               \
-  va_start(arguments, format);                          \
-  infercheck::host::log((is_error), format, arguments); \
+#define INFERCHECK_PASS_ON(is_error)                          \
+  std::va_list arguments;                                     \
+  va_start(arguments, format);                                \
+  infercheck::host::log((is_error), format, arguments, true); \
   va_end(arguments)
 
 namespace error_message {
@@ -194,7 +206,7 @@ int32_t AlogRecord(uint32_t, uint32_t, int32_t level, const char* format, ...) {
 }
 
 void DlogVaList(int32_t, int32_t level, const char* format, va_list arguments) {
-  infercheck::host::log(level == DLOG_ERROR, format, arguments);
+  infercheck::host::log(level == DLOG_ERROR, format, arguments, true);
 }
 void acllogVaList(int32_t module, int32_t level, const char* format, va_list arguments) {
   DlogVaList(module, level, format, arguments);

@@ -31,7 +31,10 @@ bool rewrite(std::string& text, std::size_t at, std::string_view message) {
     const std::size_t close = text.find('}', at);
     if (open >= close || close == kNowhere || text.find_first_not_of("0LlUu.f \t", open + 1) != close)
       return false;
-    blank_out(text, open + 1, close);
+    const std::string name(last_word(std::string_view(text).substr(0, text.rfind('[', at))));
+    const std::size_t start = text.rfind(']', open) + 1;
+    blank_out(text, start, close + 1);
+    text.insert(start, "; __builtin_memset(" + name + ", 0, sizeof " + name + ")");
     return true;
   }
   // GCC works out the mathematical functions at compile time.

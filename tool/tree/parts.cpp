@@ -87,8 +87,8 @@ std::vector<const std::string*> PartFinder::includes_of(const std::string& file,
 
 std::vector<std::string_view> PartFinder::registering_headers(const std::string& file,
                                                               std::string_view bytes) {
-  std::vector<std::string_view> found;
-  std::set<std::string_view> seen;
+  bool registers = false;
+  std::set<std::string> seen;
   for (std::vector<const std::string*> open = includes_of(file, bytes); !open.empty();) {
     const std::string& path = *open.back();
     open.pop_back();
@@ -96,16 +96,18 @@ std::vector<std::string_view> PartFinder::registering_headers(const std::string&
     const Header& header = headers_.get(path, [&] {
       try {
         const std::string text = system::read_bytes(path);
-        return Header{includes_of(path, text),
-                      mentions_registration(text) ? blank_comments_and_literals(text) : ""};
+        return Header{includes_of(path, text), mentions_registration(text)};
       } catch (const Error&) {
         return Header();
       }
     });
     append(open, header.includes);
-    if (!header.code.empty()) found.push_back(header.code);
+    registers |= header.registers;
   }
-  return found;
+  std::vector<std::string_view> code;
+  for (const std::string& path : registers ? seen : std::set<std::string>())
+    code.push_back(code_.get(path, [&] { return blank_comments_and_literals(system::read_bytes(path)); }));
+  return code;
 }
 
 std::vector<Part> PartFinder::source_parts(const std::string& file, std::string_view text,

@@ -57,11 +57,11 @@ class PartFinder {
  private:
   struct Header {
     std::vector<const std::string*> includes;
-    /// Without comments and literals, if it mentions registration; otherwise empty.
-    std::string code;
+    bool registers = false;
   };
 
   std::vector<const std::string*> includes_of(const std::string& file, std::string_view bytes);
+  /// The code of all its headers, if any of them mentions registration.
   std::vector<std::string_view> registering_headers(const std::string& file, std::string_view bytes);
   std::vector<Part> source_parts(const std::string& file, std::string_view text,
                                  const std::vector<std::string_view>& headers, bool may_run);
@@ -70,6 +70,7 @@ class PartFinder {
   const Census census_;
   system::Memo<std::string> places_;
   system::Memo<Header> headers_;
+  system::Memo<std::string> code_;
 };
 
 }  // namespace infercheck::tree

@@ -16,7 +16,7 @@ struct Doubt {
   bool is_open = false;
 };
 
-/// `headers` is the code of the included headers that mention registration.
+/// `headers` is the code of its headers, unless none of them mentions registration.
 Doubt find_doubt(const std::string& file, std::string_view code,
                  const std::vector<std::string_view>& headers);
 

@@ -1,6 +1,7 @@
 #include "tool/workspace/census.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include "core/cxx/source.h"
 #include "core/error.h"
@@ -61,19 +62,21 @@ std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, co
   const auto& plugin = std::get<compile::Plugin>(built);
   std::vector<tree::Part> parts;
   bool is_done = false;
+  // Once the worker runs, any other end is the library's doing.
   bool is_broken = false;
   system::Command command =
       worker_command({.task = protocol::Task::census, .library = plugin.library}, cache_dir);
   command.on_line = [&](std::string_view line) {
     const protocol::Event event = protocol::parse_event(line);
     if (const auto* entry = std::get_if<protocol::Registered>(&event)) add_parts(*entry, source, parts);
+    is_broken |= std::holds_alternative<protocol::Started>(event);
     if (const auto* failure = std::get_if<protocol::Failure>(&event))
       is_broken = failure->blame != protocol::Failure::Blame::machine;
     is_done |= std::holds_alternative<protocol::Done>(event);
   };
   const system::Completion end =
       cache::run_cached(cache_dir, false, std::move(command), [&] { return is_done; });
-  if (is_broken) return std::nullopt;
+  if (!is_done && is_broken && end.status != 128 + SIGKILL && !system::interrupted()) return std::nullopt;
   if (!is_done) throw Error(unknown + "its worker ended with status " + std::to_string(end.status));
   drop_parts_of_helpers(plugin, parts);
   return parts;
