@@ -221,7 +221,15 @@ std::vector<TopLevel> split_top_level(std::string_view code) {
 void MacroUses::learn(std::string_view code) {
   for (const std::string_view definition : find_definitions(code)) {
     const std::vector<std::string_view> words = words_of(definition);
-    if (!words.empty()) append(uses_[words[0]], words);
+    if (words.empty()) continue;
+    append(uses_[words[0]], words);
+    const std::string_view parameters = definition.substr(0, definition.find(')'));
+    for (std::size_t at = 0; (at = definition.find("##", at)) != kNowhere;) {
+      const std::string_view left = last_word(definition.substr(0, at));
+      for (const std::string_view piece : {left, next_word(definition, at += 2)}) {
+        if (piece.size() > 1 && find_identifier(parameters, piece) == kNowhere) pasted_.insert(piece);
+      }
+    }
   }
 }
 
@@ -230,7 +238,12 @@ std::set<std::string_view> MacroUses::reached_from(std::string_view text) const 
   for (std::vector<std::string_view> open = words_of(text); !open.empty();) {
     const std::string_view word = open.back();
     open.pop_back();
-    if (reached.insert(word).second && defines(word)) append(open, uses_.at(word));
+    if (!reached.insert(word).second) continue;
+    if (defines(word)) append(open, uses_.at(word));
+    if (!is_pasted(word)) continue;
+    for (const auto& [name, uses] : uses_) {
+      if (has_piece(name, word)) open.push_back(name);
+    }
   }
   return reached;
 }

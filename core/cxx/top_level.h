@@ -35,6 +35,10 @@ struct TopLevel {
 /// alone, and stops where they do not match.
 std::vector<TopLevel> split_top_level(std::string_view code);
 
+inline bool has_piece(std::string_view name, std::string_view piece) {
+  return name.starts_with(piece) || name.ends_with(piece);
+}
+
 /// The names that each macro's definitions use, under any condition.
 class MacroUses {
  public:
@@ -45,8 +49,12 @@ class MacroUses {
   /// The words of the text, and of every macro that they lead to.
   std::set<std::string_view> reached_from(std::string_view text) const;
 
+  /// Whether some macro joins it to another word with `##`.
+  bool is_pasted(std::string_view word) const { return pasted_.contains(word); }
+
  private:
   std::map<std::string_view, std::vector<std::string_view>> uses_;
+  std::set<std::string_view> pasted_;
 };
 
 }  // namespace infercheck

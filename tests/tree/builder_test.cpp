@@ -242,7 +242,7 @@ inline int Pick(int) { return 2; })");
   const std::string head =
       "#include \"both.h\"\nnamespace optiling {\nint Plan(Tiler& t) {\n#ifdef A\n  "
       "t.Go();\n#endif\n}\nREGISTER_TILING(A, Tiler)\n}\n";
-  write_source(head, "Shared(kValue) + Pick(0)");
+  write_source(head + "#define JOINED(end) Pi##end", "Shared(kValue) + JOINED(ck)(0)");
   EXPECT_EQ(value(), 72);
   EXPECT_THAT(plugin().remarks, Contains(HasSubstr("only what inference uses is built")));
   write_source("int Closed();\nnamespace optiling { int Plan() { return Closed(); } }", "3");

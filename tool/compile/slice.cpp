@@ -111,6 +111,10 @@ class Slicer {
     const auto [first, last] = by_name_.equal_range(name);
     for (auto entry = first; entry != last; ++entry) open_.push_back(entry->second);
     by_name_.erase(first, last);
+    if (!macros_.is_pasted(name)) return;
+    for (const auto& [whole, declaration] : by_name_) {
+      if (has_piece(whole, name)) open_.push_back(declaration);
+    }
   }
 
   /// The names whose use keeps it. A member goes with its class, and an operator with the types in its head.
@@ -131,7 +135,7 @@ class Slicer {
                              !is_macro && !it.text.starts_with("const") &&
                              (it.kind == TopLevel::Kind::function || mentions(it.text, "="));
     const bool is_operator = it.kind == TopLevel::Kind::function && handles_of(it).empty();
-    if (!it.runs_on_load && !is_exported && !is_operator) return false;
+    if ((!it.runs_on_load && !is_exported && !is_operator) || it.text.starts_with("using")) return false;
     const std::set<std::string_view> words = macros_.reached_from(it.text);
     const auto has = [&](std::string_view word) { return words.contains(word); };
     if (it.runs_on_load && std::ranges::any_of(kRegistrationWords, has)) return true;

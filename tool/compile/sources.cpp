@@ -111,7 +111,8 @@ std::string Sources::resolve(Unit& unit, const HeaderSearch& search, const Inclu
   }
   if (header.empty() && !is_toolkit) header = index_.find_header(spelling, includer, tree::Reach::tree);
   if (!header.empty()) return unit.searched[spelling] = header;
-  if (!include.optional) (is_toolkit ? unit.missing : unit.unfound).push_back(spelling);
+  const bool is_installed = !find_in({"/usr/include", "/usr/local/include"}, spelling).empty();
+  if (!include.optional && !is_installed) (is_toolkit ? unit.missing : unit.unfound).push_back(spelling);
   return {};
 }
 

@@ -1,6 +1,7 @@
 #include "tool/tree/registrations.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/cxx/directives.h"
 #include "core/cxx/source.h"
@@ -143,8 +144,12 @@ Doubt find_doubt(const std::string& file, std::string_view code,
   Doubt doubt;
   const auto suspect = [&](const TopLevel& statement, int line) {
     const std::string_view stem = name_of(file).substr(0, name_of(file).rfind('.'));
-    const bool has_name = statement.kind == TopLevel::Kind::macro_call && !statement.names.empty();
-    doubt.hidden = {Part::Kind::shape, std::string(has_name ? statement.names[0] : stem), file, line};
+    const auto is_like_an_operator = [](std::string_view word) {
+      return word.size() == 1 || std::ranges::any_of(word, ::islower);
+    };
+    const auto name = std::ranges::find_if(statement.names, is_like_an_operator);
+    const bool has_name = statement.kind == TopLevel::Kind::macro_call && name != statement.names.end();
+    doubt.hidden = {Part::Kind::shape, std::string(has_name ? *name : stem), file, line};
   };
   for (const std::string_view header : headers) {
     const std::string plain = blank_directives(header);
