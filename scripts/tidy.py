@@ -107,7 +107,9 @@ class Linter:
     def tidy(self, command: Command, unit: Path) -> subprocess.CompletedProcess[str]:
         # The sanitizers' headers come with the compiler, which is older than clang-tidy.
         builtin = run(command[0], "-print-file-name=include").stdout.strip()
-        result = run("clang-tidy-22", "--quiet", unit, "--", *command[1:], f"-idirafter{builtin}", "-xc++", "-H")
+        result = run(
+            "clang-tidy-22", "--quiet", unit, "--", *command[1:], f"-idirafter{builtin}", "-xc++", "-H"
+        )
         headers = re.findall(r"^\.+ (.+)$", result.stderr, re.MULTILINE)
         if result.returncode == 0 or unit.parent != self.scratch:
             self.included.update(Path(header).resolve() for header in headers)

@@ -145,7 +145,8 @@ const PlatformInfo& GetCurrentPlatformInfo() {
 
 ge::AscendString ToString(SocVersion version) {
   for (const Chip& chip : kChips) {
-    if (chip.aclnn_version == version && version != SocVersion::RESERVED_VERSION) return chip.name.data();
+    if (chip.aclnn_version == version && version != SocVersion::RESERVED_VERSION)
+      return {chip.name.data(), chip.name.size()};
   }
   return "UnknownSocVersion";
 }

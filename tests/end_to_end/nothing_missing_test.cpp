@@ -40,13 +40,13 @@ TEST_F(NothingMissing, WhateverRegistersAnOperatorItIsChecked) {
         "#include \"register/op_impl_registry.h\"\n"
         "int Add(const char* op, UINT32 (*f)(gert::InferShapeContext*)) { gert::OpImplRegisterV2 r = "
         "gert::OpImplRegisterV2(op).InferShape(f); return 0; }\n");
+  const std::string add = "int Add(const char*, UINT32 (*)(gert::InferShapeContext*));\n";
   for (const std::string& registration : Words{
            "#include <outer.h>\nnamespace ops {\n  Bind(B);\n}", "#include \"inner.h\"\nIMPL_OP(B) CHAIN;",
            "#include \"whole.inc\"",
            "#ifndef OFF\n#define REG(n) IMPL_OP(n).InferShape(Infer)\n#else\n#define REG(n)\n#endif\nREG(B);",
            "#ifdef UT\n#include <gtest/gtest.h>\n#endif\nIMPL_OP_OPTILING(B).InferShape(Infer);",
-           "int Add(const char*, UINT32 (*)(gert::InferShapeContext*));\nstatic int added = Add(\"B\", "
-           "Infer);",
+           add + "static int added = Add(\"B\", Infer);",
            "static void Fill(ops::OpDef& def) { def.SetInferShape(Infer); }\n" +
                definition("Input(\"x\"); Output(\"y\"); Fill(*this);")}) {
     write(source, faulty + registration + "\n");

@@ -224,6 +224,12 @@ TEST_F(Build, CompileCommandsGiveMacrosAndFoldersWhereverTheyWereWritten) {
   folder_.write(database, R"([{"directory": "/ci/src/build", "file": "../math/a/op_host/a.cpp", "command":
     "g++ -DNAME=\\\"abc\\\" -D_GLIBCXX_USE_CXX11_ABI=0 -I/opt/toolkit/include -isystem /ci/src/far/inc -c a.cpp"}])");
   EXPECT_EQ(value(), 206);
+  write_source("template <class T> concept Small = sizeof(T) < 9;",
+               "Small<int> + gert::Shape().IsScalar() * 0");
+  folder_.write(
+      database,
+      R"([{"directory": "/", "file": "math/a/op_host/a.cpp", "arguments": ["g++", "-std=gnu++20"]}])");
+  EXPECT_NO_THROW(plugin());
   folder_.write(database, "[{");
   EXPECT_THAT([&] { build(); },
               testing::ThrowsMessage<Error>(HasSubstr("compile_commands.json is no compilation database")));

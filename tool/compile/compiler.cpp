@@ -245,7 +245,9 @@ const cache::Record& Compiler::try_recipe(const Request& request, const Unit& un
   arguments.insert(arguments.begin() + 2, recipe.arguments.begin(), recipe.arguments.end());
   for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
   if (!macro.empty()) arguments.push_back("-D" + macro);
-  const std::string precompiled = role == SourceRole::model ? "" : prelude(flavour).product;
+  const bool is_newer = std::ranges::count(recipe.arguments, "-std=c++20") > 0;
+  if (is_newer) arguments.insert(arguments.begin() + 2, "--include=infercheck/prelude.h");
+  const std::string precompiled = role == SourceRole::model || is_newer ? "" : prelude(flavour).product;
   const std::string key = key_of(arguments, describe(unit, texts) + precompiled);
   // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
   if (!precompiled.empty())

@@ -83,7 +83,8 @@ Conclusion judge_run(const RunResult& run, Severity fail_on) {
   add(unchecked.size(), "operator", " not fully checked");
   if (!run.problems.empty()) return {"bad", "Incomplete: " + causes};
   if (errors + warnings > 0 || slower > 0) return {"bad", "Failed: " + causes};
-  add(run.unchecked.size(), "other name", " not checked");
+  if (!run.unchecked.empty())
+    causes += (causes.empty() ? "" : ", ") + with_commas(run.unchecked.size()) + " not checked";
   if (!causes.empty()) return {"open", "Nothing new, but " + causes};
   if (run.operators.empty() && run.latencies.empty()) return {"open", "No operator was checked"};
   return {"good", "Passed"};

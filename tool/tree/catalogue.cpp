@@ -133,6 +133,8 @@ std::vector<Part> Catalogue::read_file(const std::string& file, bool searched) t
     return {};
   }
   return finder_.find(file, std::move(bytes), searched);
+} catch (const MachineError&) {
+  throw;
 } catch (const Error&) {
   if (searched) throw;
   return {};

@@ -56,7 +56,7 @@ std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, co
   const auto built = builder.build({.source = source}, compile::Flavour::check);
   const std::string unknown = "it is unknown what " + source + " registers: ";
   if (const auto* failure = std::get_if<compile::BuildFailure>(&built)) {
-    if (failure->kind == Aspect::machine) throw Error(unknown + failure->message);
+    if (failure->kind == Aspect::machine) throw MachineError(unknown + failure->message);
     return std::nullopt;
   }
   const auto& plugin = std::get<compile::Plugin>(built);
@@ -77,7 +77,7 @@ std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, co
   const system::Completion end =
       cache::run_cached(cache_dir, false, std::move(command), [&] { return is_done; });
   if (!is_done && is_broken && end.status != 128 + SIGKILL && !system::interrupted()) return std::nullopt;
-  if (!is_done) throw Error(unknown + "its worker ended with status " + std::to_string(end.status));
+  if (!is_done) throw MachineError(unknown + "its worker ended with status " + std::to_string(end.status));
   drop_parts_of_helpers(plugin, parts);
   return parts;
 }

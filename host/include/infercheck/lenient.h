@@ -43,7 +43,9 @@ struct Bytes {};
 
 template <typename Void>
 struct BytePointer {
-  Void* operator+(std::ptrdiff_t count) const { return static_cast<char*>(const_cast<void*>(start)) + count; }
+  Void* operator+(std::ptrdiff_t count) const {
+    return const_cast<char*>(static_cast<const char*>(start)) + count;
+  }
   Void* operator-(std::ptrdiff_t count) const { return *this + -count; }
 
   Void* start;
