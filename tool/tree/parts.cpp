@@ -136,8 +136,11 @@ std::vector<Part> PartFinder::find(const std::string& file, std::string bytes, b
   const bool is_host_code = is_source(file) && !mentions(from_root, "/op_kernel") &&
                             !mentions(from_root, "/op_api/") &&
                             (is_searched || !is_in_tests(file, index_.root()));
+  // Following their includes would have one operator's check list the whole tree.
+  const bool has_other_purpose =
+      mentions(bytes, "int main(") || (mentions(name_of(file), "tiling") && !mentions(bytes, "Infer"));
   const std::vector<std::string_view> headers =
-      is_host_code ? registering_headers(file, bytes) : std::vector<std::string_view>();
+      is_host_code && !has_other_purpose ? registering_headers(file, bytes) : std::vector<std::string_view>();
   const bool declares = mentions(bytes, "REG_OP");
   const bool registers = is_source(file) && (!headers.empty() || may_register(file, bytes));
   if (!declares && !registers) return {};
