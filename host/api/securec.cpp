@@ -47,11 +47,13 @@ errno_t strncpy_s(char* to, size_t room, const char* from, size_t count) {
 
 errno_t strcpy_s(char* to, size_t room, const char* from) { return strncpy_s(to, room, from, room); }
 
-errno_t strcat_s(char* to, size_t room, const char* from) {
+errno_t strncat_s(char* to, size_t room, const char* from, size_t count) {
   if (to == nullptr) return EINVAL;
   const size_t used = strnlen(to, room);
-  return strcpy_s(to + used, room - used, from);
+  return strncpy_s(to + used, room - used, from, count);
 }
+
+errno_t strcat_s(char* to, size_t room, const char* from) { return strncat_s(to, room, from, room); }
 
 /// -1 if the text was cut.
 int vsnprintf_s(char* to, size_t room, size_t count, const char* format, va_list arguments) {

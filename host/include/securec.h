@@ -19,6 +19,7 @@ errno_t memset_s(void* to, size_t room, int byte, size_t count);
 errno_t strcpy_s(char* to, size_t room, const char* from);
 errno_t strncpy_s(char* to, size_t room, const char* from, size_t count);
 errno_t strcat_s(char* to, size_t room, const char* from);
+errno_t strncat_s(char* to, size_t room, const char* from, size_t count);
 int sprintf_s(char* to, size_t room, const char* format, ...);
 int snprintf_s(char* to, size_t room, size_t count, const char* format, ...);
 int vsprintf_s(char* to, size_t room, const char* format, va_list arguments);

@@ -1,3 +1,4 @@
+#include "common/checker.h"
 #include "fixture.h"
 #include "graph/tensor.h"
 #include "graph/utils/type_utils.h"
@@ -51,6 +52,21 @@ TEST(HostHelpers, EachPlatformApiDescribesTheChipOfTheCase) {
         EXPECT_EQ(op::GetCurrentPlatformInfo().GetSocVersion(), op::SocVersion::ASCEND910_93);
       },
       "on Ascend910_93");
+}
+
+TEST(HostHelpers, TheEnginesAssertionsFailInTheFunctionsOwnType) {
+  const auto status = [](const int* pointer) -> ge::graphStatus {
+    GE_ASSERT_NOTNULL(pointer, "no pointer");
+    return ge::GRAPH_SUCCESS;
+  };
+  const auto holds = [](int number) -> bool {
+    GE_ASSERT_EQ(number, 1);
+    return true;
+  };
+  const int one = 1;
+  EXPECT_EQ(status(nullptr), ge::PARAM_INVALID);
+  EXPECT_EQ(status(&one), ge::GRAPH_SUCCESS);
+  EXPECT_FALSE(holds(2));
 }
 
 TEST(HostHelpers, AScalarCanStandAsOneElement) {

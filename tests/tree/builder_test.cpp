@@ -176,18 +176,21 @@ template <class T> int Unused() { return not_declared + T::type::size; }
 constexpr double kRoot = std::sqrt(16.0);
 int Sum(long size, const void* bytes) {
   int narrowed[]{size};
-  int zeros[size] = {0};
-  register int last = *static_cast<const char*>(bytes + 2);
-  return narrowed[0] + zeros[1] + last + kRoot + vector<int>(10).size();
+  int zeros[size][size] = {{0}};
+  long some[size]{0, 0};
+  int more[size] = {100};
+  bytes += 1;
+  register int last = *static_cast<const char*>(bytes + 1);
+  return narrowed[0] + zeros[1][1] + some[1] + more[0] + more[1] + last + kRoot + vector<int>(10).size();
 })",
                "Sum(2, \"\\1\\2\\3\")");
-  EXPECT_EQ(value(), 19);
+  EXPECT_EQ(value(), 119);
 }
 
 TEST_F(Build, AToolkitHeaderIsFoundUnderAnyOfItsSpellingsOrNone) {
   write_source(
       "#include <err_msg.h>\n#include \"external/graph/tensor.h\"\n#include "
-      "\"aclnn/opdev/op_errno.h\"\n#include \"lib/math/exp_tiling.h\"",
+      "\"aclnn/opdev/op_errno.h\"\n#include \"inc/common/checker.h\"\n#include \"lib/math/exp_tiling.h\"",
       "error_message::LIMIT_PER_MSG + ACLNN_SUCCESS + AscendC::BLOCK_CUBE + DLOG_TYPE_RUN");
   EXPECT_EQ(value(), 1041);
 }
@@ -253,6 +256,17 @@ inline int Pick(int) { return 2; })");
   EXPECT_THAT(plugin().remarks, Contains(HasSubstr("only what inference uses is built")));
   write_source("int Closed();\nnamespace optiling { int Plan() { return Closed(); } }", "3");
   EXPECT_EQ(value(), 3);
+  write_source(
+      "#include \"kernel_operator.h\"\nusing namespace Closed::Kernels;\n__aicore__ void Run(GM_ADDR x) {}",
+      "4");
+  EXPECT_EQ(value(), 4);
+  write_source(
+      "static int Add(UINT32 (*tiling)(gert::TilingContext*)) { return 5; }\nstatic int added = "
+      "Add(nullptr);",
+      "added");
+  EXPECT_EQ(value(), 5);
+  write_source("#include \"tiling/tiling_api.h\"\nstatic int bytes = AscendC::GetGeluMinTmpSize(1);", "6");
+  EXPECT_EQ(value(), 6);
   write_source("namespace optiling { Plan plan; }", "mistyped");
   EXPECT_THAT(failure().message, HasSubstr("'mistyped'"));
   write_source("static int Unused() { return mistyped; }", "3");

@@ -287,6 +287,7 @@ Object Compiler::compile_with_repairs(const Request& request) {
     } catch (const Error& unreadable) {
       throw Mishap{unreadable.what()};
     }
+    recipe.is_sliced |= attempt == 0 && tiles_on_load(system::read_bytes(request.source));
     if (recipe.is_sliced) append(unit.missing, std::exchange(unit.unfound, {}));
     const cache::Record& record = try_recipe(request, unit, recipe);
     Object object = make_object(request.source, record);
@@ -301,6 +302,9 @@ Object Compiler::compile_with_repairs(const Request& request) {
     is_settled = true;
     if (may_go_on && repairs_.choose_another_header(error, unit, recipe)) continue;
     object.failure = diagnose_compile(failure->first, failure->second, index_);
+    if (!failure->first.lacking_header.empty() && error.lacking_header.empty())
+      object.failure->detail += "\nwithout it, line " + std::to_string(error.line) + " of " +
+                                std::string(tree::name_of(error.file)) + " fails: " + error.message;
     return object;
   }
 }

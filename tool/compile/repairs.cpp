@@ -24,19 +24,37 @@ bool be_lenient(Recipe& recipe) {
          add_argument(recipe, "--include=infercheck/lenient.h");
 }
 
+/// `T a[n] = {1, 2}` becomes a declaration, and statements that fill it.
+bool rewrite_array(std::string& text, std::size_t at) {
+  const std::size_t open = text.find('{', at);
+  const std::size_t close = open == kNowhere ? open : find_closing_bracket(text, open);
+  if (close == kNowhere || text.find(';', at) < open) return false;
+  const std::string name(last_word(std::string_view(text).substr(0, text.rfind('[', at))));
+  const std::size_t start = text.rfind(']', open) + 1;
+  const bool is_zeros = text.find_first_not_of("{}0, ", open) > close;
+  blank_out(text, start, is_zeros ? close + 1 : open);
+  if (!is_zeros) text.insert(close + 1, ")");
+  text.insert(start, "; __builtin_memset(" + name + ", 0, sizeof " + name + ")" +
+                         (is_zeros ? "" : "; ::infercheck::host::fill(" + name + ","));
+  return true;
+}
+
+bool rewrite_pointer_arithmetic(std::string& text, std::size_t at) {
+  const std::string bytes = "+ ::infercheck::host::Bytes() ";
+  const std::string pointer(last_word(std::string_view(text).substr(0, at)));
+  if (text.substr(at, 2) == "+=" && !pointer.empty()) {
+    text.replace(at, 2, "= " + pointer + bytes + "+");
+  } else if ((text[at] == '+' || text[at] == '-') && text[at + 1] != text[at] && text[at + 1] != '=') {
+    text.insert(at, bytes);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 /// Writes what only GCC accepts in a form that Clang does too. `at` is the place of the error.
 bool rewrite(std::string& text, std::size_t at, std::string_view message) {
-  if (message.starts_with("variable-sized object may not be initialized")) {
-    const std::size_t open = text.find('{', at);
-    const std::size_t close = text.find('}', at);
-    if (open >= close || close == kNowhere || text.find_first_not_of("0LlUu.f \t", open + 1) != close)
-      return false;
-    const std::string name(last_word(std::string_view(text).substr(0, text.rfind('[', at))));
-    const std::size_t start = text.rfind(']', open) + 1;
-    blank_out(text, start, close + 1);
-    text.insert(start, "; __builtin_memset(" + name + ", 0, sizeof " + name + ")");
-    return true;
-  }
+  if (message.starts_with("variable-sized object may not be initialized")) return rewrite_array(text, at);
   // GCC works out the mathematical functions at compile time.
   if (mentions(message, "must be initialized by a constant expression")) {
     const std::size_t keyword = text.rfind("constexpr", at);
@@ -44,25 +62,37 @@ bool rewrite(std::string& text, std::size_t at, std::string_view message) {
     text.replace(keyword, sizeof "constexpr" - 1, "const    ");
     return true;
   }
-  if (message.starts_with("arithmetic on a pointer to void") && (text[at] == '+' || text[at] == '-') &&
-      text[at + 1] != text[at] && text[at + 1] != '=') {
-    text.insert(at, "+ ::infercheck::host::Bytes() ");
-    return true;
-  }
-  return false;
+  return message.starts_with("arithmetic on a pointer to void") && rewrite_pointer_arithmetic(text, at);
+}
+
+std::string text_of(const std::string& file, const Recipe& recipe) {
+  return recipe.edits.contains(file) ? recipe.edits.at(file) : system::read_bytes(file);
+}
+
+std::size_t line_start(std::string_view text, int line) {
+  std::size_t at = 0;
+  for (; line > 1; --line) at = text.find('\n', at) + 1;
+  return at;
 }
 
 bool rewrite_gcc_extension(const Diagnostic& error, Recipe& recipe) {
   if (error.line == 0) return false;
-  const std::string before =
-      recipe.edits.contains(error.file) ? recipe.edits[error.file] : system::read_bytes(error.file);
-  std::size_t at = 0;
-  for (int line = 1; line < error.line; ++line) at = before.find('\n', at) + 1;
-  at += error.column - 1;
-  std::string text = before;
-  if (at >= text.size() || !rewrite(text, at, error.message) || text == before) return false;
+  std::string text = text_of(error.file, recipe);
+  const std::size_t at = line_start(text, error.line) + error.column - 1;
+  if (at >= text.size() || !rewrite(text, at, error.message)) return false;
   recipe.edits[error.file] = std::move(text);
   be_lenient(recipe);
+  return true;
+}
+
+/// A slice keeps every `using namespace`, although the namespace may be in a header that is missing.
+bool drop_using_directive(const Diagnostic& error, Recipe& recipe) {
+  if (!recipe.is_sliced || error.line == 0) return false;
+  std::string text = text_of(error.file, recipe);
+  const std::size_t start = skip_blanks(text, line_start(text, error.line));
+  if (!std::string_view(text).substr(start).starts_with("using namespace")) return false;
+  blank_out(text, start, std::min(text.find(';', start), text.size()));
+  recipe.edits[error.file] = std::move(text);
   return true;
 }
 
@@ -103,9 +133,10 @@ bool Repairs::define_macros(const Diagnostic& error, const Unit& unit, Recipe& r
 
 /// A fault in a file that has nothing but inference is the source's, wherever it lies.
 bool Repairs::slice(const Diagnostic& error, const Unit& unit, Recipe& recipe) {
-  const bool may_lie_elsewhere = !error.lacking_header.empty() || is_host_gap(error, unit) ||
-                                 (!error.lacking_name.empty() && !unit.missing.empty()) ||
-                                 has_other_business(blank_comments(system::read_bytes(error.file)));
+  const bool may_lie_elsewhere =
+      !error.lacking_header.empty() || is_host_gap(error, unit) ||
+      (!error.lacking_name.empty() && !unit.missing.empty()) ||
+      has_other_business(from_root(error.file) + blank_comments(system::read_bytes(error.file)));
   if (recipe.is_sliced || !may_lie_elsewhere) return false;
   recipe.is_sliced = true;
   recipe.remarks.push_back("only what inference uses is built, since the rest does not compile: " +
@@ -125,7 +156,7 @@ bool Repairs::include_ours(const Diagnostic& error, Recipe& recipe) {
 
 bool Repairs::amend(const Diagnostic& error, const Unit& unit, Recipe& recipe) {
   return define_macros(error, unit, recipe) || rewrite_gcc_extension(error, recipe) ||
-         slice(error, unit, recipe) || include_ours(error, recipe) ||
+         include_ours(error, recipe) || slice(error, unit, recipe) || drop_using_directive(error, recipe) ||
          (error.lacking_header.empty() && be_lenient(recipe));
 }
 

@@ -160,9 +160,19 @@ class Slicer {
 
 bool has_other_business(std::string_view text) {
   return std::ranges::any_of(
-      std::initializer_list{"Tiling", "tiling", "TILING", "TUNING", "ASCENDC_TPL", "ExeResGeneration",
-                            "OpCheckContext", "OpExecute", "IMPL_OP_CT", "IMPLEMT_", "_FUNC_REG", "Operator"},
+      std::initializer_list{"Tiling", "tiling", "TILING", "TUNING", "AscendC", "ASCENDC_TPL", "op_kernel",
+                            "__aicore__", "ExeResGeneration", "OpCheckContext", "OpExecute", "IMPL_OP_CT",
+                            "IMPLEMT_", "_FUNC_REG", "Operator"},
       [&](const char* sign) { return mentions(text, sign); });
+}
+
+bool tiles_on_load(std::string_view source) {
+  if (!mentions(source, "AscendC") && !mentions(source, "matmul_tiling")) return false;
+  const std::string code = blank_directives(blank_comments_and_literals(source));
+  return std::ranges::any_of(split_top_level(code), [](const TopLevel& it) {
+    return it.kind == TopLevel::Kind::other && it.runs_on_load && mentions(it.text, "(") &&
+           (mentions(it.space, "tiling") || has_other_business(it.text));
+  });
 }
 
 Texts slice_for_inference(const std::string& source, const Texts& files,

@@ -73,10 +73,11 @@ const std::vector<std::string>& Sources::sdk_files() {
 std::string Sources::respell(const std::string& spelling) {
   const bool may_be_toolkit = tree::may_be_toolkit_spelling(spelling);
   for (std::string ending = "/" + spelling; !ending.empty(); ending.erase(0, ending.find('/', 1))) {
+    // A name alone says too little, unless that is all that the source gave.
+    if (!may_be_toolkit && ending.rfind('/') == 0 && ending.size() <= spelling.size()) break;
     const auto ours =
         std::ranges::find_if(sdk_files(), [&](const std::string& file) { return file.ends_with(ending); });
     if (ours != sdk_files().end()) return *ours;
-    if (!may_be_toolkit) break;
   }
   const bool is_kernel_library =
       spelling.starts_with("tiling/") || spelling.starts_with("lib/") || spelling.starts_with("adv_api/");

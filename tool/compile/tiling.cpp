@@ -11,7 +11,8 @@ bool is_tiling(std::string_view head, std::string_view parameters, std::string_v
   if (mentions(parameters, "Infer") || mentions(head, "auto") || mentions(head, "constexpr")) return false;
   const bool takes_context =
       mentions(parameters, "TilingContext") || mentions(parameters, "TilingParseContext");
-  if (takes_context) return !mentions(parameters, "=");
+  // One that takes a tiling function may register it while the library loads.
+  if (takes_context) return !mentions(parameters, "=") && parameters.find('(', 1) == kNowhere;
   return !mentions(body, "Infer") &&
          (find_identifier(body, "AscendC") != kNowhere || mentions(body, "matmul_tiling::"));
 }

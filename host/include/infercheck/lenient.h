@@ -36,9 +36,16 @@ using std::unique_ptr;
 using std::vector;
 // NOLINTEND(misc-unused-using-decls)
 
-// GCC counts in bytes from a `void*`. A copy of the source has `p + Bytes() + n` in place of `p + n`.
+// For the compiler's copy of a source, in which what only GCC accepts is written otherwise.
 namespace infercheck::host {
 
+/// In place of the initialiser of an array of variable length.
+template <typename T>
+void fill(T* array, std::initializer_list<std::decay_t<T>> values) {
+  for (const T& value : values) *array++ = value;
+}
+
+/// GCC counts in bytes from a `void*`: `p + n` becomes `p + Bytes() + n`.
 struct Bytes {};
 
 template <typename Void>
