@@ -68,6 +68,19 @@ TEST_F(Change, AnotherOperatorsSourceReachesThoseThatBorrowFromIt) {
   EXPECT_EQ(reached_by("Exp/op_host/body.cpp"), "AbsExpNeg");
 }
 
+TEST_F(Change, ANameReachesOnlyThoseThatCouldTakeItFromAnotherSource) {
+  add_operator("Abs",
+               "extern const int kLimit;\nstruct Own { void Init(); };\nstatic int Check(int);\nint F() { "
+               "int Lent(int); return Lent(1); }");
+  const auto reached_by_code = [&](const std::string& code) {
+    folder_.write("Exp/op_host/body.cpp", code);
+    return reached_by("Exp/op_host/body.cpp");
+  };
+  EXPECT_EQ(reached_by_code("void Other::Init() {}\nint Check(int) {}\nstatic int Lent(int) {}"), "Exp");
+  for (const char* code : {"extern const int kLimit = 8;", "void Own::Init() {}", "int Lent(int) {}"})
+    EXPECT_EQ(reached_by_code(code), "AbsExp") << code;
+}
+
 TEST_F(Change, AnOpHostFolderDoesNotHideSharedCode) {
   folder_.write("common/src/op_host/util.cpp", "");
   EXPECT_EQ(reached_by("common/src/op_host/util.cpp"), "AbsExpNeg");

@@ -27,6 +27,21 @@ std::size_t count_faults(const std::variant<Plugin, BuildFailure>& built) {
   return plugin == nullptr ? SIZE_MAX : plugin->omissions.size() + (plugin->lacks_definition ? 1 : 0);
 }
 
+/// Whether code beside inference may be what needs a missing symbol or a broken helper. The compiler deals
+/// with an error in the source itself.
+bool may_be_mended_by_slicing(const tree::Operator& op, const BuildFailure* failure) {
+  std::vector<fs::path> files = {op.source};
+  if (failure != nullptr) {
+    if (failure->kind == Aspect::machine || (failure->file == op.source && failure->line > 0)) return false;
+    files.push_back(failure->file);
+  }
+  append(files, op.companions);
+  append(files, op.definitions);
+  return std::ranges::any_of(files, [](const fs::path& file) {
+    return has_other_business(blank_comments(system::read_bytes(file)));
+  });
+}
+
 }  // namespace
 
 struct Builder::State {
@@ -158,16 +173,6 @@ struct Builder::State {
     return plugin;
   }
 
-  /// Whether code beside inference may be what needs a symbol or a helper.
-  static bool shares_its_files(const tree::Operator& op) {
-    std::vector<fs::path> files = {op.source};
-    append(files, op.companions);
-    append(files, op.definitions);
-    return std::ranges::any_of(files, [](const fs::path& file) {
-      return has_other_business(blank_comments(system::read_bytes(file)));
-    });
-  }
-
   std::shared_ptr<tree::FileIndex> index;
   Compiler compiler;
   HelperSearch helpers;
@@ -190,15 +195,9 @@ std::variant<Plugin, BuildFailure> Builder::build(const tree::Operator& op, Flav
   }
   auto whole = state_->build(op, flavour, false);
   const auto* failure = std::get_if<BuildFailure>(&whole);
-  const std::size_t whole_faults = count_faults(whole);
-  if (whole_faults == 0 || (failure != nullptr && failure->kind == Aspect::machine)) return whole;
-  // The compiler has tried that already, if the fault is in the source itself.
-  if (failure != nullptr && failure->file == op.source && failure->line > 0) return whole;
-  if (!State::shares_its_files(op) &&
-      (failure == nullptr || !has_other_business(blank_comments(system::read_bytes(failure->file)))))
-    return whole;
+  if (count_faults(whole) == 0 || !may_be_mended_by_slicing(op, failure)) return whole;
   auto sliced = state_->build(op, flavour, true);
-  if (count_faults(sliced) >= whole_faults)
+  if (count_faults(sliced) >= count_faults(whole))
     return failure != nullptr && failure->kind == Aspect::link ? sliced : whole;
   if (failure != nullptr)
     std::get<Plugin>(sliced).remarks.push_back(

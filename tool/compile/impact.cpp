@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/cxx/source.h"
+#include "core/cxx/top_level.h"
 #include "core/error.h"
 #include "core/text/spelling.h"
 #include "tool/compile/helpers.h"
@@ -11,6 +12,22 @@
 #include "tool/tree/paths.h"
 
 namespace infercheck::compile {
+
+namespace {
+
+/// The `f` of each `T f(...);` in a function's body. Most are variables, and some declare a function.
+void add_local_declarations(std::string_view body, std::set<std::string>& names) {
+  for (std::size_t at = 0; (at = body.find('(', at + 1)) != kNowhere;) {
+    const std::string_view name = last_word(body.substr(0, at));
+    const std::string_view before = trim_code(body.substr(0, name.data() - body.data()));
+    const bool follows_type =
+        !name.empty() && !before.empty() && !before.ends_with("return") && !before.ends_with("->") &&
+        (is_name_character(before.back()) || mentions("*&>", before.substr(before.size() - 1)));
+    if (follows_type && comes_next(body, find_closing_bracket(body, at) + 1, ';')) names.emplace(name);
+  }
+}
+
+}  // namespace
 
 Impact::Impact(const tree::Tree& tree, Sources& sources, Project& project)
     : index_(*tree.index), root_(tree.root), sources_(sources), project_(project) {
@@ -26,23 +43,29 @@ const std::string& Impact::real_path(const std::string& file) {
   });
 }
 
-const Impact::Functions& Impact::functions(const std::string& file) {
-  return functions_.get(file, [&] {
-    const std::string code(
-        trim_code(tree::is_file(file) ? blank_comments_and_literals(system::read_text(file)) : ""));
-    Functions found;
-    for (std::size_t at = 0; at < code.size();) {
-      const std::string_view word = next_word(code, at);
-      const std::size_t next = skip_blanks(code, at);
-      found.is_open |= (word == "extern" || word == "include") && is_name_character(code[next]);
-      if (code[next] != '(') continue;
-      const std::string_view before = trim_code(std::string_view(code).substr(0, at - word.size()));
-      if (before.empty() || before.ends_with("->") || last_word(before) == "return" ||
-          last_word(before) == "else" ||
-          !(is_name_character(before.back()) || mentions("*&>:", before.substr(before.size() - 1))))
-        continue;
-      const std::size_t end = code.find_first_of(";{", find_closing_bracket(code, next));
-      if (end != std::string::npos) (code[end] == ';' ? found.declared : found.defined).emplace(word);
+const Impact::Names& Impact::names_in(const std::string& file) {
+  return names_.get(file, [&] {
+    const std::string with_directives =
+        tree::is_file(file) ? blank_comments_and_literals(system::read_text(file)) : "";
+    const std::string code = blank_directives(with_directives);
+    Names found{.is_open = has_computed_include(with_directives)};
+    for (const TopLevel& it : split_top_level(code)) {
+      const bool is_extern = find_identifier(it.text, "extern") != kNowhere;
+      const bool is_function = it.kind == TopLevel::Kind::function;
+      const bool is_prototype = it.kind == TopLevel::Kind::other && (is_extern || mentions(it.text, "("));
+      found.is_open |= is_function && find_identifier(it.text, "extern", it.text.find('{')) != kNowhere;
+      if (is_function) add_local_declarations(it.text.substr(it.text.find('{')), found.declared);
+      if (it.is_internal && it.qualifier.empty()) continue;
+      const auto add = [&](std::set<std::string>& names) {
+        for (const std::string_view name : it.names) names.emplace(name);
+        if (it.names.empty()) names.emplace("operator");
+        if (!it.qualifier.empty()) names.emplace(it.qualifier);
+      };
+      // A class stands for its members.
+      if (is_prototype || it.kind == TopLevel::Kind::type) add(found.declared);
+      const bool is_variable = it.kind == TopLevel::Kind::other &&
+                               (is_extern || !it.qualifier.empty() || !it.text.starts_with("const"));
+      if (is_function || (is_variable && !it.text.starts_with("using"))) add(found.defined);
     }
     return found;
   });
@@ -118,13 +141,12 @@ bool Impact::touches(const std::string& file, const std::string& changed) {
   };
   if (std::ranges::any_of(sources_.file(file).includes, may_mean_it)) return true;
   const std::string& owner = owner_of(file);
-  if (!owner.empty() && (functions(file).is_open || (tree::is_code(changed) && owner_of(changed) == owner)))
+  if (!owner.empty() && (names_in(file).is_open || (tree::is_code(changed) && owner_of(changed) == owner)))
     return true;
-  // A function can be taken from another operator's folder with no header from there.
+  // A function or a variable can be taken from another operator's folder with no header from there.
   return tree::is_source(changed) &&
-         std::ranges::any_of(functions(changed).defined, [&](const std::string& name) {
-           return functions(file).declared.contains(name);
-         });
+         std::ranges::any_of(names_in(changed).defined,
+                             [&](const std::string& name) { return names_in(file).declared.contains(name); });
 }
 
 bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& changed) try {

@@ -20,15 +20,15 @@ class Impact {
   bool reaches(const tree::Operator& op, const std::vector<fs::path>& changed);
 
  private:
-  /// Names that seem to be those of functions.
-  struct Functions {
+  /// What a file may take from other sources, and give to them.
+  struct Names {
     std::set<std::string> declared;
     std::set<std::string> defined;
-    /// It has an `extern` variable or an `#include MACRO`, which may lead anywhere.
+    /// It has an `extern` inside a function or an `#include MACRO`, which may lead anywhere.
     bool is_open = false;
   };
 
-  const Functions& functions(const std::string& file);
+  const Names& names_in(const std::string& file);
   const std::vector<std::string>& files_of(const std::string& source);
   const std::string& real_path(const std::string& file);
   const std::string& owner_of(const std::string& file);
@@ -41,7 +41,7 @@ class Impact {
   Sources& sources_;
   Project& project_;
   std::set<std::string> operator_folders_;
-  system::Memo<Functions> functions_;
+  system::Memo<Names> names_;
   system::Memo<std::vector<std::string>> files_;
   system::Memo<std::string> real_paths_;
   system::Memo<std::string> owners_;
