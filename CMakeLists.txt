@@ -19,6 +19,7 @@ add_subdirectory(properties)
 
 if(INFERCHECK_BUILD_TOOL)
   add_subdirectory(fuzz)
+  add_subdirectory(harness)
   add_subdirectory(tool)
 endif()
 

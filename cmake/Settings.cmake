@@ -24,7 +24,7 @@ set(INFERCHECK_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(INFERCHECK_LIBEXEC_DIR "${PROJECT_BINARY_DIR}/libexec/infercheck")
 set(INFERCHECK_SHARE_DIR "${PROJECT_BINARY_DIR}/share/infercheck")
 file(MAKE_DIRECTORY "${INFERCHECK_SHARE_DIR}")
-foreach(folder IN ITEMS host ops corpus)
+foreach(folder IN ITEMS host harness ops corpus)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${INFERCHECK_SHARE_DIR}/${folder}" SYMBOLIC)
 endforeach()
 # The headers that a user's model is compiled against.

@@ -27,6 +27,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {Aspect::wrong_dtype, Law::reference, "", " dtype"},
     {Aspect::rejection, Law::reference, "rejects"},
     {Aspect::no_completion, Law::precise, "no valid completion"},
+    {Aspect::failed_test, Law::expectation, "test "},
     {Aspect::compile, Law::checked, "compile"},
     {Aspect::link, Law::checked, "link"},
     {Aspect::load, Law::checked, "load"},
@@ -35,6 +36,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {Aspect::nothing_accepted, Law::checked, "nothing accepted"},
     {Aspect::unreached, Law::checked, "unreached "},
     {Aspect::machine, Law::checked, "machine"},
+    {Aspect::test_not_run, Law::checked, "test not run: "},
     {Aspect::not_fuzzed, Law::checked, "not fuzzed"},
     {Aspect::not_compared, Law::checked, "not compared"},
 });

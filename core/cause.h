@@ -22,6 +22,7 @@ enum class Aspect {
   wrong_shape,
   wrong_dtype,
   no_completion,
+  failed_test,
   // Why an operator is not fully checked.
   compile,
   link,
@@ -31,6 +32,7 @@ enum class Aspect {
   nothing_accepted,
   unreached,
   machine,  ///< It is reported as a problem of the run, never as a finding.
+  test_not_run,
   not_fuzzed,
   not_compared,
 };

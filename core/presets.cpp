@@ -34,6 +34,18 @@ DType preset_dtype(const Signature& signature, const Case& c, std::size_t port) 
   return declared.empty() ? DType::float32 : declared[0];
 }
 
+DType usual_dtype(DTypeSet allowed) {
+  return allowed.empty() || allowed.contains(DType::float16) ? DType::float16 : allowed[0];
+}
+
+Tensor placeholder_for(const Port& port) {
+  Tensor tensor{.dtype = usual_dtype(port.dtypes), .shape = {1}};
+  if (port.data_dependent && kIntegerDTypes.contains(tensor.dtype)) tensor.ints = {1};
+  if (port.data_dependent && kFloatDTypes.contains(tensor.dtype)) tensor.floats = {1};
+  tensor.constant = !tensor.ints.empty() || !tensor.floats.empty();
+  return tensor;
+}
+
 Format preset_format(const Case& c, std::size_t port) {
   if (c.outputs[port].format) return *c.outputs[port].format;
   for (const List<Tensor>& instances : c.inputs) {

@@ -16,4 +16,10 @@ DType preset_dtype(const Signature& signature, const Case& c, std::size_t port);
 /// An output's format before inference. Unless the case says, it is the first input format other than ND.
 Format preset_format(const Case& c, std::size_t port);
 
+/// float16 if that is allowed, and else the first of them. An empty set allows any.
+DType usual_dtype(DTypeSet allowed);
+
+/// What `_` stands for in the case text: one element, which is the constant 1 where values can be read.
+Tensor placeholder_for(const Port& port);
+
 }  // namespace infercheck

@@ -17,6 +17,11 @@ struct CaseLine {
   std::string text;
   /// For a row of a `tests/st` CSV file: its column names and cells in turn, and `text` is its name.
   std::vector<std::string> cells;
+  /// For a call that one of the tree's tests makes: the test's name.
+  std::string test;
+
+  /// Whether it was written for another purpose, so that a search may take it or leave it.
+  bool only_advises() const { return !cells.empty() || !test.empty(); }
 };
 
 /// The lines of a `.cases` file (UTF-8, any line ending) that are not blank or a comment.

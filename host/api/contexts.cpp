@@ -1,15 +1,11 @@
+#include <algorithm>
 #include <cstring>
 
 #include "exe_graph/runtime/infer_datatype_context.h"
 #include "exe_graph/runtime/infer_shape_range_context.h"
-#include "host/runtime/call.h"
-#include "host/runtime/outputs.h"
-#include "host/runtime/site.h"
 
 namespace gert {
 namespace {
-
-using infercheck::host::running_call;
 
 // A tensor starts with its shape, so a range of tensors is a range of shapes.
 const Range<Shape>* as_shapes(const TensorRange* range) {
@@ -46,12 +42,23 @@ Tensor::Tensor(const StorageShape& shape, const StorageFormat& format, TensorPla
   data_.placement_ = placement;
 }
 
+std::unique_ptr<uint8_t[]> Tensor::CreateFollowing(int64_t elements, ge::DataType dtype, size_t& total_size) {
+  return CreateFollowing(dtype, std::max<int64_t>(ge::GetSizeInBytes(elements, dtype), 0), total_size);
+}
+
+std::unique_ptr<uint8_t[]> Tensor::CreateFollowing(ge::DataType dtype, size_t bytes, size_t& total_size) {
+  total_size = sizeof(Tensor) + bytes;
+  auto block = std::make_unique<uint8_t[]>(total_size);
+  (new (block.get()) Tensor({}, {}, kFollowing, dtype, nullptr))->SetSize(bytes);
+  return block;
+}
+
 CompileTimeTensorDesc* ComputeNodeInfo::MutableOutputTdInfo(size_t index) const {
-  return view_->outputs->desc(index);
+  return index < view_->output_count ? &view_->outputs->desc(index) : nullptr;
 }
 
 ge::DataType InferDataTypeContext::GetInputDataType(size_t index) const {
-  return index < node_.view_->input_count ? node_.view_->inputs[index].GetDataType() : ge::DT_UNDEFINED;
+  return index < node_.view_->input_count ? node_.view_->input_descs[index].GetDataType() : ge::DT_UNDEFINED;
 }
 ge::DataType InferDataTypeContext::GetDynamicInputDataType(size_t port, size_t nth) const {
   return GetInputDataType(IndexOf(port, nth));
@@ -64,20 +71,17 @@ ge::DataType InferDataTypeContext::GetRequiredInputDataType(size_t port) const {
 }
 
 ge::DataType InferDataTypeContext::GetOutputDataType(size_t index) const {
-  if (index >= node_.view_->output_count) return ge::DT_UNDEFINED;
-  const std::optional<infercheck::DType> dtype = running_call.outcome->outputs[index].dtype;
-  return dtype ? static_cast<ge::DataType>(*dtype) : GetOutputDesc(index)->GetDataType();
+  return index < node_.view_->output_count ? node_.view_->outputs->dtype(index) : ge::DT_UNDEFINED;
 }
 
 ge::graphStatus InferDataTypeContext::SetOutputDataType(size_t index, ge::DataType dtype) {
   if (index >= node_.view_->output_count) return ge::GRAPH_FAILED;
-  running_call.outcome->outputs[index].dtype = static_cast<infercheck::DType>(dtype);
-  running_call.outcome->writes[index].dtype = infercheck::host::current_site();
+  node_.view_->outputs->set_dtype(index, dtype);
   return ge::GRAPH_SUCCESS;
 }
 
 const TensorRange* InferShapeRangeContext::GetInputTensorRange(size_t index) const {
-  return index < node_.view_->input_count ? node_.view_->input_ranges + index : nullptr;
+  return index < node_.view_->tensor_count ? node_.view_->input_ranges + index : nullptr;
 }
 const TensorRange* InferShapeRangeContext::GetDynamicInputTensorRange(size_t port, size_t nth) const {
   return GetInputTensorRange(IndexOf(port, nth));

@@ -86,6 +86,12 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
   return 0;
 }
 
+void PlatformInfoManager::SetOptionalCompilationInfo(const OptionalInfo& info) {
+  if (infercheck::host::taking_notes) infercheck::host::unsupported();
+  const std::string& short_name = platform_info_map_[info.soc_version].str_info.short_soc_version;
+  infercheck::host::chip_of_tests = short_name.empty() ? info.soc_version : short_name;
+}
+
 bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) {
   if (section != "version" || (key != "SoC_version" && key != "Short_SoC_version")) return false;
   value = read_chip();

@@ -10,6 +10,7 @@ namespace infercheck::host {
 
 bool taking_notes = false;
 CallState running_call;
+std::string chip_of_tests;
 
 namespace {
 

@@ -36,6 +36,9 @@ struct CallState {
 
 extern CallState running_call;
 
+/// The chip that a tree's test has chosen; empty if none has.
+extern std::string chip_of_tests;
+
 /// Forgets the running call, which may have been abandoned, so that no hook reaches its outcome.
 void end_call();
 

@@ -49,7 +49,7 @@ bool Inputs::lay_out(const Case& c, std::int64_t poison) {
       ++index;
     }
   }
-  view_.input_count = index;
+  view_.input_count = view_.tensor_count = index;
   running_call.inputs = {tensors_.data(), index};
   running_call.inputs_changed = &stale_;
   stale_ = false;
@@ -64,8 +64,10 @@ void Inputs::grow(std::size_t count) {
     tensors_.resize(count);
     // A moved shape keeps only its dims, so the tensors that are already laid out need their poison again.
     for (std::size_t index = 0; index < clean_; ++index) refill(tensors_[index]);
+    addresses_.clear();
+    for (const gert::Tensor& tensor : tensors_) addresses_.push_back(&tensor);
   }
-  view_.inputs = tensors_.data();
+  view_.inputs = addresses_.data();
   view_.input_descs = descs_.data();
   for (; clean_ < count; ++clean_) {
     tensors_[clean_].MutableOriginShape().rank_ = 0;

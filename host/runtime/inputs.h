@@ -30,6 +30,7 @@ class Inputs {
   std::vector<gert::AnchorInstanceInfo> ports_;
   /// Unless `stale_` is set, each of the first `clean_` holds `poison_` in every slot past its rank.
   std::vector<gert::Tensor> tensors_;
+  std::vector<const gert::Tensor*> addresses_;
   std::size_t clean_ = 0;
   std::int64_t poison_ = 0;
   bool stale_ = false;

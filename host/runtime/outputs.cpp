@@ -2,6 +2,7 @@
 
 #include "core/presets.h"
 #include "host/runtime/call.h"
+#include "host/runtime/site.h"
 
 namespace infercheck::host {
 
@@ -98,8 +99,7 @@ bool Outputs::read_ranges(Outcome& outcome) const {
   return true;
 }
 
-gert::CompileTimeTensorDesc* Outputs::desc(std::size_t index) {
-  if (index >= view_.output_count) return nullptr;
+gert::CompileTimeTensorDesc& Outputs::desc(std::size_t index) {
   if (taking_notes) running_call.outcome->notes.read_output_preset = true;
   if (!has_descs_) {
     descs_.clear();
@@ -110,7 +110,17 @@ gert::CompileTimeTensorDesc* Outputs::desc(std::size_t index) {
     }
     has_descs_ = true;
   }
-  return &descs_[index];
+  return descs_[index];
+}
+
+ge::DataType Outputs::dtype(std::size_t index) {
+  const std::optional<DType> set = running_call.outcome->outputs[index].dtype;
+  return set ? static_cast<ge::DataType>(*set) : desc(index).GetDataType();
+}
+
+void Outputs::set_dtype(std::size_t index, ge::DataType dtype) {
+  running_call.outcome->outputs[index].dtype = static_cast<DType>(dtype);
+  running_call.outcome->writes[index].dtype = current_site();
 }
 
 }  // namespace infercheck::host

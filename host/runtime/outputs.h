@@ -9,7 +9,7 @@
 namespace infercheck::host {
 
 /// A node's outputs: their state before each function, and the reading of its answer.
-class Outputs {
+class Outputs final : public OutputDetails {
  public:
   Outputs(const Signature& signature, NodeView& view);
 
@@ -25,7 +25,9 @@ class Outputs {
   bool read_ranges(Outcome& outcome) const;
 
   /// The presets are worked out on the first request, which needs the case to be alive.
-  gert::CompileTimeTensorDesc* desc(std::size_t index);
+  gert::CompileTimeTensorDesc& desc(std::size_t index) override;
+  ge::DataType dtype(std::size_t index) override;
+  void set_dtype(std::size_t index, ge::DataType dtype) override;
   /// Each function has descriptors of its own.
   void forget_descs() { has_descs_ = false; }
 

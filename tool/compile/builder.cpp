@@ -46,7 +46,10 @@ bool may_be_mended_by_slicing(const tree::Operator& op, const BuildFailure* fail
 
 struct Builder::State {
   State(std::shared_ptr<tree::FileIndex> files, const BuildOptions& options)
-      : index(std::move(files)), compiler(*index, options), helpers(*index, compiler) {}
+      : index(std::move(files)),
+        compiler(*index, options),
+        helpers(*index, compiler, "host_symbols.txt"),
+        test_helpers(*index, compiler, "tester_symbols.txt") {}
 
   std::string from_root(const fs::path& file) const { return file.lexically_relative(index->root()); }
 
@@ -173,9 +176,16 @@ struct Builder::State {
     return plugin;
   }
 
+  std::variant<fs::path, BuildFailure> build_test(const fs::path& file, SourceRole role) {
+    Objects objects = {&compiler.compile({file, Flavour::check, role})};
+    if (auto failure = test_helpers.complete(objects, Flavour::check, false, role)) return *failure;
+    return compiler.link(objects, Flavour::check);
+  }
+
   std::shared_ptr<tree::FileIndex> index;
   Compiler compiler;
   HelperSearch helpers;
+  HelperSearch test_helpers;
   std::once_flag impact_made;
   std::optional<Impact> impact;
 };
@@ -203,6 +213,14 @@ std::variant<Plugin, BuildFailure> Builder::build(const tree::Operator& op, Flav
     std::get<Plugin>(sliced).remarks.push_back(
         "only what inference uses is built, since the rest does not link: " + failure->message);
   return sliced;
+}
+
+std::variant<fs::path, BuildFailure> Builder::build_test(const fs::path& file) {
+  auto with_ours = state_->build_test(file, SourceRole::test);
+  if (std::holds_alternative<fs::path>(with_ours)) return with_ours;
+  // A tree's helpers may have grown beyond those that ours stand for.
+  auto with_its_own = state_->build_test(file, SourceRole::bare_test);
+  return std::holds_alternative<fs::path>(with_its_own) ? with_its_own : with_ours;
 }
 
 bool Builder::may_depend_on(const tree::Tree& tree, const tree::Operator& op,

@@ -70,6 +70,9 @@ class Builder {
   /// our own headers do not compile, or the run is interrupted.
   std::variant<Plugin, BuildFailure> build(const tree::Operator& op, Flavour flavour);
 
+  /// A GoogleTest file as a library for the tester. It holds no operator.
+  std::variant<fs::path, BuildFailure> build_test(const fs::path& file);
+
   /// Whether these edited, added or deleted files (absolute paths) can have changed the operator's plugin. It
   /// compiles nothing, and errs towards yes. Case files and `infercheck.toml` are no part of a plugin.
   bool may_depend_on(const tree::Tree& tree, const tree::Operator& op, const std::vector<fs::path>& changed);

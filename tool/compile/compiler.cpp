@@ -120,6 +120,17 @@ std::string Compiler::alias_of(const std::string& path) const {
 Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) const {
   Arguments arguments = common_flags_;
   if (role == SourceRole::definition) return arguments;
+  if (is_test(role)) {
+    for (const std::string& folder : test_include_dirs())
+      arguments.insert(arguments.begin() + 3, "-I" + folder);
+    // The red zones tell how many values a test's constant really has. The trees' builds open private
+    // members.
+    append(arguments, {"-O0", "-fsanitize=address", "-fsanitize-address-use-after-return=never",
+                       "-fno-sanitize-address-use-odr-indicator", "-fno-sanitize-address-use-after-scope",
+                       "-mllvm", "-asan-instrument-reads=0", "-mllvm", "-asan-instrument-writes=0", "-mllvm",
+                       "-asan-globals=0", "-fno-access-control"});
+    return arguments;
+  }
   if (role == SourceRole::model) {
     // Optimised, it seldom calls the instrumented copies of the inline functions that it shares.
     append(arguments, {"-std=c++20", "-O1", "-DNDEBUG", "-I" + (system::share_dir() / "include").string()});
@@ -159,13 +170,14 @@ cache::Record Compiler::run_clang(Arguments arguments, const std::string& source
   return record;
 }
 
-const cache::Record& Compiler::prelude(Flavour flavour) {
-  Arguments arguments = flags(flavour, SourceRole::inference);
+const cache::Record& Compiler::prelude(Flavour flavour, bool is_for_tests) {
+  Arguments arguments = flags(flavour, is_for_tests ? SourceRole::test : SourceRole::inference);
   append(arguments, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-x", "c++-header"});
   const std::string key = key_of(arguments, "prelude");
   return records_.get(key, [&] {
     if (std::optional<cache::Record> cached = load_current(key)) return *cached;
-    const std::string header = host_ / "include/infercheck/prelude.h";
+    const std::string header = is_for_tests ? test_include_dirs()[0] + "/infercheck/test_prelude.h"
+                                            : (host_ / "include/infercheck/prelude.h").string();
     cache::Record record;
     try {
       record = run_clang(arguments, header, cache_.scratch(key + ".pch"), BuildOptions().compile_seconds);
@@ -228,6 +240,19 @@ cache::Record Compiler::compile_unit(const Unit& unit, const Texts& texts, const
   return record;
 }
 
+std::string Compiler::declare_any_values(const Unit& unit) {
+  std::set<std::string> spaces;
+  for (const std::string& file : unit.files) {
+    const std::vector<std::string>& named = sources_.file(file).value_namespaces;
+    spaces.insert(named.begin(), named.end());
+  }
+  const std::string alias = "using AnyValue = ::infercheck::harness::AttributeValue;";
+  std::string argument = "-DINFERCHECK_ANY_VALUES=" + alias;
+  for (const std::string& space : spaces)
+    argument.append("namespace ").append(space).append("{").append(alias).append("}");
+  return argument;
+}
+
 const cache::Record& Compiler::try_recipe(const Request& request, const Unit& unit, const Recipe& recipe) {
   const auto& [source, flavour, role, macro, is_sliced, wanted] = request;
   Texts texts = recipe.edits;
@@ -240,14 +265,17 @@ const cache::Record& Compiler::try_recipe(const Request& request, const Unit& un
              !shortened.empty()) {
     texts[source] = shortened;
   }
+  for (const auto& [file, stand_in] : unit.replaced) texts[file] = "#include \"" + stand_in + "\"\n";
   // The command line's macros come later, and so win.
   Arguments arguments = flags(flavour, role);
   arguments.insert(arguments.begin() + 2, recipe.arguments.begin(), recipe.arguments.end());
   for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
   if (!macro.empty()) arguments.push_back("-D" + macro);
+  if (role == SourceRole::test) arguments.push_back(declare_any_values(unit));
   const bool is_newer = std::ranges::count(recipe.arguments, "-std=c++20") > 0;
   if (is_newer) arguments.insert(arguments.begin() + 2, "--include=infercheck/prelude.h");
-  const std::string precompiled = role == SourceRole::model || is_newer ? "" : prelude(flavour).product;
+  const std::string precompiled =
+      role == SourceRole::model || is_newer ? "" : prelude(flavour, is_test(role)).product;
   const std::string key = key_of(arguments, describe(unit, texts) + precompiled);
   // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
   if (!precompiled.empty())
@@ -276,7 +304,9 @@ Object Compiler::make_object(const std::string& source, const cache::Record& rec
 
 Object Compiler::compile_with_repairs(const Request& request) {
   const SourceFlags& own = project_.flags_of(request.source);
-  Recipe recipe{.headers = {own.include_dirs}, .arguments = own.arguments, .is_sliced = request.is_sliced};
+  Recipe recipe{.headers = {.include_dirs = own.include_dirs, .role = request.role},
+                .arguments = own.arguments,
+                .is_sliced = request.is_sliced};
   // The failure to report: the last, before any guess at a header and any header that was made up.
   std::optional<std::pair<Diagnostic, Unit>> failure;
   bool is_settled = false;
@@ -287,8 +317,10 @@ Object Compiler::compile_with_repairs(const Request& request) {
     } catch (const Error& unreadable) {
       throw Mishap{unreadable.what()};
     }
-    recipe.is_sliced |= attempt == 0 && tiles_on_load(system::read_bytes(request.source));
-    if (recipe.is_sliced) append(unit.missing, std::exchange(unit.unfound, {}));
+    recipe.is_sliced |=
+        attempt == 0 && !is_test(request.role) && tiles_on_load(system::read_bytes(request.source));
+    // Tests include much that they do not use.
+    if (recipe.is_sliced || is_test(request.role)) append(unit.missing, std::exchange(unit.unfound, {}));
     const cache::Record& record = try_recipe(request, unit, recipe);
     Object object = make_object(request.source, record);
     object.remarks = recipe.remarks;

@@ -27,12 +27,6 @@ struct Object {
   std::vector<std::string> remarks;
 };
 
-enum class SourceRole {
-  inference,   ///< Code under test.
-  definition,  ///< An OpDef, which runs once and needs no instrumentation.
-  model,       ///< A user's model: C++20 against our own headers, not instrumented.
-};
-
 struct Request {
   std::string source;
   Flavour flavour;
@@ -62,7 +56,8 @@ class Compiler {
   using Arguments = std::vector<std::string>;
 
   Arguments flags(Flavour flavour, SourceRole role) const;
-  const cache::Record& prelude(Flavour flavour);
+  const cache::Record& prelude(Flavour flavour, bool is_for_tests);
+  std::string declare_any_values(const Unit& unit);
   Object compile_with_repairs(const Request& request);
   const cache::Record& try_recipe(const Request& request, const Unit& unit, const Recipe& recipe);
   Object make_object(const std::string& source, const cache::Record& record) const;

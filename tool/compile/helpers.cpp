@@ -90,10 +90,12 @@ std::optional<std::vector<std::string>> HelperSearch::candidates(const std::stri
 std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std::string& symbol,
                                                                       const Object& user, Request request) {
   const std::string name = unqualified_name(symbol);
+  const SourceRole test_role = request.role;
   for (int step = 0; const auto sources = candidates(name, user, step); ++step) {
     for (const std::string& source : *sources) {
       if (source == user.source) continue;
       request.source = source;
+      request.role = tree::is_in_tests(source, index_.root()) ? test_role : SourceRole::inference;
       const Object& object = compiler_.compile(request);
       if (object.symbols.defines(symbol)) return &object;
       // Going on could put a namesake's function in place of the broken one.
@@ -105,9 +107,9 @@ std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std:
 }
 
 std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& objects, Flavour flavour,
-                                                   bool is_sliced) {
+                                                   bool is_sliced, SourceRole test_role) {
   const std::size_t own = objects.size();
-  Request request{.flavour = flavour, .is_sliced = is_sliced};
+  Request request{.flavour = flavour, .role = test_role, .is_sliced = is_sliced};
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Object& user = *objects[i];
     if (user.failure) return user.failure;

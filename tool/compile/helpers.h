@@ -14,11 +14,14 @@ std::vector<std::string> sources_named_like(const std::vector<std::string>& head
 /// Finds the sources that define what an operator's own files only declare. Threads may share it.
 class HelperSearch {
  public:
-  HelperSearch(tree::FileIndex& index, Compiler& compiler) : index_(index), compiler_(compiler) {}
+  /// `symbols` is as for WorkerSymbols.
+  HelperSearch(tree::FileIndex& index, Compiler& compiler, const std::string& symbols)
+      : index_(index), compiler_(compiler), worker_(symbols) {}
 
   /// Appends objects until none needs a symbol that neither they nor a worker have. If `is_sliced`, each has
-  /// only what the others use.
-  std::optional<BuildFailure> complete(std::vector<const Object*>& objects, Flavour flavour, bool is_sliced);
+  /// only what the others use. A helper among the tests is compiled as `test_role`.
+  std::optional<BuildFailure> complete(std::vector<const Object*>& objects, Flavour flavour, bool is_sliced,
+                                       SourceRole test_role = SourceRole::inference);
 
  private:
   std::variant<const Object*, BuildFailure> find_provider(const std::string& symbol, const Object& user,

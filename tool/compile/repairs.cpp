@@ -137,7 +137,7 @@ bool Repairs::slice(const Diagnostic& error, const Unit& unit, Recipe& recipe) {
       !error.lacking_header.empty() || is_host_gap(error, unit) ||
       (!error.lacking_name.empty() && !unit.missing.empty()) ||
       has_other_business(from_root(error.file) + blank_comments(system::read_bytes(error.file)));
-  if (recipe.is_sliced || !may_lie_elsewhere) return false;
+  if (recipe.is_sliced || !may_lie_elsewhere || is_test(recipe.headers.role)) return false;
   recipe.is_sliced = true;
   recipe.remarks.push_back("only what inference uses is built, since the rest does not compile: " +
                            from_root(error.file) + ":" + std::to_string(error.line) + ": " + error.message);

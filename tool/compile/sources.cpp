@@ -1,6 +1,7 @@
 #include "tool/compile/sources.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/cxx/source.h"
 #include "core/error.h"
@@ -8,6 +9,7 @@
 #include "tool/system/files.h"
 #include "tool/system/installation.h"
 #include "tool/tree/paths.h"
+#include "tool/tree/tests.h"
 
 namespace infercheck::compile {
 namespace {
@@ -31,7 +33,25 @@ std::string find_in(const std::vector<std::string>& folders, const std::string& 
   return {};
 }
 
+/// Our header that a test gets for a file of this name; empty if there is none.
+std::string stand_in_for(std::string_view path, SourceRole role) {
+  static const std::string kNames = system::read_bytes(system::share_dir() / "harness/header_names.txt");
+  const std::string key = "\n" + std::string(tree::name_of(path)) + " ";
+  if (!is_test(role) || !mentions(kNames, key)) return {};
+  const std::size_t start = kNames.find(key) + key.size();
+  const std::string header = kNames.substr(start, kNames.find('\n', start) - start);
+  return role == SourceRole::bare_test && mentions(header, "/helpers/")
+             ? ""
+             : test_include_dirs()[0] + "/" + header;
+}
+
 }  // namespace
+
+const std::vector<std::string>& test_include_dirs() {
+  static const std::vector<std::string> kFolders = {fs::canonical(system::share_dir() / "harness/include"),
+                                                    system::share_dir() / "googletest"};
+  return kFolders;
+}
 
 std::string current_digest(const std::string& path) try {
   return tree::is_file(path) ? system::digest(system::read_bytes(path)) : "absent";
@@ -46,9 +66,12 @@ const SourceFile& Sources::file(const std::string& path) {
     const std::string shortened = tree::is_source(path) ? without_tiling_bodies(bytes) : "";
     const std::string text = system::decode_text(std::move(bytes));
     const std::string code = blank_comments(text);
-    return SourceFile{std::move(digest), find_includes(code),
-                      find_literals(shortened.empty() ? text : system::decode_text(shortened)), shortened,
-                      has_computed_include(code)};
+    return SourceFile{std::move(digest),
+                      find_includes(code),
+                      find_literals(shortened.empty() ? text : system::decode_text(shortened)),
+                      shortened,
+                      has_computed_include(code),
+                      tree::find_value_namespaces(code)};
   });
 }
 
@@ -90,9 +113,17 @@ std::string Sources::resolve(Unit& unit, const HeaderSearch& search, const Inclu
                              const std::string& includer) {
   const std::string& spelling = include.spelling;
   if (search.choices.contains(spelling)) return unit.searched[spelling] = search.choices.at(spelling);
-  const std::string& ours = sdk_headers_.get(spelling, [&] { return find_in(sdk_dirs_, spelling); });
+  const std::string& ours = sdk_headers_.get(spelling + char(is_test(search.role)), [&] {
+    const std::string for_tests = is_test(search.role) ? find_in(test_include_dirs(), spelling) : "";
+    return for_tests.empty() ? find_in(sdk_dirs_, spelling) : for_tests;
+  });
   if (!ours.empty()) {
     unit.sdk_headers[spelling] = ours;
+    return {};
+  }
+  if (const std::string stand_in = stand_in_for(spelling, search.role); !stand_in.empty()) {
+    unit.sdk_headers[spelling] = stand_in;
+    unit.respelled.push_back(spelling);
     return {};
   }
   const bool is_for_models = spelling.starts_with("reference/") || spelling.starts_with("core/");
@@ -125,6 +156,9 @@ void Sources::add_headers(Unit& unit, const HeaderSearch& search, const std::str
         is_absolute ? include.spelling : std::string(tree::parent_of(includer)) + "/" + include.spelling;
     if ((is_absolute || !include.angled) && tree::is_file(header)) {
       header = tree::tidy(header);
+      const std::string stand_in = stand_in_for(header, search.role);
+      if (!stand_in.empty() && tree::is_in_tests(header, index_.root()))
+        unit.replaced[std::exchange(header, "")] = stand_in;
     } else {
       // As with a list of include folders, one spelling means one header throughout a unit.
       const auto [decision, is_new] = decided.try_emplace(include.spelling);

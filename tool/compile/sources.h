@@ -18,6 +18,8 @@ struct SourceFile {
   /// What is compiled in place of a source that has tiling functions; otherwise empty.
   std::string without_tiling;
   bool has_computed_include = false;
+  /// For a test: the namespaces in which it may look for the helpers' AnyValue.
+  std::vector<std::string> value_namespaces;
 };
 
 /// A source with every header of the user's that it may include, under any condition.
@@ -34,7 +36,22 @@ struct Unit {
   std::map<std::string, std::string> sdk_headers;
   /// The spellings by which the compiler would not find ours.
   std::vector<std::string> respelled;
+  /// The tree's test helpers that it names by their paths, each with the header of ours that stands for it.
+  std::map<std::string, std::string> replaced;
 };
+
+enum class SourceRole {
+  inference,   ///< Code under test.
+  definition,  ///< An OpDef, which runs once and needs no instrumentation.
+  model,       ///< A user's model: C++20 against our own headers, not instrumented.
+  test,        ///< A GoogleTest file, with our fakers and executors in place of its tree's.
+  bare_test,   ///< The same with its tree's own, which are built on our context builders.
+};
+
+constexpr bool is_test(SourceRole role) { return role == SourceRole::test || role == SourceRole::bare_test; }
+
+/// Our headers for tests, and GoogleTest's.
+const std::vector<std::string>& test_include_dirs();
 
 /// Where a unit's headers are looked for, apart from the usual places.
 struct HeaderSearch {
@@ -44,6 +61,7 @@ struct HeaderSearch {
   tree::Reach toolkit_reach = tree::Reach::shared;
   /// By spelling. They come before all else.
   std::map<std::string, std::string> choices;
+  SourceRole role = SourceRole::inference;
 };
 
 /// Reads each file once, and decides which header each `#include` means. Threads may share it.

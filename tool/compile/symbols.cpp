@@ -55,7 +55,22 @@ bool Symbols::defines(const std::string& symbol) const {
   return std::ranges::binary_search(defined, std::hash<std::string_view>()(symbol));
 }
 
-WorkerSymbols::WorkerSymbols() : host_("\n" + system::read_bytes(system::share_dir() / "host_symbols.txt")) {}
+bool looks_outside(const std::filesystem::path& library) {
+  constexpr std::string_view kFunctions =
+      " getenv secure_getenv environ __environ open open64 openat __open_2 fopen fopen64 freopen opendir "
+      "access "
+      "stat stat64 lstat __xstat realpath readlink getcwd dlopen popen system fork socket syscall time clock "
+      "clock_gettime gettimeofday getrandom getpid getuid gethostname uname sysconf pthread_create ";
+  return std::ranges::any_of(read_symbols(library).needed, [&](const std::string& symbol) {
+    return mentions(kFunctions, " " + symbol + " ") ||
+           std::ranges::any_of(std::initializer_list{"fstream", "filebuf", "filesystem", "chrono",
+                                                     "random_device", "St6thread"},
+                               [&](const char* part) { return mentions(symbol, part); });
+  });
+}
+
+WorkerSymbols::WorkerSymbols(const std::string& list)
+    : host_("\n" + system::read_bytes(system::share_dir() / list)) {}
 
 bool WorkerSymbols::contains(const std::string& symbol) const {
   // The last four come from the linker.

@@ -18,10 +18,14 @@ struct Symbols {
 /// The global symbols of a 64-bit ELF object. Throws Error if it is not one.
 Symbols read_symbols(const std::filesystem::path& object);
 
+/// Whether the library calls something that tells it of the environment, files, the clock or chance.
+bool looks_outside(const std::filesystem::path& library);
+
 /// What a worker has for its plugins: the host, the sanitizers' runtime and the C and C++ libraries.
 class WorkerSymbols {
  public:
-  WorkerSymbols();
+  /// `list` names the file in the share folder that has the program's own.
+  explicit WorkerSymbols(const std::string& list);
   bool contains(const std::string& symbol) const;
 
  private:

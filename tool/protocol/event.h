@@ -85,7 +85,28 @@ struct Registered {
   bool more = false;
 };
 
+/// A call of a shape function by a test, as a line of a case file.
+struct TestCall {
+  std::string op;
+  std::string text;
+};
+
+struct TestResult {
+  enum class Verdict { passed, failed, skipped };
+
+  /// `Suite.Test`.
+  std::string name;
+  Verdict verdict = Verdict::passed;
+  /// Of the first failure, or else of the test. Relative to the root.
+  std::string file;
+  int line = 0;
+  std::string message;
+  std::vector<TestCall> calls;
+  /// An operator that it looked up in vain.
+  std::string unknown_op;
+};
+
 using Event = std::variant<Started, Done, Failure, UnreadableCase, TracedFinding, Answer, Replayed, Passes,
-                           Coverage, Seed, RedundantSeed, TracedDifference, Latency, Registered>;
+                           Coverage, Seed, RedundantSeed, TracedDifference, Latency, Registered, TestResult>;
 
 }  // namespace infercheck::protocol

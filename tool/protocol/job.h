@@ -25,6 +25,13 @@ enum class Task {
   cover,    ///< Give the cases that a search within the budget keeps, as seeds.
   census,   ///< Say what `library` registers.
   time,     ///< For the timer: the latency of each of `seeds`, also in `old_library` if there is one.
+  test,     ///< For the tester: run the tests in `library` on the operators in `tested`.
+};
+
+struct TestedOperator {
+  std::string op;
+  std::string library;
+  std::string proto;
 };
 
 struct Job {
@@ -46,6 +53,10 @@ struct Job {
   std::vector<LawSeverity> severities;
   /// For an exported fuzzer.
   std::vector<Allowance> allowances;
+
+  std::vector<TestedOperator> tested;
+  /// As for `--gtest_filter`; empty for all.
+  std::string filter;
 
   std::vector<CaseLine> cases;
   /// Cases from a fuzzing corpus: starting points only.

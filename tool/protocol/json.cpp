@@ -19,7 +19,7 @@ constexpr int kReportVersion = 1;
 #define FIELD(name) visit(#name, v.name);
 #define FIELDS(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(FIELD, __VA_ARGS__))
 
-void members(CaseLine& v, auto visit) { FIELDS(file, line, text, cells); }
+void members(CaseLine& v, auto visit) { FIELDS(file, line, text, cells, test); }
 void members(Finding& v, auto visit) {
   std::string detail = detail_of(v.cause);
   FIELDS(id, op, source);
@@ -62,9 +62,11 @@ void members(DiffResult& v, auto visit) {
 void members(Witness& v, auto visit) { FIELDS(call, law, twin); }
 void members(Allowance& v, auto visit) { FIELDS(law, detail); }
 void members(LawSeverity& v, auto visit) { FIELDS(law, severity); }
+void members(protocol::TestedOperator& v, auto visit) { FIELDS(op, library, proto); }
 void members(protocol::Job& v, auto visit) {
   FIELDS(task, op, library, proto, strings, integers, chips, family, coverage, seeds, witnesses, seed, budget,
-         most_cases, seconds, most_seconds, old_library, old_proto, allowances, severities, namesake);
+         most_cases, seconds, most_seconds, old_library, old_proto, allowances, severities, namesake, tested,
+         filter);
 }
 void members(TracedFinding& v, auto visit) { FIELDS(finding, stack, implausibility); }
 void members(TracedDifference& v, auto visit) { FIELDS(difference, stack, implausibility); }
@@ -80,6 +82,10 @@ void members(protocol::Seed& v, auto visit) { FIELDS(text, is_dynamic); }
 void members(protocol::RedundantSeed& v, auto visit) { FIELDS(text); }
 void members(protocol::Registered& v, auto visit) {
   FIELDS(op, shape, follows_shape, dtype, definition, more);
+}
+void members(protocol::TestCall& v, auto visit) { FIELDS(op, text); }
+void members(protocol::TestResult& v, auto visit) {
+  FIELDS(name, verdict, file, line, message, calls, unknown_op);
 }
 void members(protocol::Frame& v, auto visit) {
   visit("FunctionName", v.function);

@@ -8,6 +8,7 @@
 #include "core/text/escape.h"
 #include "tool/report/formats.h"
 #include "tool/report/summary.h"
+#include "tool/report/tests.h"
 #include "tool/report/verdict.h"
 
 namespace infercheck::report {
@@ -78,14 +79,52 @@ void count_outcomes(Node top) {
   }
 }
 
+Node start(pugi::xml_document& document, double seconds) {
+  Node top = document.append_child("testsuites");
+  set(top, "name", "infercheck");
+  set(top, "time", fmt::format("{:.3f}", seconds));
+  return top;
+}
+
+std::string finish(const pugi::xml_document& document) {
+  count_outcomes(document.first_child());
+  std::ostringstream text;
+  document.save(text, "  ");
+  return std::move(text).str();
+}
+
 }  // namespace
+
+std::string render_junit(const std::vector<TestedFile>& files, double seconds) {
+  using enum protocol::TestResult::Verdict;
+  pugi::xml_document document;
+  Node top = start(document, seconds);
+  for (const TestedFile& file : files) {
+    const Node suite = top.append_child("testsuite");
+    set(suite, "name", file.path);
+    for (const protocol::TestResult& result : file.results) {
+      Node test = add_case(suite, result.name.empty() ? "build and load" : result.name);
+      set(test, "file", result.file);
+      if (result.line > 0) test.append_attribute("line") = result.line;
+      if (result.verdict != passed)
+        add_outcome(test,
+                    result.verdict == skipped ? "skipped"
+                    : result.name.empty()     ? "error"
+                                              : "failure",
+                    result.message);
+    }
+  }
+  if (files.empty()) {
+    set(top.append_child("testsuite"), "name", "infercheck");
+    add_outcome(add_case(top.first_child(), "tests"), "skipped", "the change reaches no test");
+  }
+  return finish(document);
+}
 
 std::string render_junit(const Report& report) {
   const RunResult& run = report.run;
   pugi::xml_document document;
-  Node top = document.append_child("testsuites");
-  set(top, "name", "infercheck");
-  set(top, "time", fmt::format("{:.3f}", run.seconds));
+  Node top = start(document, run.seconds);
   std::map<std::string, Node> suites;
   const auto suite_of = [&](const std::string& op, const std::string& source) {
     const std::string name = source.empty() ? op : op + " (" + source + ")";
@@ -109,10 +148,7 @@ std::string render_junit(const Report& report) {
   // Many readers take a file with no test for a broken one.
   if (suites.empty())
     add_outcome(add_case(suite_of("infercheck", ""), "laws"), "skipped", "no operator was checked");
-  count_outcomes(top);
-  std::ostringstream text;
-  document.save(text, "  ");
-  return std::move(text).str();
+  return finish(document);
 }
 
 }  // namespace infercheck::report

@@ -22,6 +22,7 @@ std::string cause_of_gap(const Finding& finding) {
   if (aspect == Aspect::compile || aspect == Aspect::link || aspect == Aspect::load)
     return "does not " + detail;
   if (aspect == Aspect::host_gap) return "gap in infercheck's host";
+  if (aspect == Aspect::test_not_run) return "test not run";
   if (aspect == Aspect::unreached) return "constraint not reached";
   return detail.empty() ? "other" : detail;
 }

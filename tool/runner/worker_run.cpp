@@ -33,21 +33,6 @@ Finding finding_of(const Workspace& workspace, const tree::Operator& op,
   return finding;
 }
 
-/// Whether the library calls something that tells it of the environment, files, the clock or chance.
-bool looks_outside(const fs::path& library) {
-  constexpr std::string_view kFunctions =
-      " getenv secure_getenv environ __environ open open64 openat __open_2 fopen fopen64 freopen opendir "
-      "access "
-      "stat stat64 lstat __xstat realpath readlink getcwd dlopen popen system fork socket syscall time clock "
-      "clock_gettime gettimeofday getrandom getpid getuid gethostname uname sysconf pthread_create ";
-  return std::ranges::any_of(compile::read_symbols(library).needed, [&](const std::string& symbol) {
-    return mentions(kFunctions, " " + symbol + " ") ||
-           std::ranges::any_of(std::initializer_list{"fstream", "filebuf", "filesystem", "chrono",
-                                                     "random_device", "St6thread"},
-                               [&](const char* part) { return mentions(symbol, part); });
-  });
-}
-
 /// Files each event in a WorkerRun.
 struct Collector {
   void operator()(protocol::Started& /*started*/) { has_started = true; }
@@ -89,6 +74,7 @@ struct Collector {
   void operator()(protocol::Seed& seed) { run.seeds.push_back(std::move(seed)); }
   void operator()(protocol::RedundantSeed& seed) { run.redundant_seeds.push_back(std::move(seed.text)); }
   void operator()(protocol::Registered& /*registered*/) {}
+  void operator()(protocol::TestResult& /*result*/) {}
   void operator()(Latency& latency) { run.latencies.push_back(std::move(latency)); }
 
   const Workspace& workspace;
@@ -157,8 +143,9 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
     std::visit(collector, event);
   };
   const auto would_repeat = [&] {
-    return run.complete && !collector.disturbed && !system::interrupted() && !looks_outside(job.library) &&
-           (job.old_library.empty() || !looks_outside(job.old_library));
+    return run.complete && !collector.disturbed && !system::interrupted() &&
+           !compile::looks_outside(job.library) &&
+           (job.old_library.empty() || !compile::looks_outside(job.old_library));
   };
   // Only a search that counts cases gives the same events each time.
   using enum protocol::Task;

@@ -12,6 +12,7 @@
 #include "tool/system/installation.h"
 #include "tool/tree/paths.h"
 #include "tool/tree/registrations.h"
+#include "tool/tree/tests.h"
 
 namespace infercheck::tree {
 namespace {
@@ -20,13 +21,6 @@ namespace {
 bool may_register(const std::string& file, std::string_view bytes) {
   return is_named_like_a_part(file) || mentions_registration(bytes) || mentions(bytes, "INFER_FUNC_REG") ||
          mentions(bytes, "InferShapeContext") || mentions(bytes, "InferDataTypeContext");
-}
-
-bool has_tests(std::string_view code) {
-  return std::ranges::any_of(std::initializer_list{"TEST", "TEST_F", "TEST_P"}, [&](std::string_view macro) {
-    const std::size_t at = find_identifier(code, macro);
-    return at != kNowhere && comes_next(code, at + macro.size(), '(');
-  });
 }
 
 /// Adds what the census found to what the text says.

@@ -28,21 +28,6 @@ bool is_marked(std::string_view folder) {
          fs::exists(fs::path(folder) / ".git", unreadable);
 }
 
-bool is_excluded(std::string_view path, const std::string& root, const std::vector<std::string>& globs) {
-  for (; !globs.empty() && path.size() > root.size() && is_within(path, root); path = parent_of(path)) {
-    const std::string relative(path.substr(root == "/" ? 1 : root.size() + 1));
-    for (std::string glob : globs) {
-      if (glob.starts_with("./")) glob.erase(0, 2);
-      // `**/` may stand for no folder at all, and a folder's name may end with a slash.
-      if (system::matches_glob(glob, relative) || system::matches_glob(glob, relative + "/") ||
-          (glob.starts_with("**/") && system::matches_glob(glob, "/" + relative))) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
 /// The registrations of shape functions under a path. An operator's folder that has only its signature stands
 /// for the operator too, since a family may share one source.
 Parts shapes_under(const std::string& path, const Parts& parts, Catalogue& catalogue) {
@@ -84,6 +69,21 @@ std::string find_model(const Operator& op, Files folder) {
 }
 
 }  // namespace
+
+bool is_excluded(std::string_view path, const std::string& root, const std::vector<std::string>& globs) {
+  for (; !globs.empty() && path.size() > root.size() && is_within(path, root); path = parent_of(path)) {
+    const std::string relative(path.substr(root == "/" ? 1 : root.size() + 1));
+    for (std::string glob : globs) {
+      if (glob.starts_with("./")) glob.erase(0, 2);
+      // `**/` may stand for no folder at all, and a folder's name may end with a slash.
+      if (system::matches_glob(glob, relative) || system::matches_glob(glob, relative + "/") ||
+          (glob.starts_with("**/") && system::matches_glob(glob, "/" + relative))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
 
 fs::path find_root(const DiscoveryOptions& options) {
   if (!options.root.empty()) {

@@ -73,6 +73,9 @@ struct Tree {
   std::shared_ptr<FileIndex> index;
 };
 
+/// Whether one of the globs matches the path, or a folder between it and the root.
+bool is_excluded(std::string_view path, const std::string& root, const std::vector<std::string>& globs);
+
 fs::path find_root(const DiscoveryOptions& options);
 
 std::shared_ptr<FileIndex> open_index(const DiscoveryOptions& options);

@@ -56,6 +56,8 @@ reference::Attachment attach(const protocol::Job& job, const host::Subject& subj
   }
 }
 
+}  // namespace
+
 void load_library(const std::string& library) {
   host::arm_guard();
   // An exception cannot pass through the loader, and ends in abort().
@@ -71,8 +73,6 @@ void load_library(const std::string& library) {
   });
 }
 
-}  // namespace
-
 void send_census(const std::string& library) {
   load_library(library);
   run_guarded("an OpDef", [] {
@@ -83,12 +83,17 @@ void send_census(const std::string& library) {
   });
 }
 
-host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
-                                       const std::string& proto) {
-  load_library(library);
+host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto) {
   const std::optional<Signature> declared = proto.empty() ? std::nullopt : std::optional(parse_proto(proto));
   host::RegisteredOperator result;
   run_guarded("its OpDef", [&] { result = host::describe_operator(op, declared); });
+  return result;
+}
+
+host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
+                                       const std::string& proto) {
+  load_library(library);
+  host::RegisteredOperator result = describe_loaded(op, proto);
   host::forget_registrations();
   return result;
 }

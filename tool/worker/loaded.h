@@ -11,7 +11,10 @@ namespace infercheck::worker {
 /// Sends all that the library registers. Throws Error.
 void send_census(const std::string& library);
 
-/// Loads a library and takes one operator from it. Throws Error if that fails, in a static initialiser too.
+/// Each of these throws Error if it fails, in a static initialiser or an OpDef too.
+void load_library(const std::string& library);
+host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto);
+/// Both steps, after which the library's other registrations are forgotten.
 host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
                                        const std::string& proto);
 

@@ -12,12 +12,7 @@
 #include "tool/worker/library.h"
 #include "tool/worker/tasks.h"
 
-// An abandoned call leaks.
-extern "C" const char* __asan_default_options() {
-  return INFERCHECK_ASAN_OPTIONS
-      ":detect_leaks=0:symbolize=0:malloc_context_size=0:thread_local_quarantine_size_kb=64:"
-      "allocator_release_to_os_interval_ms=-1:max_allocation_size_mb=1024:replace_intrin=0";
-}
+extern "C" const char* __asan_default_options() { return INFERCHECK_WORKER_ASAN_OPTIONS; }
 
 namespace infercheck::worker {
 namespace {

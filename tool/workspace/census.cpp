@@ -43,8 +43,11 @@ void drop_parts_of_helpers(const compile::Plugin& plugin, std::vector<tree::Part
 
 system::Command worker_command(const protocol::Job& job, const fs::path& cache_dir) {
   const bool is_timed = job.task == protocol::Task::time;
+  const char* program = is_timed                           ? "infercheck-timer"
+                        : job.task == protocol::Task::test ? "infercheck-tester"
+                                                           : "infercheck-worker";
   // The user's own sanitizer options would override the worker's, which its crash handling relies on.
-  return {.arguments = {system::libexec_dir() / (is_timed ? "infercheck-timer" : "infercheck-worker")},
+  return {.arguments = {system::libexec_dir() / program},
           .input = protocol::to_json(job),
           .directory = cache_dir,
           .environment = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="},

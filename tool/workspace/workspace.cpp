@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/list.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
 #include "reference/model.h"
@@ -13,6 +14,7 @@
 #include "tool/tree/paths.h"
 #include "tool/workspace/census.h"
 #include "tool/workspace/config_file.h"
+#include "tool/workspace/tests.h"
 
 namespace infercheck {
 namespace {
@@ -74,6 +76,18 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   partial_ = !options_.ops.empty() || !search.excludes.empty();
   select();
   if (!options_.is_past) check_config(*this);
+}
+
+Workspace::~Workspace() = default;
+
+Tests& Workspace::tests() {
+  std::call_once(tests_made_, [&] {
+    tree::DiscoveryOptions search = options_.search;
+    append(search.excludes, config_.excludes);
+    tests_ = std::make_unique<Tests>(
+        *this, options_.reads_tests ? tree::find_tests(tree_, search) : std::vector<tree::TestFile>());
+  });
+  return *tests_;
 }
 
 void Workspace::select() {
@@ -164,6 +178,21 @@ std::vector<const tree::Operator*> Workspace::find(std::string_view name, const 
   for (const tree::Operator* op : namesakes) best = std::max(best, shared_depth(op->source, near));
   std::erase_if(namesakes, [&](const tree::Operator* op) { return shared_depth(op->source, near) < best; });
   return namesakes;
+}
+
+const tree::Operator* Workspace::find_anywhere(std::string_view name, const fs::path& near) const {
+  const tree::Tree* whole = &tree_;
+  if (!has_whole_tree_) {
+    if (const auto& read = whole_tree_.get("", [&] { return whole_tree(); })) whole = &*read;
+  }
+  const tree::Operator* nearest = nullptr;
+  for (const tree::Operator& op : whole->operators) {
+    if (op.name == name &&
+        (nearest == nullptr || tree::distance(near.native(), op.source.native()) <
+                                   tree::distance(near.native(), nearest->source.native())))
+      nearest = &op;
+  }
+  return nearest;
 }
 
 std::string Workspace::relative(const fs::path& file) const {

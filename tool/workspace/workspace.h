@@ -21,10 +21,14 @@ struct WorkspaceOptions {
   std::vector<std::string> ops;
   /// Search again, even where the cache has the result.
   bool rerun = false;
+  /// Use the tree's own tests.
+  bool reads_tests = true;
   /// The tree is an earlier revision, which nobody can mend. It may have no operator, and what is wrong with
   /// its configuration is passed over.
   bool is_past = false;
 };
+
+class Tests;
 
 /// Whether `--op` globs choose the name. None choose all.
 bool is_chosen(const std::vector<std::string>& globs, const std::string& name);
@@ -36,6 +40,7 @@ class Workspace {
  public:
   /// Throws Error if the tree has no operator, a name matches none, or its configuration is wrong.
   explicit Workspace(WorkspaceOptions options);
+  ~Workspace();
 
   const tree::Tree& tree() const { return tree_; }
   const fs::path& cache_dir() const { return options_.build.cache_dir; }
@@ -69,6 +74,9 @@ class Workspace {
   /// The operators of a name that lie nearest to a file.
   std::vector<const tree::Operator*> find(std::string_view name, const fs::path& near) const;
 
+  /// The same, looking in the whole tree if the searched paths are only a part. Null if there is none.
+  const tree::Operator* find_anywhere(std::string_view name, const fs::path& near) const;
+
   /// From the root, as reports spell it.
   std::string relative(const fs::path& file) const;
   /// The root as a path from the current directory.
@@ -77,6 +85,11 @@ class Workspace {
   /// Threads may call this at once.
   std::variant<compile::Plugin, compile::BuildFailure> build(const tree::Operator& op,
                                                              compile::Flavour flavour);
+  std::variant<fs::path, compile::BuildFailure> build_test(const fs::path& file) {
+    return builder().build_test(file);
+  }
+  /// They are looked for on the first call. Threads may call this at once.
+  Tests& tests();
   /// Whether edits to these files can change what `build` gives. It compiles nothing.
   bool may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed);
 
@@ -103,6 +116,9 @@ class Workspace {
   /// Made on first use, so that a command which builds nothing needs no compiler.
   mutable std::once_flag builder_made_;
   mutable std::unique_ptr<compile::Builder> builder_;
+  mutable system::Memo<std::optional<tree::Tree>> whole_tree_;
+  std::once_flag tests_made_;
+  std::unique_ptr<Tests> tests_;
 };
 
 }  // namespace infercheck

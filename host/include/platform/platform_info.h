@@ -20,7 +20,11 @@ class PlatformInfoManager {
   INFERCHECK_DECLARED(uint32_t, GetPlatformInfos)
   INFERCHECK_DECLARED(uint32_t, UpdatePlatformInfos)
   INFERCHECK_DECLARED(uint32_t, InitRuntimePlatformInfos)
-  INFERCHECK_DECLARED(void, SetOptionalCompilationInfo)
+
+  /// How a test chooses the chip: it describes one here, and then names it.
+  std::map<std::string, PlatformInfo> platform_info_map_;
+  void SetOptionalCompilationInfo(const OptionalInfo& info);
+  void SetOptionalCompilationInfo(const OptionalInfos&) {}
 };
 
 }  // namespace fe

@@ -5,6 +5,22 @@
 namespace gert {
 
 /// Where older toolkits name the types of the functions.
-using OpImplKernelRegistry = OpImplRegisterV2;
+struct OpImplKernelRegistry : OpImplRegisterV2 {
+  /// What a test gets for an operator.
+  struct OpImplFunctions {
+    InferShapeKernelFunc infer_shape = nullptr;
+    InferDataTypeKernelFunc infer_datatype = nullptr;
+    InferShapeRangeKernelFunc infer_shape_range = nullptr;
+    TilingKernelFunc tiling = nullptr;
+    KernelFunc tiling_parse = nullptr;
+    uint64_t inputs_dependency = 0;
+
+    bool HasDataDependency() const { return inputs_dependency != 0; }
+    bool IsInputDataDependency(size_t port) const {
+      return port < 64 && (inputs_dependency >> port & 1) != 0;
+    }
+  };
+  using OpImplFunctionsV2 = OpImplFunctions;
+};
 
 }  // namespace gert

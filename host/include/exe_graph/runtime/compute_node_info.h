@@ -47,6 +47,17 @@ class CompileTimeTensorDesc {
 
 namespace infercheck::host {
 
+/// Keeps the outputs' descriptors and dtypes, which few functions ask for. An index is that of an output.
+class OutputDetails {
+ public:
+  virtual gert::CompileTimeTensorDesc& desc(size_t index) = 0;
+  virtual ge::DataType dtype(size_t index) = 0;
+  virtual void set_dtype(size_t index, ge::DataType dtype) = 0;
+
+ protected:
+  ~OutputDetails() = default;
+};
+
 /// What the contexts of one node read.
 struct NodeView {
   const char* name = nullptr;
@@ -55,7 +66,9 @@ struct NodeView {
   size_t input_port_count = 0;
   size_t input_count = 0;
   const gert::AnchorInstanceInfo* input_ports = nullptr;
-  const gert::Tensor* inputs = nullptr;
+  /// Only a test gives other tensors than the node has inputs, or leaves one null.
+  size_t tensor_count = 0;
+  const gert::Tensor* const* inputs = nullptr;
   gert::CompileTimeTensorDesc* input_descs = nullptr;
   const gert::Range<gert::Tensor>* input_ranges = nullptr;
 
@@ -64,8 +77,7 @@ struct NodeView {
   const gert::AnchorInstanceInfo* output_ports = nullptr;
   gert::Shape* output_shapes = nullptr;
   gert::Range<gert::Shape>* output_ranges = nullptr;
-  /// Keeps the descriptors and dtypes, which few functions ask for.
-  Outputs* outputs = nullptr;
+  OutputDetails* outputs = nullptr;
 };
 
 }  // namespace infercheck::host

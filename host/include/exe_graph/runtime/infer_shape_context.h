@@ -9,7 +9,7 @@ class InferShapeContext : public ExtendedKernelContext {
   using ExtendedKernelContext::ExtendedKernelContext;
 
   INFERCHECK_UNTRACED const Tensor* GetInputTensor(size_t index) const {
-    return index < node_.view_->input_count ? node_.view_->inputs + index : nullptr;
+    return index < node_.view_->tensor_count ? node_.view_->inputs[index] : nullptr;
   }
   INFERCHECK_UNTRACED const Tensor* GetDynamicInputTensor(size_t port, size_t nth) const {
     return GetInputTensor(IndexOf(port, nth));
@@ -22,8 +22,8 @@ class InferShapeContext : public ExtendedKernelContext {
   }
 
   INFERCHECK_UNTRACED const Shape* GetInputShape(size_t index) const {
-    if (index >= node_.view_->input_count) return nullptr;
-    return reinterpret_cast<const Shape*>(node_.view_->inputs + index);
+    if (index >= node_.view_->tensor_count) return nullptr;
+    return reinterpret_cast<const Shape*>(node_.view_->inputs[index]);
   }
   INFERCHECK_UNTRACED const Shape* GetDynamicInputShape(size_t port, size_t nth) const {
     return GetInputShape(IndexOf(port, nth));

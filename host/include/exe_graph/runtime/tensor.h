@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "exe_graph/runtime/storage_format.h"
 #include "exe_graph/runtime/storage_shape.h"
 #include "exe_graph/runtime/stride.h"
@@ -23,6 +25,12 @@ struct TensorPlacementUtils {
 
 class TensorData {
  public:
+  TensorData() = default;
+  /// The host frees nothing, so there can be no manager.
+  explicit TensorData(TensorAddress address, std::nullptr_t /*manager*/ = nullptr, size_t size = 0,
+                      TensorPlacement placement = kTensorPlacementEnd)
+      : address_(address), size_(size), placement_(placement) {}
+
   INFERCHECK_UNTRACED TensorAddress GetAddr() const {
     INFERCHECK_NOTE(NoteRequest());
     return address_;
@@ -55,6 +63,10 @@ class Tensor {
   Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement,
          ge::DataType dtype, TensorAddress address);
 
+  /// A tensor with no shape yet, and room for its values just after it.
+  static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t elements, ge::DataType dtype, size_t& total_size);
+  static std::unique_ptr<uint8_t[]> CreateFollowing(ge::DataType dtype, size_t bytes, size_t& total_size);
+
   INFERCHECK_UNTRACED const StorageShape& GetShape() const { return shape_; }
   INFERCHECK_UNTRACED const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
   INFERCHECK_UNTRACED const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
@@ -73,6 +85,7 @@ class Tensor {
   void SetOriginFormat(ge::Format format) { format_.SetOriginFormat(format); }
   void SetStorageFormat(ge::Format format) { format_.SetStorageFormat(format); }
 
+  void SetData(const TensorData& data) { data_ = data; }
   void SetSize(size_t size) { data_.size_ = size; }
   void SetPlacement(TensorPlacement placement) { data_.placement_ = placement; }
   void SetExpandDimsType(const ExpandDimsType& expansion) { format_.SetExpandDimsType(expansion); }
@@ -82,17 +95,23 @@ class Tensor {
   template <typename T>
   INFERCHECK_UNTRACED const T* GetData() const {
     INFERCHECK_NOTE(NoteTypedRequest(infercheck::host::kWidthOf<T>));
-    return static_cast<const T*>(data_.address_);
+    return static_cast<const T*>(data_.placement_ == kFollowing ? this + 1 : data_.address_);
   }
   template <typename T>
   INFERCHECK_UNTRACED T* GetData() {
     return const_cast<T*>(static_cast<const Tensor*>(this)->GetData<T>());
   }
-  INFERCHECK_UNTRACED const void* GetAddr() const { return data_.GetAddr(); }
-  INFERCHECK_UNTRACED void* GetAddr() { return data_.GetAddr(); }
+  INFERCHECK_UNTRACED const void* GetAddr() const { return GetData<void>(); }
+  INFERCHECK_UNTRACED void* GetAddr() { return GetData<void>(); }
   INFERCHECK_UNTRACED size_t GetSize() const { return data_.size_; }
   INFERCHECK_UNTRACED TensorPlacement GetPlacement() const { return data_.placement_; }
   INFERCHECK_UNTRACED const TensorData& GetTensorData() const { return data_; }
+
+  /// Ours. It is asked of memory that may hold no tensor, and so checks more than the placement.
+  bool is_followed_by_values() const {
+    return data_.placement_ == kFollowing && data_.undeclared_port_ == TensorData::kDeclared &&
+           data_.size_ > 0;
+  }
 
  private:
   friend class infercheck::host::Inputs;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tool/protocol/event.h"
+#include "tool/tree/tests.h"
+#include "tool/workspace/workspace.h"
+
+namespace infercheck {
+
+/// What came of one test file.
+struct TestRun {
+  /// Why none of its tests, or not all, could be run.
+  std::optional<compile::BuildFailure> failure;
+  std::vector<protocol::TestResult> results;
+};
+
+/// A tree's own infer tests, and their runs. Threads may share it.
+class Tests {
+ public:
+  Tests(Workspace& workspace, std::vector<tree::TestFile> files);
+
+  const std::vector<tree::TestFile>& files() const { return files_; }
+  std::vector<const tree::TestFile*> files_of(const tree::Operator& op) const;
+
+  /// Builds the file and its operators, and runs it once. The cache keeps the result. Throws Error if the run
+  /// is interrupted.
+  const TestRun& run(const tree::TestFile& file, const std::string& filter = "");
+  /// The same, with another version of one of its operators.
+  TestRun run_against(const tree::TestFile& file, const protocol::TestedOperator& version);
+
+  /// The different calls that the operator's tests make, as lines of a case file.
+  std::vector<CaseLine> calls_of(const tree::Operator& op);
+
+  /// Whether edits to these files can change what the test does, apart from through its operators.
+  bool may_depend_on(const tree::TestFile& file, const std::set<fs::path>& changed) const;
+
+ private:
+  TestRun run_with(const tree::TestFile& file, protocol::Job job);
+  bool add_operator(const tree::Operator& op, protocol::Job& job, TestRun& run);
+  void start_tester(const protocol::Job& job, TestRun& run) const;
+
+  Workspace& workspace_;
+  const std::vector<tree::TestFile> files_;
+  std::multimap<const tree::Operator*, const tree::TestFile*> by_operator_;
+  system::Memo<TestRun> runs_;
+};
+
+}  // namespace infercheck
