@@ -11,7 +11,7 @@
 namespace infercheck {
 
 /// How far a witness's static case can be believed. Ordered by weight.
-enum class Trust { implausible, plausible, trusted };
+enum class Trust { implausible, plausible, derived, trusted };
 
 enum class FindingStatus {
   fresh,     ///< Printed as `new`. The only status that gates.
@@ -35,7 +35,13 @@ struct Finding {
   std::string why;
   FindingStatus status = FindingStatus::fresh;
   Trust trust = Trust::implausible;
+  /// The witness is a call that a real network could make: believable, and with nothing rare or huge in it.
+  bool is_ordinary = true;
+  /// The most that the witness hides of its twin. Never `several`.
+  Culprit::Kind hidden = Culprit::Kind::none;
   std::string message;
+  /// How such a fault is fixed.
+  std::string fix;
   /// The failing case (`case` in JSON) and what `infer` prints for it. Empty if the finding has no case.
   std::string witness;
   std::string actual;
@@ -60,6 +66,8 @@ struct Finding {
   /// Cases like the witness that kept the law, as lines of a case file. A baseline covers the finding only
   /// while they still do.
   std::vector<std::string> passes;
+  /// In a finished run: the other causes that the same edit would remove (core/folding.h).
+  std::vector<Finding> parts;
 
   bool operator==(const Finding&) const = default;
 };
@@ -88,6 +96,12 @@ inline bool is_better_witness(const TracedFinding& a, const TracedFinding& b) {
                       -std::ssize(it.finding.witness), std::string_view(it.finding.witness));
   };
   return rank(a) > rank(b);
+}
+
+/// Whether the function goes wrong because of what the witness hides.
+inline bool is_about_unknowns(const Finding& finding) {
+  const Law law = finding.cause.law;
+  return finding.hidden != Culprit::Kind::none && (has_trait(law, kBlamesInput) || law == Law::no_crash);
 }
 
 /// The located causes that a witness shows: none if it passes, and no list at all if it cannot be run.

@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+
 #include "infercheck/builders.h"
 
 #include "harness/fake_node.h"
@@ -8,7 +12,10 @@ namespace infercheck::harness {
 namespace {
 
 void add(Attribute& attribute, std::integral auto value) { attribute.ints.push_back(value); }
-void add(Attribute& attribute, float value) { attribute.floats.push_back(value); }
+/// As the test wrote it: 1e-06, and not 9.999999974752427e-07.
+void add(Attribute& attribute, float value) {
+  attribute.floats.push_back(std::strtod(fmt::format("{}", value).c_str(), nullptr));
+}
 void add(Attribute& attribute, const std::string& value) { attribute.strings.push_back(value); }
 void add(Attribute& attribute, const ge::AscendString& value) {
   attribute.strings.push_back(value.GetString());

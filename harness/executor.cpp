@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "harness/surroundings.h"
 #include "infercheck/helpers/graph_tests.h"
 
 // ExecuteTestCase, and the small helpers that tests make shapes and descriptors with.
@@ -88,12 +89,7 @@ void ExecuteTestCase(const gert::InfershapeContextPara& call, ge::graphStatus st
   }
 }
 
-std::string GetExeDirPath(const char* file) {
-  std::string folder = "./";
-  for (const char* next = file; *next != '\0' && std::ranges::count(folder, '/') <= 4; ++next)
-    folder += *next;
-  return folder;
-}
+std::string GetExeDirPath() { return infercheck::harness::program_folder; }
 
 std::vector<int64_t> ut_util::ToVector(const gert::Shape& shape) {
   std::vector<int64_t> dims(std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum + 1));

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/presets.h"
 #include "core/text/escape.h"
 #include "core/text/read_value.h"
 #include "core/text/spelling.h"
@@ -119,6 +120,7 @@ class ArgumentReader {
     const std::size_t start = in_.position();
     const auto read_instance = [&] {
       require_room(in_, instances.size(), kMaxInstances, "instances");
+      if (in_.accept_word("_")) return instances.push_back(placeholder_for(port));
       instances.resize_for_overwrite(instances.size() + 1);
       read_tensor(in_, instances.back());
     };

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "core/presets.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
 
@@ -188,12 +189,16 @@ std::string to_text(const Outcome& outcome) {
   return "reject: " + reason_text(outcome.reason, "no message logged");
 }
 
-std::string to_text(const Signature& signature, const Case& c) {
+std::string to_text(const Signature& signature, const Case& c, std::uint64_t unread) {
   std::string arguments;
   for (std::size_t index = 0; index < signature.inputs.size(); ++index) {
     const Port& port = signature.inputs[index];
     if (c.inputs[index].empty() && can_omit_input(signature, index)) continue;
-    append_item(arguments, name_text(port.name) + "=" + instances_text(port, c.inputs[index]));
+    const bool is_blank = (unread & mask_bit(index)) != 0 &&
+                          c.inputs[index] == List<Tensor>{placeholder_for(port)} &&
+                          std::ranges::count(signature.attributes, port.name, &AttributeSpec::name) == 0;
+    append_item(arguments,
+                name_text(port.name) + "=" + (is_blank ? "_" : instances_text(port, c.inputs[index])));
   }
   for (std::size_t index = 0; index < signature.attributes.size(); ++index) {
     const AttributeSpec& spec = signature.attributes[index];

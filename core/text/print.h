@@ -20,8 +20,9 @@ std::string to_text(const Expectation& expectation);
 /// The outputs, `reject: REASON` or `crash: KIND`, on one line.
 std::string to_text(const Outcome& outcome);
 
-/// Leaves out what is absent or at its default. parse_case undoes this.
-std::string to_text(const Signature& signature, const Case& c);
+/// Leaves out what is absent or at its default. parse_case undoes this. An input whose mask_bit is in
+/// `unread` prints as `_` if it is the placeholder.
+std::string to_text(const Signature& signature, const Case& c, std::uint64_t unread = 0);
 
 /// One line, for people: `Concat(concat_dim: const, x: dynamic, N: int = 1) -> y`.
 std::string to_text(const Signature& signature);

@@ -34,7 +34,7 @@ std::size_t find_comment(std::string_view line) {
 Witness witness_of(const Finding& finding) {
   const bool is_error = finding.severity == Severity::error;
   return {finding.witness, finding.cause.law, finding.twin, is_error,
-          is_error && finding.trust == Trust::trusted};
+          is_error && finding.trust >= Trust::derived};
 }
 
 std::string to_line(const Witness& witness, std::string_view gap) {
@@ -63,6 +63,7 @@ std::vector<std::pair<const char*, std::string_view>> rows_of(const Finding& fin
                                   {"twin", finding.twin},
                                   {"expected", is_change ? "" : std::string_view(finding.expected)},
                                   {"why", finding.why},
+                                  {"fix", finding.fix},
                                   {"if meant", finding.if_intended}};
   std::erase_if(rows, [](const auto& row) { return row.second.empty(); });
   return rows;

@@ -1,9 +1,11 @@
 #include "host/runtime/call_limits.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <new>
@@ -60,6 +62,8 @@ void watch_allocations() {
     __sanitizer_install_malloc_and_free_hooks(charge, refund);
 }
 
+std::array<char, 256> missing_library{};
+
 void reset_call_limits() {
   bytes_held = 0;
   seconds_slept = 0;
@@ -102,6 +106,13 @@ INFERCHECK_NO_PROCESS(system)
 INFERCHECK_NO_PROCESS(popen)
 INFERCHECK_NO_PROCESS(posix_spawn)
 INFERCHECK_NO_PROCESS(posix_spawnp)
+
+void* __wrap_dlopen(const char* name, int flags) {
+  void* library = dlopen(name, flags);
+  if (library == nullptr && name != nullptr)
+    std::snprintf(missing_library.data(), missing_library.size(), "%s", name);
+  return library;
+}
 
 }  // extern "C"
 

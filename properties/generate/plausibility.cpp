@@ -131,6 +131,9 @@ int implausibility(const Domain& domain, const Case& c) {
     const Attribute& value = c.attributes[index];
     if (signature.attributes[index].default_value == value) continue;
     score += implausibility_of_integers(domain, value.ints, domain.attribute_roles[index], top_rank, true);
+    const bool is_empty_list =
+        signature.attributes[index].type == AttributeType::integer_list && value.ints.empty();
+    if (is_empty_list) score += domain.attribute_roles[index] == Role::axis ? kUnusual : kRare;
     for (const std::string& text : value.strings)
       score += has(domain.vocabulary.strings, text) ? 0 : kImplausible;
     for (const double real : value.floats) score += real < 0 ? kRare : 0;

@@ -19,7 +19,7 @@ void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& option
 }
 
 Counterexample to_counterexample(const Target& target, const Violation& violation,
-                                 std::optional<Outcome> actual) {
+                                 std::optional<Outcome> actual, std::uint64_t unread) {
   const Signature& signature = target.domain.signature;
   const auto& [message, expected, witness, twin] = violation.explanation;
   std::vector<std::uint64_t> stack = host::stack_of(violation.site);
@@ -31,10 +31,12 @@ Counterexample to_counterexample(const Target& target, const Violation& violatio
                   .severity = violation.severity,
                   .why = violation.why,
                   .trust = violation.trust,
+                  .is_ordinary = violation.is_ordinary,
+                  .hidden = violation.hidden,
                   .message = message,
-                  .witness = to_text(signature, *witness),
+                  .witness = to_text(signature, *witness, unread),
                   .actual = to_text(*actual),
-                  .twin = twin ? to_text(signature, *twin) : "",
+                  .twin = twin ? to_text(signature, *twin, unread) : "",
                   .expected = expected.text};
   return {{std::move(finding), std::move(stack), violation.implausibility}, *witness, *actual, expected};
 }

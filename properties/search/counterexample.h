@@ -25,9 +25,10 @@ void apply_laws(Trial& trial);
 /// Runs a sample and applies the laws to it.
 void judge_sample(Trial& trial, const Sample& sample, const JudgeOptions& options);
 
-/// The violation must have its explanation. Without `actual`, this runs the witness.
+/// The violation must have its explanation. Without `actual`, this runs the witness. `unread` is as
+/// for to_text.
 Counterexample to_counterexample(const Target& target, const Violation& violation,
-                                 std::optional<Outcome> actual = std::nullopt);
+                                 std::optional<Outcome> actual = std::nullopt, std::uint64_t unread = 0);
 
 /// Judges a crash without bringing it about again.
 Counterexample explain_crash(const Target& target, const Case& c, const std::string& kind,

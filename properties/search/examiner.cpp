@@ -104,8 +104,8 @@ bool Examiner::try_variant(const Hiding& hiding, std::uint8_t level) {
   return novel;
 }
 
-bool Examiner::examine(const Case& c, bool has_expected_answer, const Hiding& inherited) {
-  trial_.open(c, {.has_expected_answer = has_expected_answer});
+bool Examiner::examine(const Case& c, Evidence evidence, const Hiding& inherited) {
+  trial_.open(c, {.evidence = evidence});
   const host::Trace trace = host::last_trace();
   progress_ = {trace.depth, trace.work};
   new_counts_.clear();
@@ -114,14 +114,14 @@ bool Examiner::examine(const Case& c, bool has_expected_answer, const Hiding& in
   bool novel = absorb_edges(level, false);
   novel |= !effort.steers_accepted && absorb_features(c, level);
   // Most accepted cases are never steered, and copying is a fair part of their cost.
-  if (novel || has_expected_answer || level == kRefused || effort.steers_accepted || random_.one_in(8)) {
+  if (novel || trial_.has_evidence() || level == kRefused || effort.steers_accepted || random_.one_in(8)) {
     host::copy_last_comparisons(comparisons_);
   } else {
     comparisons_.clear();
   }
   count();
 
-  trial_.options.thorough = novel || has_expected_answer || random_.one_in(effort.thorough_one_in);
+  trial_.options.thorough = novel || trial_.has_evidence() || random_.one_in(effort.thorough_one_in);
   if (judge_ != nullptr) judge_->judge(trial_);
 
   if (fits(inherited, c)) novel |= try_variant(inherited, level);
@@ -131,7 +131,7 @@ bool Examiner::examine(const Case& c, bool has_expected_answer, const Hiding& in
     draw_hiding(c, random_, hiding_);
     novel |= try_variant(hiding_, level);
   }
-  if ((novel || has_expected_answer || effort.every_variant) && trial_.answer.status != Status::crashed) {
+  if ((novel || trial_.has_evidence() || effort.every_variant) && trial_.answer.status != Status::crashed) {
     for_each_hiding(
         c, [&](const Hiding& hiding) { novel |= try_variant(hiding, level) && effort.every_variant; });
   }

@@ -50,7 +50,7 @@ class Examiner {
 
   /// True if the case reached an edge or a verdict for the first time, or more believably than before.
   /// `inherited` is tried too, if it fits.
-  bool examine(const Case& c, bool has_expected_answer = false, const Hiding& inherited = {});
+  bool examine(const Case& c, Evidence evidence = Evidence::none, const Hiding& inherited = {});
   /// With Effort::steers_accepted: the last case once for each of its variants that was new, and its last
   /// variant's comparisons.
   const std::vector<CasePool::Entry>& new_variants() const { return new_variants_; }

@@ -2,6 +2,7 @@
 
 #include "host/runtime/guard.h"
 #include "properties/generate/plausibility.h"
+#include "properties/search/neighbours.h"
 #include "properties/search/replay.h"
 
 // Keeps two pools, of accepted and of refused cases, and one refused case that got furthest (the frontier).
@@ -29,8 +30,8 @@ Explorer::Explorer(const Target& target, std::uint64_t seed, Tally& tally, Judge
       mutator_(target.domain, random_),
       examiner_(target, random_, tally, judge) {}
 
-bool Explorer::attempt(const Case& c, bool has_expected_answer, const Hiding& inherited) {
-  const bool novel = examiner_.examine(c, has_expected_answer, inherited);
+bool Explorer::attempt(const Case& c, Evidence evidence, const Hiding& inherited) {
+  const bool novel = examiner_.examine(c, evidence, inherited);
   const Outcome& answer = examiner_.answer();
   mutator_.notice(answer.notes);
   if (answer.accepted()) {
@@ -41,7 +42,7 @@ bool Explorer::attempt(const Case& c, bool has_expected_answer, const Hiding& in
       example_implausibility_ = implausibility;
     }
   }
-  if (!novel && !has_expected_answer) return false;
+  if (!novel && evidence != Evidence::valid) return false;
   last_novelty_ = examiner_.tally().cases;
   CasePool& pool = answer.accepted() ? accepted_ : refused_;
   pool.add({c, examiner_.comparisons(), examiner_.progress()});
@@ -53,10 +54,18 @@ bool Explorer::attempt(const Case& c, bool has_expected_answer, const Hiding& in
   return novel;
 }
 
-bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, bool has_expected_answer) {
+bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, Evidence evidence) {
   constexpr std::size_t kCompletions = 16;
-  if (can_be_twin(target_.domain.signature, c)) return attempt(c, has_expected_answer);
+  constexpr std::size_t kMostRepeats = 64;
   bool novel = false;
+  if (can_be_twin(target_.domain.signature, c)) {
+    novel = attempt(c, evidence);
+    const bool is_new_evidence =
+        evidence == Evidence::valid && (novel || ++repeated_evidence_ <= kMostRepeats);
+    for (const Case& derived : is_new_evidence ? derive_cases(target_, c) : std::vector<Case>())
+      attempt(derived, Evidence::derived);
+    return novel;
+  }
   for_each_twin(target_, c, twin, kCompletions, [&](const Sample& sample) {
     if (!sample.hiding.empty()) novel |= attempt(sample.twin);
     examiner_.examine(sample);
@@ -136,7 +145,7 @@ void Explorer::step() {
   const CasePool::Entry& parent = (from_refused ? refused_ : accepted_).pick_recent(random_);
   accepted_.breed(parent, from_refused || examiner_.effort.steers_accepted ? 2 : 8, mutator_, random_,
                   current_);
-  attempt(current_, false, parent.hiding);
+  attempt(current_, Evidence::none, parent.hiding);
   while (examiner_.effort.steers_accepted && random_.one_in(3) &&
          mutator_.steer(current_, examiner_.variant_comparisons()))
     attempt(current_);

@@ -24,8 +24,8 @@ class Explorer {
   Explorer(const Target& target, std::uint64_t seed) : Explorer(target, seed, own_tally_, nullptr) {}
 
   /// Examines a stored case. One with unknowns is tried against its twin, if that is known, and against
-  /// drawn completions. True if it showed something new.
-  bool start_from(const Case& c, const std::optional<Case>& twin, bool has_expected_answer);
+  /// drawn completions, and a valid one with other sizes too. True if it showed something new.
+  bool start_from(const Case& c, const std::optional<Case>& twin, Evidence evidence);
   void run(const Budget& budget);
 
   Examiner& examiner() { return examiner_; }
@@ -36,7 +36,7 @@ class Explorer {
   const std::optional<Case>& example() const { return example_; }
 
  private:
-  bool attempt(const Case& c, bool has_expected_answer = false, const Hiding& inherited = {});
+  bool attempt(const Case& c, Evidence evidence = Evidence::none, const Hiding& inherited = {});
   void try_examples();
   void enumerate_small_shapes(std::uint64_t most_cases);
   void step();
@@ -58,6 +58,8 @@ class Explorer {
   std::optional<Case> example_;
   int example_implausibility_ = 0;
   std::uint64_t last_novelty_ = 0;
+  /// Valid cases that showed nothing new.
+  std::size_t repeated_evidence_ = 0;
   Case current_;
 };
 

@@ -129,6 +129,15 @@ class PassSearch {
 
 }  // namespace
 
+bool is_evidence(const Target& target, const Case& c, const Expectation& expectation, bool may_be_nonsense) {
+  Trial trial(target);
+  trial.open(c, {});
+  if (!meets(trial.answer, expectation)) return false;
+  if (!may_be_nonsense || !trial.answer.accepted() || !has_static_shapes(c)) return true;
+  if (trial.verdict.validity == reference::Validity::invalid && target.namesake.empty()) return false;
+  return !trial.answer.notes.read_past_rank || trial.rerun_with_poison(c, trial.answer, false) == nullptr;
+}
+
 std::vector<Case> derive_cases(const Target& target, const Case& valid) {
   constexpr std::int64_t kLargestFixedSize = 4;
   const Signature& signature = target.domain.signature;

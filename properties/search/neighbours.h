@@ -6,6 +6,11 @@
 // Cases near a given one.
 namespace infercheck::properties {
 
+/// Whether the function gives a stored case the answer that it expects. Tests and tables hold nonsense too,
+/// so if `may_be_nonsense`, no model may call the case invalid, and the answer may not rest on a read past a
+/// rank.
+bool is_evidence(const Target& target, const Case& c, const Expectation& expectation, bool may_be_nonsense);
+
 /// The same valid call with other sizes: one case for each size that can be doubled along with its equals
 /// while the function takes the same path. Small sizes, such as a box's 4, stay, as do those that an
 /// attribute or a constant repeats.

@@ -7,11 +7,13 @@
 #include "properties/generate/plausibility.h"
 #include "properties/laws/laws.h"
 #include "properties/laws/report.h"
+#include "properties/search/presentation.h"
 
 namespace infercheck::properties {
 namespace {
 
 constexpr std::size_t kShrinkBudget = 1500;
+constexpr std::size_t kMostValidCalls = 12;
 
 std::uint64_t hash_of(const Violation& violation, bool is_variant) {
   const auto& [law, aspect, subject, culprit] = violation.cause;
@@ -53,10 +55,25 @@ void Recorder::count_accepted(const Trial& trial) {
   }
 }
 
+void Recorder::keep_valid_call(const Trial& trial) {
+  const auto is_like = [&](const Case& kept) {
+    const auto same_ranks = [](const List<Tensor>& a, const List<Tensor>& b) {
+      return std::ranges::equal(
+          a, b, [](const Tensor& x, const Tensor& y) { return x.shape.rank() == y.shape.rank(); });
+    };
+    return kept.attributes == trial.twin->attributes &&
+           std::ranges::equal(kept.inputs, trial.twin->inputs, same_ranks);
+  };
+  if (valid_calls_.size() < kMostValidCalls && trial.answer.accepted() &&
+      std::ranges::none_of(valid_calls_, is_like))
+    valid_calls_.push_back(*trial.twin);
+}
+
 void Recorder::judge(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
   laws_(trial);
   if (!is_variant && trial.answer.accepted() && trial.implausibility() < kRare) count_accepted(trial);
+  if (!is_variant && trial.options.evidence == Evidence::valid) keep_valid_call(trial);
   for (const Violation& violation : trial.violations) {
     Sighting& sighting = sightings_[hash_of(violation, is_variant)];
     const bool is_better = ++sighting.count == 1 || violation.weight() > sighting.best;
@@ -65,9 +82,7 @@ void Recorder::judge(Trial& trial) {
     if (!is_better && !(is_variant && std::has_single_bit(sighting.count) && is_mixed(*trial.hiding)))
       continue;
     investigate({*trial.twin, is_variant ? *trial.hiding : Hiding{}}, violation,
-                {.thorough = true,
-                 .has_expected_answer = trial.options.has_expected_answer,
-                 .only = violation.cause.law});
+                {.thorough = true, .evidence = trial.options.evidence, .only = violation.cause.law});
   }
 }
 
@@ -86,18 +101,47 @@ const Violation* Recorder::find_again(const Sample& sample, const Violation& see
   return nullptr;
 }
 
-std::optional<Counterexample> Recorder::explain(const Sample& sample, const Violation& seen,
-                                                JudgeOptions options) {
+std::optional<Counterexample> Recorder::explain(const Kept& kept, JudgeOptions options) {
   options.explain = true;
   host::forget_stacks();
   // Recording stacks renames sites.
-  const Violation* violation = find_again(sample, seen, options, false);
+  const Violation* violation = find_again(kept.sample, kept.violation, options, false);
   // Explaining formats log messages, which can itself crash.
   if (violation == nullptr && !retrial_.violations.empty() &&
       retrial_.violations[0].cause.law == Law::no_crash)
     violation = retrial_.violations.begin();
   if (violation == nullptr) return std::nullopt;
-  return to_counterexample(target_, *violation);
+  return to_counterexample(target_, *violation, std::nullopt, kept.unread);
+}
+
+/// Evidence is for one case, and would not hold of a smaller one, so such a case is shown as it is.
+void Recorder::present(Kept& kept, const JudgeOptions& options) {
+  const auto with_weight = [&](const auto& is_enough) -> TakeSample {
+    return [&, is_enough](const Sample& candidate) {
+      const Violation* again = find_again(candidate, kept.violation, options);
+      if (again == nullptr || !is_enough(*again)) return false;
+      kept.weight = std::max(kept.weight, again->weight());
+      return true;
+    };
+  };
+  const TakeSample is_as_good = with_weight([&](const Violation& it) { return it.weight() >= kept.weight; });
+  const TakeSample is_as_grave = with_weight([&](const Violation& it) {
+    return it.severity >= std::get<Severity>(kept.weight) && it.trust >= std::get<Trust>(kept.weight);
+  });
+  const Signature& signature = target_.domain.signature;
+  const bool has_evidence = options.evidence != Evidence::none;
+  if (!has_evidence) shrink(signature, kept.sample, kShrinkBudget, is_as_good);
+  // Each further run of such a case costs as much as a whole search.
+  const std::string& kind = kept.violation.cause.subject;
+  if (host::guard_needs_restart() || kind == crash::kHang || kind == crash::kStall ||
+      kind == crash::kOutOfMemory)
+    return;
+  const bool is_whole = has_evidence || move_to_valid_call(signature, valid_calls_, kept.sample, is_as_grave);
+  const bool is_described = std::get<Trust>(kept.weight) == Trust::trusted && !has_evidence;
+  if (!is_described && !has_trait(kept.violation.cause.law, kRestsOnModel) &&
+      kept.violation.cause.law != Law::rejects_invalid)
+    kept.unread = blank_unread_inputs(target_, is_whole, kept.sample, is_as_good);
+  if (!is_whole) use_telling_sizes(target_, kept.unread, kept.sample, is_as_good);
 }
 
 void Recorder::investigate(Sample sample, Violation seen, const JudgeOptions& options) {
@@ -117,28 +161,17 @@ void Recorder::investigate(Sample sample, Violation seen, const JudgeOptions& op
   const auto known = kept_.find(hash);
   if (known != kept_.end() && known->second.weight >= seen.weight()) return;
 
-  // A stored answer is for one case, not for its neighbours: a smaller one must earn its severity alone.
-  JudgeOptions alone = options;
-  alone.has_expected_answer = false;
-  Weight weight = seen.weight();
-  if (options.has_expected_answer) std::get<Trust>(weight) = Trust::plausible;
-  Sample small = sample;
-  shrink(target_.domain.signature, small, kShrinkBudget, [&](const Sample& candidate) {
-    const Violation* again = find_again(candidate, seen, alone);
-    if (again == nullptr || again->weight() < weight) return false;
-    weight = again->weight();
-    return true;
-  });
-  const bool has_shrunk = small.twin != sample.twin;
-  std::optional<Counterexample> found = explain(small, seen, has_shrunk ? alone : options);
-  if (!found && has_shrunk) found = explain(small = sample, seen, options);
+  Kept kept{seen.weight(), sample, seen, options.evidence};
+  present(kept, options);
+  std::optional<Counterexample> found = explain(kept, options);
+  if (!found && kept.sample.twin != sample.twin)
+    found = explain(kept = {kept.weight, sample, seen, options.evidence}, options);
   // A long loop that ends, given the whole work limit, is no hang. One stall is the machine's.
   const bool took_long = seen.cause.subject == crash::kHang || seen.cause.subject == crash::kStall;
   if (!found && seen.cause.law == Law::no_crash && took_long) return;
   if (!found) found.emplace(explain_flaky(target_, sample, seen)).is_flaky = true;
-  if (options.has_expected_answer) found->finding.trust = std::max(found->finding.trust, seen.trust);
   sink_(*found);
-  kept_[hash] = {std::max(weight, seen.weight()), std::move(small), std::move(seen)};
+  kept_[hash] = std::move(kept);
 }
 
 void Recorder::finish() {
@@ -148,8 +181,8 @@ void Recorder::finish() {
     const bool is_usual = sightings_[hash].count * 2 >= accepted_;
     if (accepted_ == 0 || accepted_breaking_[static_cast<std::size_t>(law)] != accepted_ || !is_usual)
       continue;
-    const auto found =
-        explain(kept.sample, kept.violation, {.thorough = true, .breaks_on_every_case = true, .only = law});
+    const auto found = explain(
+        kept, {.thorough = true, .evidence = kept.evidence, .breaks_on_every_case = true, .only = law});
     if (found && found->finding.severity > std::get<Severity>(kept.weight)) sink_(*found);
   }
 }

@@ -10,7 +10,8 @@ namespace infercheck::properties {
 
 /// Applies the laws, and keeps the best witness of each cause. A search meets one fault thousands of times,
 /// so most violations cost one lookup. One that is new, or weightier than its cause's witness, is shrunk
-/// within that cause, run once more to record its stack and its text, and passed on at once.
+/// within that cause and made presentable, run once more to record its stack and its text, and passed on at
+/// once.
 class Recorder final : public Judge {
  public:
   /// Leaves in a trial the violations of what it ran last.
@@ -33,13 +34,18 @@ class Recorder final : public Judge {
     Weight weight;
     Sample sample;
     Violation violation;
+    Evidence evidence = Evidence::none;
+    /// The inputs that print as `_`.
+    std::uint64_t unread = 0;
   };
 
   void count_accepted(const Trial& trial);
+  void keep_valid_call(const Trial& trial);
+  void present(Kept& kept, const JudgeOptions& options);
   void investigate(Sample sample, Violation seen, const JudgeOptions& options);
   const Violation* find_again(const Sample& sample, const Violation& seen, const JudgeOptions& options,
                               bool at_same_site = true);
-  std::optional<Counterexample> explain(const Sample& sample, const Violation& seen, JudgeOptions options);
+  std::optional<Counterexample> explain(const Kept& kept, JudgeOptions options);
 
   const Target& target_;
   CounterexampleSink sink_;
@@ -48,6 +54,8 @@ class Recorder final : public Judge {
   /// Both by a hash of the cause and the site.
   std::unordered_map<std::uint64_t, Sighting> sightings_;
   std::map<std::uint64_t, Kept> kept_;
+  /// Some of the tree's own, which differ in ranks or attributes.
+  std::vector<Case> valid_calls_;
   /// Accepted static cases, and how many of them broke each law.
   std::uint64_t accepted_ = 0;
   std::array<std::uint64_t, kLaws.size()> accepted_breaking_{};

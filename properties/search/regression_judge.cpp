@@ -38,7 +38,7 @@ bool RegressionJudge::is_worth_judging(Trial& trial) {
   const bool is_better = trial.implausibility() < least_implausibility;
   if (is_better) least_implausibility = trial.implausibility();
   ++count;
-  return count <= kAlways || count % kOneIn == 0 || is_better || trial.options.has_expected_answer;
+  return count <= kAlways || count % kOneIn == 0 || is_better || trial.has_evidence();
 }
 
 void RegressionJudge::judge(Trial& trial) {
@@ -63,7 +63,7 @@ void RegressionJudge::judge(Trial& trial) {
   if (is_ordinary && pair_.new_answer.status == Status::rejected &&
       (!rejected_ || trial.implausibility() < rejected_->first))
     rejected_ = {trial.implausibility(), sample_.twin};
-  run_sample(trial_, sample_, {.has_expected_answer = trial.options.has_expected_answer});
+  run_sample(trial_, sample_, {.evidence = trial.options.evidence});
   recorder_.judge(trial_);
 }
 

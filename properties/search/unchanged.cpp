@@ -112,7 +112,7 @@ bool UnchangedLaw::run_old(const Trial& trial) {
   if (!twin) return false;
   old_twin_ = std::move(*twin);
   JudgeOptions options = trial.options;
-  options.has_expected_answer |= trial.is_plainly_valid() && trial.namesake.empty();
+  if (trial.is_plainly_valid() && trial.namesake.empty()) options.evidence = Evidence::valid;
   old_.open(old_twin_, options);
   if (trial.hiding == nullptr) return true;
   const std::optional<Case> variant = pair_.carry(trial.variant, pair_.new_version);

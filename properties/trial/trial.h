@@ -44,18 +44,26 @@ struct Violation {
   Trust trust = Trust::implausible;
   int implausibility = 0;
   Severity severity = info(cause.law).usual_severity;
-  /// These two are filled only when explaining.
+  /// The rest are filled only when explaining. The first two are as in a Finding.
+  bool is_ordinary = true;
+  Culprit::Kind hidden = Culprit::Kind::none;
   std::string why;
   Explanation explanation;
 
   Weight weight() const { return weight_of(severity, trust, implausibility); }
 };
 
+/// What the tree's own cases, tables and tests say of a static case.
+enum class Evidence {
+  none,
+  derived,  ///< It is a valid case with other sizes (derive_cases).
+  valid,
+};
+
 struct JudgeOptions {
   /// Also apply the laws that cost extra calls and seldom fire.
   bool thorough = false;
-  /// The tree's own case files say that the static case is valid.
-  bool has_expected_answer = false;
+  Evidence evidence = Evidence::none;
   /// A search found that every accepted case breaks the law `only`.
   bool breaks_on_every_case = false;
   /// Write explanations, record stacks, and give a suspected hang the whole work limit.
@@ -101,6 +109,7 @@ class Trial {
     return of.validity == reference::Validity::valid && of.broken == 0;
   }
 
+  bool has_evidence() const { return options.evidence != Evidence::none; }
   int implausibility();
   /// How far the static case can be believed.
   Trust trust();

@@ -3,8 +3,9 @@
 #include "properties/trial/trial.h"
 
 // Operators leave much validation to later stages, so an accepted case need not be a valid one. This file
-// says how far a static case can be believed: trusted if a model or a stored case says that it is valid,
-// plausible if both it and its answer look ordinary, and otherwise implausible.
+// says how far a static case can be believed: trusted if a model, a stored case or a test says that it is
+// valid, derived if it is such a case with other sizes, plausible if both it and its answer look ordinary,
+// and otherwise implausible.
 namespace infercheck::properties {
 namespace {
 
@@ -28,7 +29,8 @@ int Trial::implausibility() {
 }
 
 Trust Trial::find_trust() {
-  if (is_plainly_valid() || options.has_expected_answer) return Trust::trusted;
+  if (is_plainly_valid() || options.evidence == Evidence::valid) return Trust::trusted;
+  if (has_evidence() && verdict.broken == 0) return Trust::derived;
   if (verdict.broken != 0 || !answer.accepted() || implausibility() >= kImplausible)
     return Trust::implausible;
   for (std::size_t index = 0; index < answer.outputs.size(); ++index) {

@@ -15,7 +15,7 @@ using enum Rule::Effect;
 
 bool breaks_only_device_limits(Trial& trial, const Violation& /*violation*/) {
   return trial.verdict.validity == reference::Validity::valid && trial.verdict.broken != 0 &&
-         !trial.options.has_expected_answer;
+         trial.options.evidence != Evidence::valid;
 }
 
 std::size_t unsound_axis(const Trial& trial, std::size_t index) {
@@ -57,7 +57,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"filled-from-another-input", dismiss, Law::sound,
      "the unknown is filled from an input that has to be equal, so the static case was invalid",
      [](Trial& trial, const Violation& it) {
-       return !breaks_only_device_limits(trial, it) && trial.trust() != Trust::trusted &&
+       return !breaks_only_device_limits(trial, it) && trial.trust() < Trust::derived &&
               fills_from_unchecked_input(trial, it.output, unsound_axis(trial, it.output));
      }},
 
@@ -72,7 +72,7 @@ constexpr auto kRules = std::to_array<Rule>({
      [](Trial& trial, const Violation& it) {
        const bool hides_accepted_case = trial.hiding != nullptr && trial.answer.accepted();
        return is_change(it, DifferenceKind::newly_rejected) && !hides_accepted_case &&
-              it.trust != Trust::trusted && !trial.options.breaks_on_every_case;
+              it.trust < Trust::derived && !trial.options.breaks_on_every_case;
      }},
     {"beyond-32-bits", lower_to_warning, Law::unchanged,
      "it needs a number of 2^31-1 or more, where any change to a variable's width shows",
@@ -118,15 +118,14 @@ constexpr auto kRules = std::to_array<Rule>({
     {"untrusted-static-case", lower_to_warning, Law::well_formed,
      "nothing says that this static case is valid, or that it uses the output",
      [](Trial& trial, const Violation& it) {
-       return is_static_flaw(trial, it.output) && it.trust != Trust::trusted;
+       return is_static_flaw(trial, it.output) && it.trust < Trust::derived;
      }},
 
     {"output-left-open", lower_to_warning, Law::well_formed,
-     "the model leaves this output open while it gives others, so it may be unused",
+     "nothing gives this output a shape for this case, so it may be unused",
      [](Trial& trial, const Violation& it) {
-       return is_static_flaw(trial, it.output) && trial.answer.writes[it.output].rank == kNoSite &&
-              !trial.options.has_expected_answer && !trial.verdict.outputs.empty() &&
-              !is_modelled(trial.verdict, it.output);
+       if (!is_static_flaw(trial, it.output) || it.cause.aspect != Aspect::unwritten) return false;
+       return trial.verdict.outputs.empty() ? trial.has_evidence() : !is_modelled(trial.verdict, it.output);
      }},
 
     {"assumed-rank", lower_to_warning, Law::sound,
@@ -151,6 +150,13 @@ constexpr auto kRules = std::to_array<Rule>({
               has_trait(it.cause.law, kPromotable) && trial.hiding == nullptr && trial.answer.accepted();
      }},
 
+    {"in-place-output", lower_to_warning, Law::well_formed,
+     "the output is named like an input, so it is that tensor, updated in place",
+     [](Trial& trial, const Violation& it) {
+       return it.cause.aspect == Aspect::unwritten && trial.hiding == nullptr &&
+              std::ranges::count(trial.signature.inputs, it.cause.subject, &Port::name) > 0;
+     }},
+
     {"namesake", lower_to_warning, std::nullopt,
      "the model was chosen by name, and may be meant only for the operator in {}",
      [](Trial& trial, const Violation& it) {
@@ -162,6 +168,26 @@ constexpr auto kRules = std::to_array<Rule>({
      [](Trial& trial, const Violation&) { return trial.twin == nullptr; }},
 });
 
+/// A lower rank is the better witness. The tree's own call is the one that its owner knows, and a read past a
+/// rank shows that the function expects other ranks.
+int rank_witness(Trial& trial) {
+  if (trial.has_evidence()) return trial.implausibility() < kRare ? -2 : -1;
+  return trial.implausibility() + (trial.answer.notes.read_past_rank ? kRare : 0);
+}
+
+void describe_witness(Trial& trial, Violation& violation) {
+  const bool is_usual = violation.implausibility < kRare || violation.cause.aspect == Aspect::overread;
+  violation.is_ordinary =
+      violation.trust >= Trust::plausible && is_usual &&
+      (trial.has_evidence() || (magnitude(*trial.twin) <= kHuge && largest_number(*trial.twin) < INT32_MAX));
+  violation.hidden = Culprit::Kind::none;
+  for (const HiddenInput& input : trial.hiding != nullptr ? *trial.hiding : Hiding()) {
+    // By HiddenInput::Kind.
+    constexpr std::array kKinds{Culprit::Kind::values, Culprit::Kind::dim, Culprit::Kind::rank};
+    violation.hidden = std::max(violation.hidden, kKinds[static_cast<std::size_t>(input.kind)]);
+  }
+}
+
 }  // namespace
 
 std::span<const Rule> severity_rules() { return kRules; }
@@ -169,7 +195,8 @@ std::span<const Rule> severity_rules() { return kRules; }
 bool assess(Trial& trial, Violation& violation) {
   if (trial.twin != nullptr) {
     violation.trust = trial.trust_in_witness(violation.cause);
-    violation.implausibility = trial.implausibility();
+    violation.implausibility = rank_witness(trial);
+    if (trial.options.explain) describe_witness(trial, violation);
   }
   Severity& severity = violation.severity = info(violation.cause.law).usual_severity;
   violation.why.clear();

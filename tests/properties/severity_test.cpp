@@ -87,7 +87,7 @@ std::vector<RuleCase> rule_cases() {
   const Cause wrong{Law::reference, Aspect::wrong_shape};
   const auto crash = [](const char* kind) { return Cause{Law::no_crash, Aspect::none, kind}; };
   const auto change = [](const char* kind) { return Cause{Law::unchanged, Aspect::none, kind}; };
-  const auto expect_answer = [](Trial& trial) { trial.options.has_expected_answer = true; };
+  const auto expect_answer = [](Trial& trial) { trial.options.evidence = Evidence::valid; };
   const auto on_every_case = [](Trial& trial) { trial.options.breaks_on_every_case = true; };
   const auto leave_open = [](Trial& trial) {
     call_valid(trial);

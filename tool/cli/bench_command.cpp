@@ -13,6 +13,7 @@ namespace {
 class Bench : public Command {
   void declare(CommandLine& line) override {
     declare_tree(line, workspace_);
+    declare_no_tests(line, workspace_);
     line.path("--against", "PATH", "Time this older tree too, and fail on a slowdown", against_);
     line.real("--threshold", "The ratio of new time to old that fails (default: 1.3)", 1, 1000,
               options_.threshold);

@@ -62,6 +62,7 @@ class Diff : public Command {
     line.text("--rev", "REV", "Take the old version from this git revision", revision_);
     declare_selection(line, shared_);
     declare_building(line, shared_);
+    declare_no_tests(line, shared_);
     declare_jobs(line, options_.search.jobs);
     declare_seed(line, options_.search.seed);
     line.count("--cases", "Cases for each changed operator (default: 100000, and more while coverage grows)",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
@@ -18,11 +19,15 @@ namespace {
 const Finding& find_by_id(const RunResult& run, const std::string& prefix) {
   std::vector<const Finding*> matches;
   std::string listing;
-  for (const Finding& finding : run.findings) {
-    if (!equal_ignoring_case(finding.id.substr(0, prefix.size()), prefix)) continue;
+  const auto consider = [&](const Finding& finding) {
+    if (!equal_ignoring_case(finding.id.substr(0, prefix.size()), prefix)) return;
     constexpr std::size_t kMostListed = 10;
     if (matches.size() < kMostListed) listing += fmt::format(" {} ({})", finding.id, finding.op);
     matches.push_back(&finding);
+  };
+  for (const Finding& finding : run.findings) {
+    consider(finding);
+    std::ranges::for_each(finding.parts, consider);
   }
   if (matches.empty() || prefix.empty()) {
     throw Error(fmt::format("no finding has the id {} in the last {}, which had {}", cite(prefix),
@@ -60,6 +65,13 @@ class FindingCommand : public Command {
   fs::path cache_dir_;
 };
 
+void require_test(const Finding& finding) {
+  if (!finding.test.empty()) return;
+  throw Error(finding.id + (finding.witness.empty() ? " has no case to make a test of"
+                                                    : " has no GoogleTest case, since ExecuteTestCase cannot "
+                                                      "show this fault; `save` without --gtest keeps it"));
+}
+
 std::string render_excerpt(const Finding& finding) {
   std::string text;
   std::string_view rest = finding.excerpt;
@@ -77,7 +89,8 @@ std::string render_background(const RunResult& run, const Finding& finding) {
   // By Trust.
   constexpr std::array kTrust{"implausible: only odd cases were seen to fail, which may not be valid",
                               "plausible: the static case is ordinary, but nothing vouches that it is valid",
-                              "trusted: a model or a case file says that the static case is valid"};
+                              "derived: the static case is a valid call of the tree's, with other sizes",
+                              "trusted: a model, a case file or a test says that the static case is valid"};
   std::vector<report::Row> rows{
       {"law", fmt::format("{}: {}", name_of(finding.cause.law), info(finding.cause.law).statement)}};
   if (const std::string detail = detail_of(finding.cause); !detail.empty()) rows.push_back({"cause", detail});
@@ -103,11 +116,16 @@ class Explain : public FindingCommand {
     style.replay_options = last_.replay_options;
     std::string text;
     for (const Finding* finding : findings) {
-      if (as_test_ && finding->test.empty()) throw Error(finding->id + " has no case to make a test of");
+      if (as_test_) require_test(*finding);
       if (!text.empty()) text += "\n";
       text += as_test_ ? finding->test
                        : report::render_finding(last_.run, *finding, style) +
                              render_background(last_.run, *finding) + render_excerpt(*finding);
+      for (const Finding& part : as_test_ ? std::span<const Finding>() : finding->parts) {
+        Finding brief = part;
+        if (brief.fix == finding->fix) brief.fix.clear();
+        text += "\n" + report::render_finding(last_.run, brief, style);
+      }
     }
     print(text);
     return kPassed;
@@ -117,27 +135,37 @@ class Explain : public FindingCommand {
 };
 
 class Save : public FindingCommand {
+  void declare(CommandLine& line) override {
+    FindingCommand::declare(line);
+    line.flag("--gtest", "Add a GoogleTest case to the operator's test file instead", as_test_);
+  }
+
   int run() override {
     const std::vector<const Finding*> findings = load_findings();
     for (const Finding* finding : findings) {
+      if (as_test_) require_test(*finding);
       if (finding->witness.empty()) throw Error(finding->id + " has no case to save");
+      if (finding->cause.aspect == Aspect::failed_test)
+        throw Error(finding->id + " is a failing test, which keeps its case already");
       if (finding->cause.law == Law::unchanged && finding->if_intended.empty())
         throw Error(finding->id + " is a crash or is already intended, so no case can ask for it");
     }
     for (const Finding* finding : findings) {
-      const SavedCase saved = save_witness(last_.run.root, *finding);
+      const SavedCase saved = (as_test_ ? save_test : save_witness)(last_.run.root, *finding);
       print(escape_controls(fmt::format("{}:{}: {} {}", fs::proximate(saved.file).string(), saved.line,
                                         saved.is_new ? "saved" : "already holds", finding->witness)) +
             "\n");
     }
     return kPassed;
   }
+
+  bool as_test_ = false;
 };
 
 const CommandEntry<Explain> kExplain({80, "explain", "Show findings of the last run in full",
                                       "explain 3f9a\nexplain 3f9a --gtest"});
 const CommandEntry<Save> kSave({90, "save", "Append findings' witnesses to their operators' .cases files",
-                                "save 3f9a 07c2"});
+                                "save 3f9a 07c2\nsave 3f9a --gtest"});
 
 }  // namespace
 }  // namespace infercheck::cli

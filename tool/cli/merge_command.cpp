@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/folding.h"
 #include "tool/cli/last_run.h"
 #include "tool/cli/search_command.h"
 #include "tool/cli/shared_options.h"
@@ -39,14 +40,17 @@ class Merge : public GateCommand {
     }
     std::vector<gate::ShardReport> reports;
     reports.reserve(files_.size());
-    for (const fs::path& file : files_) reports.push_back({file, read_report(file)});
+    for (const fs::path& file : files_) {
+      reports.push_back({file, read_report(file)});
+      unfold_findings(reports.back().run.findings);
+    }
     prepare(files_);
     gate::GatedRun merged{gate::merge_shards(std::move(reports))};
     if (gating_.update_baseline) {
       const gate::Baseline baseline = gate::read_baseline(gating_.baseline, true);
       gate::update_baseline(gating_.baseline, amendment_from(merged.result, baseline), merged);
     }
-    return conclude(merged);
+    return conclude(std::move(merged));
   }
 
   std::vector<fs::path> files_;

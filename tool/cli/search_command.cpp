@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/folding.h"
 #include "tool/cli/console.h"
 #include "tool/cli/last_run.h"
 #include "tool/cli/shared_options.h"
@@ -28,8 +29,9 @@ void GateCommand::prepare(std::vector<fs::path> inputs) {
   reports_.prepare(inputs);
 }
 
-int GateCommand::conclude(const gate::GatedRun& run) {
-  const RunResult& result = run.result;
+int GateCommand::conclude(gate::GatedRun run) {
+  RunResult& result = run.result;
+  fold_findings(result.findings);
   const report::TerminalStyle style = terminal_style(workspace_);
   // The files come before the terminal, whose reader may have gone.
   std::vector<std::string> notes = run.notes;
@@ -58,6 +60,7 @@ void SearchCommand::declare(CommandLine& line) {
   line.forbid_together("--changed-since", "--changed-files");
   line.text("--shard", "I/N", "Only the I-th of N shares of the operators; see `merge`", shard_);
   line.texts("--law", "NAME", "Report only these laws, and operators that go unchecked", laws_);
+  declare_no_tests(line, workspace_);
   declare_jobs(line, search_.jobs);
   declare_seed(line, search_.seed);
   line.flag("--coverage", "List the source lines that never ran", search_.coverage);
@@ -74,7 +77,7 @@ int SearchCommand::search_and_report(const std::string& command, const runner::S
       with_progress(command, search_, [&] { return gate::run_gated(workspace, gating_, search_, searcher); });
   run.result.command = command;
   run.result.seconds = seconds_since_start();
-  return conclude(run);
+  return conclude(std::move(run));
 }
 
 }  // namespace infercheck::cli

@@ -11,8 +11,8 @@ class GateCommand : public Command {
   void declare_gate(CommandLine& line);
   /// Refuses what cannot work, before any time is spent. `inputs` are further files that the command reads.
   void prepare(std::vector<fs::path> inputs = {});
-  /// Reports a run and keeps it for `explain`. Returns the exit status.
-  int conclude(const gate::GatedRun& run);
+  /// Folds the findings, reports the run and keeps it for `explain`. Returns the exit status.
+  int conclude(gate::GatedRun run);
 
   WorkspaceOptions workspace_;
   gate::GateOptions gating_;

@@ -8,6 +8,7 @@
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 #include "tool/workspace/stored_cases.h"
+#include "tool/workspace/tests.h"
 
 namespace infercheck::compare {
 namespace {
@@ -153,7 +154,9 @@ RunResult bench(Workspace& workspace, Workspace* old_tree, const BenchOptions& o
   system::parallel_for(pairs.size(), options.search.jobs, [&](std::size_t i) {
     if (system::interrupted()) return;
     show(0, i);
-    timings[i].prepare(stored.by_operator.at(pairs[i].after), options.search.seed);
+    std::vector<CaseLine> lines = stored.by_operator.at(pairs[i].after);
+    append(lines, workspace.tests().calls_of(*pairs[i].after));
+    timings[i].prepare(std::move(lines), options.search.seed);
   });
 
   RunResult result{.root = workspace.root_from_here(), .seed = options.search.seed};

@@ -12,6 +12,7 @@
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 #include "tool/workspace/stored_cases.h"
+#include "tool/workspace/tests.h"
 
 namespace infercheck::compare {
 namespace {
@@ -75,6 +76,33 @@ std::vector<Difference> best_differences(std::vector<TracedDifference> found) {
   return differences;
 }
 
+/// The calls that the tests of either version make. A test that passes on both versions does not ask for the
+/// new answer, so its calls expect the old one.
+std::vector<CaseLine> test_calls_of_both(Workspace& before, Workspace& after, const Counterparts& pair,
+                                         const compile::Plugin& old_plugin) {
+  std::vector<CaseLine> lines = before.tests().calls_of(*pair.before);
+  std::set<std::string> seen;
+  for (const CaseLine& line : lines) seen.insert(line.text);
+  const auto add = [&](const protocol::TestResult& test, const std::string& text) {
+    if (seen.insert(text).second)
+      lines.push_back({.file = test.file, .line = test.line, .text = text, .test = test.name});
+  };
+  for (const tree::TestFile* file : after.tests().files_of(*pair.after)) {
+    const TestRun on_old =
+        after.tests().run_against(*file, {pair.after->name, old_plugin.library, pair.before->proto_text});
+    for (const protocol::TestResult& test : after.tests().run(*file).results) {
+      const auto then = std::ranges::find(on_old.results, test.name, &protocol::TestResult::name);
+      if (then == on_old.results.end()) continue;
+      const bool asks_for_change = then->verdict == protocol::TestResult::Verdict::failed;
+
+      for (const auto& [op, text] : asks_for_change ? test.calls : then->calls) {
+        if (op == pair.after->name) add(test, text);
+      }
+    }
+  }
+  return lines;
+}
+
 class Comparer {
  public:
   Comparer(Workspace* before, Workspace* after, const DiffOptions& options)
@@ -96,7 +124,7 @@ class Comparer {
     const tree::Operator& op = *pair.after;
     constexpr std::uint64_t kBudget = 100'000;
     constexpr std::uint64_t kLongestExtension = 4;
-    auto [run, old_failure, old_omissions, new_omissions, same_build] =
+    auto [run, old_failure, old_omissions, new_omissions, same_build, cases] =
         run_pair(*before_, *after_, pair,
                  {.task = protocol::Task::diff,
                   .cases = cases_of_both(old_cases_, new_cases_, pair),
@@ -181,7 +209,9 @@ PairRun run_pair(Workspace& before, Workspace& after, const Counterparts& pair, 
   result.same_build = old_plugin->digest == plugin->digest;
   if (result.same_build) return result;
 
+  append(job.cases, test_calls_of_both(before, after, pair, *old_plugin));
   job.old_library = old_plugin->library;
+  result.cases = job.cases;
   job.old_proto = pair.before->proto_text;
   after.configure(op, job);
   plugin->strings = words_of_both(plugin->strings, old_plugin->strings);

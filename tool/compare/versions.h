@@ -28,6 +28,8 @@ struct PairRun {
   std::vector<std::string> new_omissions;
   /// Then no case was needed.
   bool same_build = false;
+  /// The job's, and after them the calls of both versions' tests.
+  std::vector<CaseLine> cases;
 };
 
 /// Builds both versions and has a worker do a job on them, which has its task, its budget and its cases.

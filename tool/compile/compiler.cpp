@@ -323,6 +323,7 @@ Object Compiler::compile_with_repairs(const Request& request) {
     if (recipe.is_sliced || is_test(request.role)) append(unit.missing, std::exchange(unit.unfound, {}));
     const cache::Record& record = try_recipe(request, unit, recipe);
     Object object = make_object(request.source, record);
+    object.role = request.role;
     object.remarks = recipe.remarks;
     if (!record.product.empty()) return object;
 
@@ -369,6 +370,7 @@ std::variant<fs::path, BuildFailure> Compiler::link(const std::vector<const Obje
                          "nodelete",
                          "--threads=1"};
   if (flavour != Flavour::bench) append(arguments, intercept_flags_);
+  if (is_test(objects[0]->role)) arguments.emplace_back("--wrap=readlink");
   std::string products;
   for (const Object* object : objects) products += object->product;
   const std::string key = key_of(arguments, products);

@@ -17,6 +17,7 @@ namespace infercheck::compile {
 
 struct Object {
   std::string source;
+  SourceRole role = SourceRole::inference;
   /// If set, there is no object file.
   std::optional<BuildFailure> failure;
   /// Its name in the cache.

@@ -1,6 +1,7 @@
 #include "tool/compile/literals.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/cxx/constant.h"
 #include "core/cxx/directives.h"
@@ -17,7 +18,23 @@ bool is_word_like(std::string_view text) {
          std::ranges::all_of(text, [](char c) { return is_name_character(c) || c == '-' || c == '.'; });
 }
 
-bool is_log_call(std::string_view name) { return name.find("_LOG") != kNowhere && !name.ends_with("_IF"); }
+/// A call whose arguments are all for a message. A check such as OP_LOGE_IF has a condition too.
+bool is_log_call(std::string_view name) {
+  const auto has = [&](const char* part) { return mentions(name, part); };
+  return !name.ends_with("_IF") && !has("CHECK") &&
+         std::ranges::any_of(std::array{"_LOG", "GELOG", "REPORT", "ERR_MSG", "ERROR", "Report", "printf",
+                                        "ConcatString", "ToString"},
+                             has);
+}
+
+/// A string that is printed or joined to others is no value of an attribute.
+bool is_message_text(std::string_view code, std::size_t open, std::size_t after) {
+  const std::string_view before =
+      trim_code(code.substr(open - std::min<std::size_t>(open, 200), std::min<std::size_t>(open, 200)));
+  const std::string_view next = code.substr(std::min(skip_blanks(code, after), code.size()));
+  return before.ends_with("<<") || before.ends_with('+') || before.ends_with("+=") || next.starts_with('+') ||
+         next.starts_with("<<");
+}
 
 void add_integer(std::vector<std::int64_t>& integers, std::string_view word, bool negative) {
   const std::optional<std::uint64_t> value = parse_integer_literal(std::string(word));
@@ -37,7 +54,7 @@ Literals find_literals(std::string_view source) {
     if (code[at] == '"') {
       at = std::min(code.find('"', begin + 1), code.size());
       const std::string_view text = source.substr(begin + 1, at++ - begin - 1);
-      if (is_word_like(text)) literals.strings.emplace_back(text);
+      if (is_word_like(text) && !is_message_text(code, begin, at)) literals.strings.emplace_back(text);
     } else if (!is_name_character(code[at])) {
       ++at;
     } else if (const std::string_view word = next_word(code, at); word == "include") {

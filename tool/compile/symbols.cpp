@@ -59,7 +59,8 @@ bool looks_outside(const std::filesystem::path& library) {
   constexpr std::string_view kFunctions =
       " getenv secure_getenv environ __environ open open64 openat __open_2 fopen fopen64 freopen opendir "
       "access "
-      "stat stat64 lstat __xstat realpath readlink getcwd dlopen popen system fork socket syscall time clock "
+      "stat stat64 lstat __xstat realpath readlink getcwd dlopen __wrap_dlopen __wrap_readlink popen system "
+      "fork socket syscall time clock "
       "clock_gettime gettimeofday getrandom getpid getuid gethostname uname sysconf pthread_create ";
   return std::ranges::any_of(read_symbols(library).needed, [&](const std::string& symbol) {
     return mentions(kFunctions, " " + symbol + " ") ||

@@ -96,10 +96,9 @@ Regressions BaseRevision::compare(const tree::Operator& op, const StoredCases& s
   constexpr std::uint64_t kBudget = 2 * kDefaultBudget;
   const compare::Counterparts pair{predecessor(op), &op};
   if (pair.before == nullptr) return {};
-  const std::vector<CaseLine> lines = compare::cases_of_both(stored_, stored, pair);
   compare::PairRun compared = compare::run_pair(*base_, workspace_, pair,
                                                 {.task = protocol::Task::regress,
-                                                 .cases = lines,
+                                                 .cases = compare::cases_of_both(stored_, stored, pair),
                                                  .seed = seed,
                                                  .budget = cases.value_or(kBudget),
                                                  .most_cases = cases.value_or(kDefaultMostCases)});
@@ -113,7 +112,7 @@ Regressions BaseRevision::compare(const tree::Operator& op, const StoredCases& s
     result.changes.push_back(*run.failure);
   }
   for (Finding& finding : runner::merge_findings(std::move(run.findings))) {
-    if (finding.cause.law == Law::unchanged) mark_intended(lines, run.replays, finding);
+    if (finding.cause.law == Law::unchanged) mark_intended(compared.cases, run.replays, finding);
     (finding.cause.law == Law::unchanged ? result.changes : result.spread).push_back(std::move(finding));
   }
   for (const TracedDifference& found : run.differences) {
@@ -168,8 +167,10 @@ void BaseRevision::mark_old_findings(const std::vector<const tree::Operator*>& o
       requests.push_back({formers[i], {open[i].begin(), open[i].end()}});
       places.push_back(i);
     }
+    runner::SearchOptions how = options;
+    how.uses_tests = searches;
     const std::vector<runner::OperatorResult> on_base = runner::search_operators(
-        *base_, requests, stored_.by_operator, options, runner::check_searcher(searches ? cases : 0));
+        *base_, requests, stored_.by_operator, how, runner::check_searcher(searches ? cases : 0));
     for (std::size_t i = 0; i < on_base.size(); ++i) {
       const runner::OperatorResult& then = on_base[i];
       // Its problems are the machine's if it has neither a result nor a failure.

@@ -10,6 +10,7 @@
 #include "tool/system/parallel.h"
 #include "tool/tree/paths.h"
 #include "tool/workspace/config_file.h"
+#include "tool/workspace/tests.h"
 
 namespace infercheck::gate {
 namespace {
@@ -184,11 +185,16 @@ std::vector<const tree::Operator*> ChangeSet::affected(Workspace& workspace, con
          fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied))
       files.push_back(entry.path());
   }
+  const auto touches_tests = [&](const tree::Operator& op) {
+    return std::ranges::any_of(workspace.tests().files_of(op), [&](const tree::TestFile* file) {
+      return workspace.tests().may_depend_on(*file, files_);
+    });
+  };
   std::vector<const tree::Operator*> chosen = operators;
   system::parallel_for(chosen.size(), jobs, [&](std::size_t i) {
     const tree::Operator& op = *operators[i];
     if (!unlisted.contains(op.name) && config::treats_alike(*before, workspace.config(), op.name) &&
-        !touches_cases(workspace, op, stored) && !workspace.may_depend_on(op, files)) {
+        !touches_cases(workspace, op, stored) && !touches_tests(op) && !workspace.may_depend_on(op, files)) {
       chosen[i] = nullptr;
     }
   });

@@ -22,7 +22,7 @@ class ChangeSet {
   /// Error if the list cannot be read, or names sources of which none could be in this tree.
   static ChangeSet listed_in(const Workspace& workspace, const fs::path& list);
 
-  /// Those whose sources, cases, model, configuration or entries in the baseline it touches.
+  /// Those whose sources, cases, tests, model, configuration or entries in the baseline it touches.
   std::vector<const tree::Operator*> affected(Workspace& workspace, const StoredCases& stored,
                                               const fs::path& baseline, unsigned jobs) const;
 

@@ -115,6 +115,7 @@ class GatedSearch {
     std::string plan =
         fmt::format("{} {}\n{}", gating_.cases.value_or(0), changes_ ? changes_->base_commit() : "",
                     gating_.update_baseline ? "" : to_text(baseline_));
+    if (workspace_.options().ignores_tests) plan += "no tests\n";
     for (const Law law : gating_.laws) plan.append(name_of(law)).append("\n");
     for (const std::string& macro : workspace_.options().build.macros) plan += macro + "\n";
     if (fs::exists(root_ / config::kConfigName)) plan += system::read_bytes(root_ / config::kConfigName);
@@ -152,6 +153,8 @@ class GatedSearch {
     const auto strays = [](const Finding& it) { return crash::is_stray_access(it.cause.subject); };
     if (entry.cause.aspect == Aspect::died_between_calls && std::ranges::any_of(result.findings, strays))
       return false;
+    if (entry.cause.aspect == Aspect::failed_test || entry.cause.aspect == Aspect::test_not_run)
+      return result.complete && result.problems.empty() && !workspace_.options().ignores_tests;
     if (entry.cause.law == Law::allowance) return gating_.thorough && can_judge_allowances(result);
     if (entry.cause.law == Law::expectation && (!result.problems.empty() || !would_read(entry.file)))
       return false;

@@ -104,6 +104,8 @@ struct TestResult {
   std::vector<TestCall> calls;
   /// An operator that it looked up in vain.
   std::string unknown_op;
+  /// What it needs and only a toolkit has, so that its failure says nothing of the function.
+  std::string gap;
 };
 
 using Event = std::variant<Started, Done, Failure, UnreadableCase, TracedFinding, Answer, Replayed, Passes,

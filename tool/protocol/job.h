@@ -55,6 +55,8 @@ struct Job {
   std::vector<Allowance> allowances;
 
   std::vector<TestedOperator> tested;
+  /// The source of `library`, from the root.
+  std::string test_file;
   /// As for `--gtest_filter`; empty for all.
   std::string filter;
 

@@ -25,10 +25,11 @@ void members(Finding& v, auto visit) {
   FIELDS(id, op, source);
   visit("law", v.cause.law);
   visit("detail", detail);
-  FIELDS(severity, why, status, trust);
+  FIELDS(severity, why, status, trust, hidden, fix);
+  visit("ordinary", v.is_ordinary);
   visit("case", v.witness);
   FIELDS(actual, twin, expected, message, file, line, function, line_text, reason, excerpt, excerpt_line,
-         test, if_intended, passes);
+         test, if_intended, passes, parts);
   // It differs only after reading.
   if (detail != detail_of(v.cause)) v.cause = parse_cause(v.cause.law, detail);
 }
@@ -85,7 +86,7 @@ void members(protocol::Registered& v, auto visit) {
 }
 void members(protocol::TestCall& v, auto visit) { FIELDS(op, text); }
 void members(protocol::TestResult& v, auto visit) {
-  FIELDS(name, verdict, file, line, message, calls, unknown_op);
+  FIELDS(name, verdict, file, line, message, calls, unknown_op, gap);
 }
 void members(protocol::Frame& v, auto visit) {
   visit("FunctionName", v.function);
@@ -99,7 +100,10 @@ constexpr auto names_of(Law /*unused*/) {
   return names;
 }
 constexpr auto names_of(Severity /*unused*/) { return kSeverityNames; }
-constexpr auto names_of(Trust /*unused*/) { return std::array{"implausible", "plausible", "trusted"}; }
+constexpr auto names_of(Trust /*unused*/) {
+  return std::array{"implausible", "plausible", "derived", "trusted"};
+}
+constexpr auto names_of(Culprit::Kind /*unused*/) { return std::array{"nothing", "values", "dim", "rank"}; }
 constexpr auto names_of(FindingStatus /*unused*/) {
   return std::array{"new", "known", "fixed", "old", "allowed", "intended"};
 }

@@ -3,6 +3,7 @@
 #include "tool/protocol/json.h"
 #include "tool/report/formats.h"
 #include "tool/report/summary.h"
+#include "tool/report/terminal.h"
 #include "tool/report/verdict.h"
 
 namespace infercheck::report {
@@ -12,11 +13,18 @@ using Json = nlohmann::json;
 
 constexpr std::string_view kPage =
 #include "page.inc"
-#include "tool/report/terminal.h"
     ;
 constexpr std::string_view kDataSlot = "{{run}}";
 
 Json to_json(const Conclusion& verdict) { return {{"tone", verdict.tone}, {"text", verdict.text}}; }
+
+void add_texts(const Report& report, const Finding& finding, Json& item) {
+  item["replay"] = replay_command(report.run, finding, report.style);
+  item["status_text"] = status_text(finding);
+  item["parts_text"] = describe_parts(finding);
+  for (std::size_t index = 0; index < finding.parts.size(); ++index)
+    add_texts(report, finding.parts[index], item["parts"][index]);
+}
 
 /// The `--json` report, and what the page would otherwise have to work out a second time.
 Json page_data(const Report& report) {
@@ -25,8 +33,7 @@ Json page_data(const Report& report) {
   Json sorted = Json::array();
   for (const Finding* finding : by_weight(run)) {
     Json& item = data["findings"][finding - run.findings.data()];
-    item["replay"] = replay_command(run, *finding, report.style);
-    item["status_text"] = status_text(*finding);
+    add_texts(report, *finding, item);
     sorted.push_back(std::move(item));
   }
   data["findings"] = std::move(sorted);

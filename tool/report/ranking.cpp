@@ -77,7 +77,7 @@ std::vector<std::size_t> order_of_turns(const std::vector<FindingGroup>& groups,
 }  // namespace
 
 bool hits_real_networks(const Finding& finding) {
-  return finding.severity == Severity::error && finding.trust >= Trust::plausible &&
+  return finding.severity == Severity::error && finding.trust >= Trust::plausible && finding.is_ordinary &&
          info(finding.cause.law).urgency != kNotUrgent;
 }
 

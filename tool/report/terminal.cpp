@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "core/folding.h"
 #include "core/text/escape.h"
 #include "core/text/witness.h"
 #include "tool/report/layout.h"
@@ -102,7 +103,41 @@ std::string companions(const FindingGroup& group) {
   return out;
 }
 
+std::string laws_of(const Finding& finding) {
+  std::set<Law> laws{finding.cause.law};
+  for (const Finding& part : finding.parts) laws.insert(part.cause.law);
+  std::string names;
+  for (const Law law : laws) names.append(names.empty() ? "" : ", ").append(name_of(law));
+  return names;
+}
+
+std::string absurd_line(const RunResult& run, const Finding& finding, const TerminalStyle& style) {
+  const std::size_t count = finding.parts.size() + 1;
+  const std::string text =
+      fmt::format("{} has {} that only absurd input shows", finding.op, counted(count, "fault"));
+  return fmt::format("{} {} {}; see `{} explain {}` [{}]\n",
+                     paint(style, kBold, location(run, finding) + ":"),
+                     paint(style, kSeverityColours[static_cast<std::size_t>(finding.severity)], "warning:"),
+                     paint(style, kBold, text), escape_controls(style.program), finding.id, laws_of(finding));
+}
+
 }  // namespace
+
+std::string describe_parts(const Finding& finding) {
+  if (finding.parts.empty()) return "";
+  std::set<int> lines;
+  for (const Finding& part : finding.parts) {
+    if (part.file == finding.file) lines.insert(part.line);
+  }
+  std::string text = counted(finding.parts.size(), "more cause") +
+                     (needs_absurd_input(finding) ? " with absurd input" : " with the same fix");
+  for (const int line : lines)
+    text += (line != *lines.begin() ? ", "
+             : lines.size() > 1     ? ", at lines "
+                                    : ", at line ") +
+            std::to_string(line);
+  return text + " [" + laws_of(finding) + "]";
+}
 
 std::string render_group(const RunResult& run, const FindingGroup& group, const TerminalStyle& style) {
   const Finding& finding = *group.front();
@@ -114,6 +149,7 @@ std::string render_group(const RunResult& run, const FindingGroup& group, const 
         field(style, "", "`" + style.program + " save " + finding.id + "` adds that line to a .cases file");
   out += field(style, "id", finding.id);
   out += field(style, "status", status_text(finding));
+  out += field(style, "parts", describe_parts(finding));
   out += field(style, "also", companions(group));
   out += field(style, "affects", affected_operators(group));
   return out + field(style, "replay", replay_command(run, finding, style));
@@ -154,7 +190,14 @@ std::string render_run(const RunResult& run, const TerminalStyle& style, std::st
   const Selection selection = select_findings(run, style.limit, small);
   std::string out;
   const auto add_paragraph = [&](const std::string& text) { out += text.empty() ? "" : text + "\n"; };
-  for (const FindingGroup& group : selection.shown) add_paragraph(render_group(run, group, style));
+  std::string absurd;
+  for (FindingGroup group : selection.shown) {
+    for (const Finding* finding : group)
+      absurd += needs_absurd_input(*finding) ? absurd_line(run, *finding, style) : "";
+    std::erase_if(group, [](const Finding* finding) { return needs_absurd_input(*finding); });
+    if (!group.empty()) add_paragraph(render_group(run, group, style));
+  }
+  add_paragraph(absurd);
   add_paragraph(render_left_out(selection.left_out, style.program));
   out += tables;
   add_paragraph(render_coverage(run));

@@ -29,6 +29,9 @@ std::string path_from_caller(const RunResult& run, const std::string& path);
 /// The `infer` command that prints the finding's actual answer. Empty if the finding has no case.
 std::string replay_command(const RunResult& run, const Finding& finding, const TerminalStyle& style);
 
+/// How many parts it has, where, and of which laws. Empty if it has none.
+std::string describe_parts(const Finding& finding);
+
 /// One finding as a compiler diagnostic, ending with the command that replays it.
 std::string render_finding(const RunResult& run, const Finding& finding, const TerminalStyle& style);
 

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <map>
 
+#include "core/list.h"
 #include "core/random.h"
 #include "tool/runner/causes.h"
+#include "tool/runner/test_findings.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
 
@@ -56,6 +58,18 @@ WorkerRun search_and_retry(Workspace& workspace, const tree::Operator& op, proto
   return run;
 }
 
+void add_calls_of_tests(Workspace& workspace, const SearchOptions& options,
+                        std::vector<Assignment>& assignments) {
+  std::atomic<std::size_t> done = 0;
+  system::parallel_for(assignments.size(), options.jobs, [&](std::size_t i) {
+    auto& [op, job] = assignments[i];
+    if (system::interrupted() || workspace.tests().files_of(*op).empty()) return;
+    options.on_progress(static_cast<double>(done++) / static_cast<double>(assignments.size()),
+                        "tests of " + op->name);
+    append(job.cases, workspace.tests().calls_of(*op));
+  });
+}
+
 OperatorResult gather(Workspace& workspace, const Request& request, WorkerRun run) {
   const bool complete = !run.failure && !system::interrupted();
   blame_machine(run);
@@ -64,6 +78,10 @@ OperatorResult gather(Workspace& workspace, const Request& request, WorkerRun ru
                         .replays = std::vector<Replay>(request.earlier.size()),
                         .problems = std::move(run.problems),
                         .complete = complete};
+  if (std::ranges::any_of(result.findings, [](const Finding& it) { return !it.test.empty(); })) {
+    const TestStyle style = workspace.tests().style_of(*request.op);
+    for (Finding& finding : result.findings) adapt_gtest(finding.test, style);
+  }
   if (run.failure) result.findings.insert(result.findings.begin(), *run.failure);
   for (protocol::Replayed& replayed : run.replays) {
     std::vector<Finding>& shown = result.replays.at(replayed.index).emplace();
@@ -147,9 +165,14 @@ std::vector<OperatorResult> search_operators(Workspace& workspace, const std::ve
     while (!job.witnesses.empty() && job.witnesses.back().call.empty()) job.witnesses.pop_back();
     assignments.push_back({op, std::move(job)});
   }
+  if (options.uses_tests) add_calls_of_tests(workspace, options, assignments);
   std::vector<OperatorResult> results;
-  for (WorkerRun& run : searcher(workspace, assignments, options))
-    results.push_back(gather(workspace, requests.at(results.size()), std::move(run)));
+  for (WorkerRun& run : searcher(workspace, assignments, options)) {
+    const Request& request = requests.at(results.size());
+    if (options.uses_tests && !run.failure && !system::interrupted())
+      add_test_findings(workspace, *request.op, run);
+    results.push_back(gather(workspace, request, std::move(run)));
+  }
   return results;
 }
 

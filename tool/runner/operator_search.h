@@ -18,6 +18,8 @@ struct SearchOptions {
   unsigned jobs = 0;
   std::uint64_t seed = 1;
   bool coverage = false;
+  /// Off where only witnesses are replayed.
+  bool uses_tests = true;
   OnProgress on_progress = [](double, std::string_view) {};
 };
 

@@ -19,7 +19,7 @@ Finding not_run(const Workspace& workspace, const tree::Operator& op, const std:
 
 Finding judge_failure(const Workspace& workspace, const tree::Operator& op,
                       const protocol::TestResult& result) {
-  if (!result.unknown_op.empty())
+  if (!result.unknown_op.empty() || !result.gap.empty())
     return not_run(workspace, op, result.name,
                    "the test " + result.name + " cannot be run: " + describe_failure(result));
   Finding finding{.op = op.name,
@@ -34,9 +34,9 @@ Finding judge_failure(const Workspace& workspace, const tree::Operator& op,
 }  // namespace
 
 std::string describe_failure(const protocol::TestResult& result) {
-  return result.unknown_op.empty()
-             ? result.message
-             : "it looks up " + result.unknown_op + ", for which the tree registers no infer function";
+  if (!result.unknown_op.empty())
+    return "it looks up " + result.unknown_op + ", for which the tree registers no infer function";
+  return result.gap.empty() ? result.message : "it needs " + result.gap + "\n" + result.message;
 }
 
 std::string describe_failure(const compile::BuildFailure& failure) {

@@ -15,37 +15,6 @@
 namespace infercheck {
 namespace {
 
-/// The test tries every answer that covers a shape, and there are 2^rank of them.
-constexpr std::size_t kLargestCoveredRank = 16;
-
-// ExecuteTestCase knows only equality. Where several answers are right, its complaints are counted.
-constexpr std::string_view kComplaints =
-    R"(    // Several answers are right, so ExecuteTestCase's complaints are counted and not reported.
-    const auto complaints = [&](const std::vector<std::vector<int64_t>>& shapes) {
-        testing::TestPartResultArray failures;
-        testing::ScopedFakeTestPartResultReporter reporter(&failures);
-        ExecuteTestCase(para, ge::GRAPH_SUCCESS, shapes);
-        return static_cast<size_t>(failures.size());
-    };
-)";
-constexpr std::string_view kGives =
-    R"(    const auto gives = [&](size_t output, const std::vector<int64_t>& dims) {
-        std::vector<std::vector<int64_t>> shapes(output, std::vector<int64_t>(26)); // These never match.
-        shapes.push_back(dims);
-        return complaints(shapes) == output;
-    };
-)";
-constexpr std::string_view kCovers =
-    R"(    const auto covers = [&](size_t output, const std::vector<int64_t>& dims) {
-        for (size_t hidden = 0; hidden < size_t{1} << dims.size(); ++hidden) {
-            std::vector<int64_t> vague = dims;
-            for (size_t axis = 0; axis < dims.size(); ++axis) vague[axis] = hidden >> axis & 1 ? -1 : dims[axis];
-            if (gives(output, vague)) return true;
-        }
-        return gives(output, {-2});
-    };
-)";
-
 [[noreturn]] void beyond_harness() { throw Error("the harness cannot show this"); }
 
 std::string literal(std::int64_t value) { return value == INT64_MIN ? "INT64_MIN" : std::to_string(value); }
@@ -148,15 +117,14 @@ std::string attribute_argument(const Signature& signature, const Case& c) {
   for (std::size_t index = 0; index < signature.attributes.size(); ++index) {
     const AttributeSpec& spec = signature.attributes[index];
     const auto [type, value] = attribute_literal(c.attributes[index], spec.type);
-    lines += fmt::format(
-        "            gert::InfershapeContextPara::OpAttr({}, Ops::Math::AnyValue::CreateFrom<{}>({})),\n",
-        literal(spec.name), type, value);
+    lines += fmt::format("            {{{}, {}::AnyValue::CreateFrom<{}>({})}},\n", literal(spec.name),
+                         kUsualValueNamespace, type, value);
   }
   return lines.empty() ? "" : ",\n        {\n" + lines + "        }";
 }
 
 std::string declare_para(const Signature& signature, const Case& c) {
-  if (c.debug_log || (!c.chip.empty() && c.chip != kDefaultChip)) beyond_harness();
+  if (c.debug_log) beyond_harness();
   std::string constants;
   std::string inputs;
   std::string outputs;
@@ -181,6 +149,9 @@ std::string declare_para(const Signature& signature, const Case& c) {
   const auto all_single = [](const std::vector<std::int64_t>& counts) {
     return std::ranges::all_of(counts, [](std::int64_t count) { return count == 1; });
   };
+  // Some trees' helpers take no counts, and inputs that are absent at the end need none.
+  std::vector<std::int64_t> given_counts = input_counts;
+  while (!given_counts.empty() && given_counts.back() == 0) given_counts.pop_back();
   const std::string counts = fmt::format(",\n        std::vector<uint32_t>{}, std::vector<uint32_t>{}",
                                          braced(input_counts), braced(output_counts));
   return fmt::format(
@@ -188,71 +159,71 @@ std::string declare_para(const Signature& signature, const Case& c) {
       " "
       "}}{}{});\n",
       constants, literal(signature.op), inputs, outputs, attribute_argument(signature, c),
-      all_single(input_counts) && all_single(output_counts) ? "" : counts);
+      all_single(given_counts) && all_single(output_counts) ? "" : counts);
 }
 
-using Shapes = std::vector<std::optional<Shape>>;
-
-template <typename Outputs>
-Shapes shapes_of(const Outputs& outputs) {
-  Shapes shapes;
-  for (const std::optional<Output>& output :
-       std::vector<std::optional<Output>>(outputs.begin(), outputs.end()))
-    shapes.push_back(output && output->excess_rank == 0 ? std::optional(output->shape) : std::nullopt);
-  return shapes;
+/// Tests choose a chip like this, and it stays chosen for those that follow.
+std::string choose_chip(const Case& c, const Outcome& actual) {
+  if (c.chip.empty() && !actual.notes.read_chip) return "";
+  return fmt::format(R"(    fe::PlatformInfo platformInfo;
+    fe::OptionalInfo optionalInfo;
+    platformInfo.str_info.short_soc_version = optionalInfo.soc_version = {0};
+    fe::PlatformInfoManager::Instance().platform_info_map_[{0}] = platformInfo;
+    fe::PlatformInfoManager::Instance().SetOptionalCompilationInfo(optionalInfo);
+)",
+                     literal(c.chip.empty() ? kDefaultChip : c.chip));
 }
 
-/// Only the outputs that are wrong now are asserted, so that the test waits for no other fault's fix.
-std::string assert_shapes(const Shapes& expected, const Shapes& actual, bool exactly) {
-  if (actual.empty() && !exactly) return "    ExecuteTestCase(para, ge::GRAPH_SUCCESS);\n";
-  std::string prefix;
-  std::string checks;
-  bool is_prefix = true;
-  for (std::size_t index = 0; index < expected.size(); ++index) {
-    const std::optional<Shape>& shape = expected[index];
-    const bool right = !shape || (index < actual.size() && actual[index] &&
-                                  (exactly ? *actual[index] == *shape : covers(*actual[index], *shape)));
-    if (!right && !exactly && (is_malformed({.shape = *shape}) || shape->rank() > kLargestCoveredRank))
-      continue;
-    if (!right)
-      checks +=
-          fmt::format("    EXPECT_TRUE({}({}, {}));\n", exactly ? "gives" : "covers", index, braced(*shape));
-    is_prefix &= shape.has_value();
-    if (shape) prefix += "        " + braced(*shape) + ",\n";
+/// Of the answers that cover a static case's, the one that the usual fix gives: [-2] for an unknown rank, and
+/// otherwise -1 in place of each wrong dim.
+Shape mended(const Shape& actual, const Shape& whole, Culprit::Kind hidden) {
+  if (hidden == Culprit::Kind::rank || actual.rank() != whole.rank()) return {kUnknownRank};
+  Shape shape = actual;
+  for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
+    if (shape[axis] != whole[axis]) shape[axis] = kUnknownDim;
   }
-  if (checks.empty() && !actual.empty()) beyond_harness();
-  if (checks.empty() || (exactly && is_prefix)) {
-    return "    std::vector<std::vector<int64_t>> expectOutputShape = {\n" + prefix +
-           "    };\n    ExecuteTestCase(para, ge::GRAPH_SUCCESS, expectOutputShape);\n";
-  }
-  return fmt::format("{}{}{}{}", kComplaints, kGives, exactly ? "" : kCovers, checks);
+  return shape;
 }
 
-/// For a law that admits a rejection, and any answer but the one given.
-std::string assert_other_answer(const Shapes& actual, bool only_malformed) {
-  std::string same;
-  for (std::size_t index = 0; index < actual.size(); ++index) {
-    if (!actual[index] || (only_malformed && !is_malformed({.shape = *actual[index]}))) continue;
-    same += fmt::format("{}gives({}, {})", same.empty() ? "" : " && ", index, braced(*actual[index]));
-  }
-  if (same.empty()) beyond_harness();
-  return fmt::format("{}{}    EXPECT_FALSE({});\n", kComplaints, kGives, same);
-}
-
-std::string assertions(const Outcome& outcome, const Expected& expected) {
-  using enum Expected::Relation;
-  if (expected.relation == other) beyond_harness();
-  if (expected.relation == returns) {
+/// It ends with the first output that is wrong now, so that the test waits for no other fault's fix.
+std::string expect_shapes(const Finding& finding, const Outcome& actual, const Expected& expected) {
+  const bool is_exact = expected.relation == Expected::Relation::equals;
+  std::string rows;
+  for (std::size_t index = 0; index < std::min(actual.outputs.size(), expected.answer.outputs.size());
+       ++index) {
+    const Output& given = actual.outputs[index];
+    const std::optional<Output>& wanted = expected.answer.outputs[index];
+    if (given.excess_rank != 0 && !wanted) beyond_harness();
+    const bool is_right = !wanted || is_malformed(*wanted) ||
+                          (!is_malformed(given) &&
+                           (is_exact ? given.shape == wanted->shape : covers(given.shape, wanted->shape)));
+    rows += "        " +
+            braced(is_right   ? given.shape
+                   : is_exact ? wanted->shape
+                              : mended(given.shape, wanted->shape, finding.hidden)) +
+            ",\n";
+    if (is_right) continue;
     return fmt::format(
-        "{}    complaints({{}}); // It must return. Build with -fsanitize=address,undefined "
-        "-fno-sanitize-recover=all.\n",
-        kComplaints);
+        "{}    std::vector<std::vector<int64_t>> expectOutputShape = {{\n{}    }};\n"
+        "    ExecuteTestCase(para, ge::GRAPH_SUCCESS, expectOutputShape);\n",
+        is_exact ? "" : "    // Any answer is right that " + escape_controls(expected.text) + ".\n", rows);
   }
-  if (expected.answer.reject) return "    ExecuteTestCase(para, ge::GRAPH_FAILED);\n";
-  const Shapes actual = outcome.accepted() ? shapes_of(outcome.outputs) : Shapes();
-  if (expected.relation == well_formed || expected.relation == differs)
-    return assert_other_answer(actual, expected.relation == well_formed);
-  return assert_shapes(shapes_of(expected.answer.outputs), actual, expected.relation == equals);
+  beyond_harness();
+}
+
+std::string assertions(const Finding& finding, const Outcome& actual, const Expected& expected) {
+  using enum Expected::Relation;
+  const auto expect = [](bool success) {
+    return fmt::format("    ExecuteTestCase(para, ge::GRAPH_{});\n", success ? "SUCCESS" : "FAILED");
+  };
+  const bool is_valid = finding.trust >= Trust::derived;
+  if (expected.relation == returns)
+    return expect(is_valid || (finding.hidden != Culprit::Kind::none && finding.trust == Trust::plausible));
+  if (expected.relation == well_formed && !is_valid && std::ranges::any_of(actual.outputs, is_malformed))
+    return expect(false);
+  if (expected.relation != equals && expected.relation != covers) beyond_harness();
+  if (expected.answer.reject || !actual.accepted()) return expect(!expected.answer.reject);
+  return expect_shapes(finding, actual, expected);
 }
 
 /// Tells one operator's tests apart. A finding has no id until its site is known.
@@ -265,16 +236,28 @@ std::string comment(std::string_view text) { return "// " + escape_controls(text
 
 }  // namespace
 
+void adapt_gtest(std::string& test, const TestStyle& style) {
+  const auto replace_all = [&](const std::string& from, const std::string& to) {
+    for (std::size_t at = 0; (at = test.find(from, at)) != std::string::npos; at += to.size())
+      test.replace(at, from.size(), to);
+  };
+  replace_all(fmt::format(", {}::AnyValue::", kUsualValueNamespace),
+              ", " + style.value_namespace + "::AnyValue::");
+  replace_all(fmt::format("#include \"{}.h", kUsualExecutorHeader),
+              "#include \"" + style.executor_header + ".h");
+}
+
 std::string to_gtest(const Signature& signature, const Finding& finding, const Case& witness,
                      const Outcome& actual, const Expected& expected) {
   try {
-    const std::string body = declare_para(signature, witness) + assertions(actual, expected);
+    const std::string body = choose_chip(witness, actual) + declare_para(signature, witness) +
+                             assertions(finding, actual, expected);
     const std::string law(name_of(finding.cause.law));
     // The suite's name differs from the fixtures' of the file that this is pasted into.
     return fmt::format(
-        "{}#include <gtest/gtest.h>\n#include \"infershape_case_executor.h\"\n\n{}{}"
-        "TEST({}Infercheck, {})\n{{\n{}}}\n",
-        body.find(kComplaints) == std::string::npos ? "" : "#include <gtest/gtest-spi.h>\n",
+        "#include <gtest/gtest.h>\n#include \"{}.h\"\n{}\n{}{}TEST({}Infercheck, {})\n{{\n{}}}\n",
+        kUsualExecutorHeader,
+        choose_chip(witness, actual).empty() ? "" : "#include \"platform/platform_info.h\"\n",
         comment(finding.witness), comment(law + ": " + finding.message), identifier(signature.op),
         identifier(law + "_" + mark_of(finding)), body);
   } catch (const Error&) {

@@ -7,6 +7,8 @@
 
 #include "core/error.h"
 #include "harness/registry.h"
+#include "harness/surroundings.h"
+#include "host/runtime/call_limits.h"
 #include "host/runtime/guard.h"
 #include "host/runtime/sanitizer_options.h"
 #include "tool/worker/channel.h"
@@ -89,6 +91,11 @@ class Reporter : public testing::EmptyTestEventListener {
     TestResult result = running_test();
     if (test.result()->Skipped()) result.verdict = TestResult::Verdict::skipped;
     add_failures(*test.result(), result);
+    // A library is mostly loaded once, for all later tests.
+    if (host::missing_library[0] != '\0')
+      result.gap = std::string("the library ") + host::missing_library.data();
+    if (result.message.find(crash::kUnsupportedApi) != std::string::npos)
+      result.gap = "a call that infercheck's host only declares";
     for (const harness::RecordedCall& call : harness::take_calls())
       result.calls.push_back(
           {call.op->signature.op, to_case_line(call, result.verdict == TestResult::Verdict::passed)});
@@ -166,6 +173,7 @@ int main() {
   try {
     const protocol::Job job = worker::open_channel();
     worker::progress = &worker::make_shared_with_children<worker::Progress>();
+    harness::place_program_near(job.test_file);
     worker::offer_operators(job);
     worker::load_library(job.library);
     worker::run_in_children(job);

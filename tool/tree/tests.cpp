@@ -137,6 +137,18 @@ std::vector<std::string> find_value_namespaces(std::string_view code) {
   return spaces;
 }
 
+std::string namespace_of_any_value(const std::string& header) {
+  const std::string code = blank_directives(blank_comments_and_literals(system::read_text(header)));
+  const std::size_t end = code.find("class AnyValue");
+  std::string space;
+  for (std::size_t at = 0; end != kNowhere && (at = find_identifier(code, "namespace", at)) < end;) {
+    const std::size_t open = code.find_first_of("{;", at += sizeof "namespace" - 1);
+    if (open < end && code[open] == '{' && find_closing_bracket(code, open) > end)
+      space.append(space.empty() ? "" : "::").append(trim_code(std::string_view(code).substr(at, open - at)));
+  }
+  return space;
+}
+
 std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& options) {
   const OperatorIndex operators(tree);
   const std::string& root = tree.root.native();
@@ -161,6 +173,7 @@ std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& optio
     const std::string code = calls_inference(text) ? blank_comments(text) : "";
     if (!calls_inference(code) || !has_tests(code)) return test.path.clear();
     test.operators = operators.subjects_of(test.path, names_in(code));
+    if (const auto spaces = find_value_namespaces(code); !spaces.empty()) test.value_namespace = spaces[0];
     for (const Include& include : find_includes(code))
       test.includes.push_back(fs::path(include.spelling).stem());
   });

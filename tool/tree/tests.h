@@ -15,6 +15,8 @@ struct TestFile {
   std::vector<const Operator*> operators;
   /// The stems of the files that it includes.
   std::vector<std::string> includes;
+  /// Where it finds AnyValue; empty if it does not say.
+  std::string value_namespace;
 };
 
 /// Those under the searched paths and in the operators' folders, sorted. Throws Error if one cannot be read.
@@ -25,5 +27,8 @@ bool has_tests(std::string_view code);
 
 /// The namespaces in which code names the test helpers' `AnyValue`, and then those of `Ops` that it uses.
 std::vector<std::string> find_value_namespaces(std::string_view code);
+
+/// The namespace in which a header defines AnyValue; empty if it has none. Throws Error.
+std::string namespace_of_any_value(const std::string& header);
 
 }  // namespace infercheck::tree

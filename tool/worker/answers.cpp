@@ -90,7 +90,9 @@ std::vector<Counterexample> replay_saved(const Loaded& loaded, const StoredCase&
   if (!saved.law) return {};
   return properties::replay_witness(
       loaded.target(), stored.parsed.call, stored.twin,
-      {.has_expected_answer = saved.was_trusted, .breaks_on_every_case = saved.was_error, .only = saved.law});
+      {.evidence = saved.was_trusted ? properties::Evidence::valid : properties::Evidence::none,
+       .breaks_on_every_case = saved.was_error,
+       .only = saved.law});
 }
 
 void answer_cases(const Loaded& loaded) {
@@ -115,7 +117,7 @@ void replay_witnesses(const Loaded& loaded) {
     if (explorer) return explorer->accepted();
     explorer.emplace(loaded.target(), 0);
     for (const StoredCase& stored : loaded.read_cases())
-      explorer->start_from(stored.parsed.call, stored.twin, false);
+      explorer->start_from(stored.parsed.call, stored.twin, properties::Evidence::none);
     explorer->run({kBudget, kDefaultBudget});
     return explorer->accepted();
   };

@@ -21,6 +21,7 @@ namespace infercheck::worker {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using properties::Evidence;
 using properties::Explorer;
 
 struct EncodedCase {
@@ -55,7 +56,7 @@ class Search {
       if (!stored) continue;
       if (expects_answer(*stored)) loaded.learn_words(stored->parsed.call);
       stored_.push_back(index);
-      if (!job_.cases[index].cells.empty()) rows_.emplace(index, std::move(*stored));
+      if (job_.cases[index].only_advises()) rows_.emplace(index, std::move(*stored));
     }
   }
 
@@ -107,9 +108,10 @@ class Search {
         if (!stored) continue;
         if (const auto missed = run_against_expectation(loaded_, *stored, outcome)) report(*missed);
         for (const properties::Counterexample& found : replay_saved(loaded_, *stored)) report(found);
-        explorer.start_from(stored->parsed.call, stored->twin, expects_answer(*stored));
+        explorer.start_from(stored->parsed.call, stored->twin,
+                            expects_answer(*stored) ? Evidence::valid : Evidence::none);
       } else if (const std::optional<Case> seed = loaded_.try_to_read(job_.seeds[index - stored_.size()])) {
-        explorer.start_from(*seed, std::nullopt, false);
+        explorer.start_from(*seed, std::nullopt, Evidence::none);
       }
     }
   }
@@ -241,7 +243,7 @@ class Search {
   const Clock::time_point deadline_;
   /// The readable cases of the job. Each is parsed again when it is run, as a million would fill the memory.
   std::vector<std::size_t> stored_;
-  /// Those from tables, which are few, and whose reading runs the function.
+  /// Those from tables and tests, which are few, and whose reading runs the function.
   std::map<std::size_t, StoredCase> rows_;
   std::set<std::pair<std::string, std::vector<std::uintptr_t>>> known_deaths_;
   SearchState& state_ = make_shared_with_children<SearchState>();

@@ -21,6 +21,7 @@ namespace infercheck::worker {
 namespace {
 
 using properties::Differ;
+using properties::Evidence;
 using properties::Target;
 
 void send_difference(TracedDifference traced) {
@@ -160,14 +161,10 @@ class VersionComparison {
     new_domain_.vocabulary.learn(parsed->call);
     bool is_valid = !is_gate();
     if (is_gate() && &lead == &old_ && parsed->expectation && !parsed->expectation->reject) {
-      Outcome outcome;
-      old_.subject.run(parsed->call, {}, outcome);
-      is_valid = meets(outcome, *parsed->expectation);
+      is_valid =
+          properties::is_evidence(old_judged_, parsed->call, *parsed->expectation, line.only_advises());
     }
-    explorer.start_from(parsed->call, std::nullopt, is_valid);
-    if (!is_gate() || !is_valid || !properties::can_be_twin(lead.subject.signature(), parsed->call)) return;
-    for (const Case& c : properties::derive_cases(old_, parsed->call))
-      explorer.start_from(c, std::nullopt, true);
+    explorer.start_from(parsed->call, std::nullopt, is_valid ? Evidence::valid : Evidence::none);
   }
 
   void start_from_examples(properties::Explorer& explorer, const Target& lead) {
@@ -177,7 +174,7 @@ class VersionComparison {
       old_domain_.vocabulary.learn(example);
       new_domain_.vocabulary.learn(example);
       if (const auto c = &lead == &new_ ? example : pair_.carry(example, new_))
-        explorer.start_from(*c, std::nullopt, job_.namesake.empty());
+        explorer.start_from(*c, std::nullopt, job_.namesake.empty() ? Evidence::valid : Evidence::none);
     }
   }
 

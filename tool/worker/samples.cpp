@@ -82,7 +82,7 @@ class Sampler {
 
   void search(Explorer& explorer) const {
     for (const StoredCase& stored : loaded_.read_cases())
-      explorer.start_from(stored.parsed.call, stored.twin, false);
+      explorer.start_from(stored.parsed.call, stored.twin, properties::Evidence::none);
     explorer.run({job_.budget, job_.most_cases});
   }
 

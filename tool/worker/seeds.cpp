@@ -18,7 +18,7 @@ void sift_seeds(const Loaded& loaded) {
     for (std::size_t index = 0; index < seeds.size() && !host::guard_needs_restart(); ++index) {
       const std::optional<Case> seed = loaded.try_to_read(seeds[index]);
       if (!seed) continue;
-      const bool needed = explorer.start_from(*seed, std::nullopt, false);
+      const bool needed = explorer.start_from(*seed, std::nullopt, properties::Evidence::none);
       // A line in another spelling was written by a person, or for another signature.
       if (!needed && to_text(loaded.signature(), *seed) == seeds[index])
         send(protocol::RedundantSeed{seeds[index]});

@@ -1,6 +1,7 @@
 #include "core/chip.h"
 #include "core/text/escape.h"
 #include "core/text/spelling.h"
+#include "properties/search/neighbours.h"
 #include "properties/verdict/severity.h"
 #include "tool/tables/case_row.h"
 #include "tool/worker/channel.h"
@@ -11,15 +12,12 @@ namespace infercheck::worker {
 namespace {
 
 /// Asked in a child, since the case may be fatal.
-bool function_agrees(host::Subject& subject, const ParsedCase& parsed) {
-  static auto& agrees = make_shared_with_children<bool>();
-  agrees = false;
-  run_isolated(subject, [&] {
-    Outcome outcome;
-    subject.run(parsed.call, {}, outcome);
-    agrees = meets(outcome, *parsed.expectation);
-  });
-  return agrees;
+bool is_borne_out(const properties::Target& target, const ParsedCase& parsed) {
+  static auto& holds = make_shared_with_children<bool>();
+  holds = false;
+  run_isolated(target.subject,
+               [&] { holds = properties::is_evidence(target, parsed.call, *parsed.expectation, true); });
+  return holds;
 }
 
 /// On a misspelt chip the function would take its default path, and the case would test something else.
@@ -50,17 +48,18 @@ void note_unreadable(const properties::Target& target, const CaseLine& row, cons
 
 std::optional<StoredCase> Loaded::read_case(std::size_t index) const {
   const CaseLine& line = job_.cases[index];
-  // A table is written for a kernel, so in a search its row expects only an answer that the function gives.
+  // In a search, a row or a test's call expects only an answer that the function gives.
   const bool only_advises =
-      !line.cells.empty() && job_.task != protocol::Task::replay && job_.task != protocol::Task::infer;
+      line.only_advises() && job_.task != protocol::Task::replay && job_.task != protocol::Task::infer;
   try {
     StoredCase stored{index, parse_stored(line, signature()), parse_witness(line.text)};
-    if (line.cells.empty()) require_known_chip(stored.parsed.call.chip, domain_, line);
-    if (only_advises && stored.parsed.expectation && !function_agrees(target_.subject, stored.parsed))
+    if (!line.only_advises()) require_known_chip(stored.parsed.call.chip, domain_, line);
+    if (only_advises && stored.parsed.expectation && !is_borne_out(target_, stored.parsed))
       stored.parsed.expectation.reset();
     if (!stored.saved.twin.empty()) stored.twin = try_to_read(stored.saved.twin);
     return stored;
   } catch (const TextError& error) {
+    if (!line.test.empty()) return std::nullopt;
     if (only_advises) {
       note_unreadable(target_, line, error);
     } else {

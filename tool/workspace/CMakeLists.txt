@@ -1,2 +1,2 @@
 infercheck_layer(workspace UNITY
-  USES infercheck_compile infercheck_config infercheck_protocol infercheck_reference infercheck_tables)
+  USES infercheck_snippets infercheck_compile infercheck_config infercheck_protocol infercheck_reference infercheck_tables)

@@ -1,11 +1,16 @@
 #include "tool/workspace/saving.h"
 
 #include <algorithm>
+#include <cctype>
 
+#include "core/cxx/source.h"
 #include "core/expectation.h"
+#include "core/text/spelling.h"
 #include "core/text/witness.h"
 #include "tool/system/files.h"
+#include "tool/tree/paths.h"
 #include "tool/workspace/stored_cases.h"
+#include "tool/workspace/tests.h"
 
 namespace infercheck {
 namespace {
@@ -47,7 +52,7 @@ std::vector<CaseLine> stored_lines(const fs::path& root, const Finding& finding)
   const Workspace workspace(
       {.search = {.paths = {root / finding.source}, .root = root}, .ops = {finding.op}});
   std::vector<CaseLine> lines = read_tree_cases(workspace).by_operator[workspace.selected()[0]];
-  std::erase_if(lines, [](const CaseLine& line) { return !line.cells.empty(); });
+  std::erase_if(lines, [](const CaseLine& line) { return line.only_advises(); });
   return lines;
 }
 
@@ -65,19 +70,79 @@ std::string_view line_ending_of(std::string_view text) {
   return text.substr(first, text.substr(first).starts_with("\r\n") ? 2 : 1);
 }
 
-int append_line(const fs::path& file, const std::string& line) {
+/// UTF-16 becomes UTF-8, with a mark so that its editor still knows it. Other bytes stay as they are.
+std::string read_for_appending(const fs::path& file) {
   std::string content = fs::exists(file) ? system::read_bytes(file) : "";
-  // UTF-16 becomes UTF-8, with a mark so that its editor still knows it. Other bytes stay as they are.
   if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))
     content = "\uFEFF" + system::decode_text(std::move(content));
-  const std::string ending(line_ending_of(content));
-  if (!content.empty() && !content.ends_with('\n') && !content.ends_with('\r')) content += ending;
-  content += line + ending;
+  if (!content.empty() && !content.ends_with('\n') && !content.ends_with('\r'))
+    content += line_ending_of(content);
+  return content;
+}
+
+int append_line(const fs::path& file, const std::string& line) {
+  std::string content = read_for_appending(file);
+  content += line + std::string(line_ending_of(content));
   system::write_file(file, content);
   return split_case_file(file, content).back().line;
 }
 
+/// `AddRmsNorm` becomes `add_rms_norm`.
+std::string snake_case(std::string_view name) {
+  std::string text;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const bool is_upper = std::isupper(static_cast<unsigned char>(name[at])) != 0;
+    if (is_upper && at > 0 && std::islower(static_cast<unsigned char>(name[at - 1])) != 0) text += '_';
+    text += static_cast<char>(std::tolower(static_cast<unsigned char>(name[at])));
+  }
+  return text;
+}
+
+fs::path choose_test_file(const fs::path& root, const Finding& finding) {
+  Workspace workspace({.search = {.paths = {root / finding.source}, .root = root}, .ops = {finding.op}});
+  const tree::Operator& op = *workspace.selected()[0];
+  const std::vector<const tree::TestFile*> files = workspace.tests().files_of(op);
+  if (!files.empty()) {
+    // The trees' builds take the files with this ending, and one for a chip lies deeper.
+    return (*std::ranges::min_element(files, {},
+                                      [](const tree::TestFile* it) {
+                                        return std::pair(!it->path.ends_with("_infershape.cpp"),
+                                                         std::ranges::count(it->path, '/'));
+                                      }))
+        ->path;
+  }
+  return fs::path(tree::operator_folder(op.source.native())) / "tests/ut/op_host" /
+         ("test_" + snake_case(op.name) + "_infershape.cpp");
+}
+
 }  // namespace
+
+SavedCase save_test(const fs::path& root, const Finding& finding) {
+  const fs::path file = choose_test_file(fs::weakly_canonical(fs::absolute(root)), finding);
+  std::string content = read_for_appending(file);
+  const std::string ending(line_ending_of(content));
+  const std::size_t start = finding.test.find("\nTEST(") + 1;
+  const std::string heading = finding.test.substr(start, finding.test.find('\n', start) - start);
+  const bool is_new = !mentions(blank_comments(content), heading);
+  if (is_new) {
+    const std::size_t gap = finding.test.find("\n\n");
+    std::string includes;
+    for (const std::string& line : split(finding.test.substr(0, gap), "\n")) {
+      if (!mentions(blank_comments(content),
+                    line.substr(line.find(' ') + 2, line.size() - line.find(' ') - 3)))
+        includes += line + ending;
+    }
+    // After GoogleTest's own, which is outside any condition.
+    const std::size_t first = blank_comments(content).find("gtest/gtest.h");
+    content.insert(first == kNowhere ? content.size() : content.find(ending, first) + ending.size(),
+                   includes);
+    content += ending;
+    for (const std::string& line : split(finding.test.substr(gap), "\n")) content += line + ending;
+    fs::create_directories(file.parent_path());
+    system::write_file(file, content);
+  }
+  return {file, line_at(content, content.rfind(heading)), is_new};
+}
 
 SavedCase save_witness(const fs::path& root, const Finding& finding) {
   const fs::path real_root = fs::weakly_canonical(fs::absolute(root));

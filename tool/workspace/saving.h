@@ -16,4 +16,8 @@ struct SavedCase {
 /// Error.
 SavedCase save_witness(const fs::path& root, const Finding& finding);
 
+/// Appends the finding's GoogleTest case to its operator's test file, or to a new one in `tests/ut/op_host`,
+/// unless that has it. Throws Error.
+SavedCase save_test(const fs::path& root, const Finding& finding);
+
 }  // namespace infercheck

@@ -73,19 +73,20 @@ void Tests::start_tester(const protocol::Job& job, TestRun& run) const {
   };
   const system::Completion end =
       cache::run_cached(workspace_.cache_dir(), workspace_.options().rerun, std::move(command), would_repeat);
-  if (system::interrupted()) throw Error("interrupted");
+  if (system::interrupted()) run.failure = {Aspect::machine, "interrupted"};
   if (done || run.failure) return;
   const bool is_machines = !has_started || end.status == 128 + SIGKILL || end.status == 128 + SIGTERM;
   run.failure = {is_machines ? Aspect::machine : Aspect::load,
                  "its process ended with status " + std::to_string(end.status)};
 }
 
-TestRun Tests::run_with(const tree::TestFile& file, protocol::Job job) {
+TestRun Tests::run_with(const tree::TestFile& file, protocol::Job job) try {
   TestRun run;
   auto library = workspace_.build_test(file.path);
   if (auto* failure = std::get_if<compile::BuildFailure>(&library)) return {std::move(*failure)};
   job.task = protocol::Task::test;
   job.library = std::get<fs::path>(library);
+  job.test_file = workspace_.relative(file.path);
   for (const tree::Operator* op : file.operators) {
     if (!add_operator(*op, job, run)) return run;
   }
@@ -102,6 +103,9 @@ TestRun Tests::run_with(const tree::TestFile& file, protocol::Job job) {
     }
   }
   return run;
+} catch (const Error&) {
+  if (!system::interrupted()) throw;
+  return {compile::BuildFailure{Aspect::machine, "interrupted"}};
 }
 
 const TestRun& Tests::run(const tree::TestFile& file, const std::string& filter) {
@@ -124,6 +128,25 @@ std::vector<CaseLine> Tests::calls_of(const tree::Operator& op) {
     }
   }
   return lines;
+}
+
+TestStyle Tests::style_of(const tree::Operator& op) {
+  TestStyle style;
+  std::string space;
+  for (const tree::TestFile* file : files_of(op)) {
+    const auto executor = std::ranges::find_if(
+        file->includes, [](const std::string& it) { return it.ends_with("shape_case_executor"); });
+    if (executor != file->includes.end()) style.executor_header = *executor;
+    if (space.empty()) space = file->value_namespace;
+  }
+  if (space.empty()) {
+    std::vector<std::string> headers = value_headers_.get(
+        "", [&] { return workspace_.tree().index->find_headers("any_value.h", op.source.native()); });
+    tree::sort_nearest_first(headers, op.source.native());
+    if (!headers.empty()) space = tree::namespace_of_any_value(headers[0]);
+  }
+  if (!space.empty()) style.value_namespace = space;
+  return style;
 }
 
 bool Tests::may_depend_on(const tree::TestFile& file, const std::set<fs::path>& changed) const {

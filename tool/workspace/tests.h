@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tool/protocol/event.h"
+#include "tool/snippets/gtest_case.h"
 #include "tool/tree/tests.h"
 #include "tool/workspace/workspace.h"
 
@@ -27,14 +28,17 @@ class Tests {
   const std::vector<tree::TestFile>& files() const { return files_; }
   std::vector<const tree::TestFile*> files_of(const tree::Operator& op) const;
 
-  /// Builds the file and its operators, and runs it once. The cache keeps the result. Throws Error if the run
-  /// is interrupted.
+  /// Builds the file and its operators, and runs it once. The cache keeps the result. An interruption is a
+  /// failure of the machine.
   const TestRun& run(const tree::TestFile& file, const std::string& filter = "");
   /// The same, with another version of one of its operators.
   TestRun run_against(const tree::TestFile& file, const protocol::TestedOperator& version);
 
   /// The different calls that the operator's tests make, as lines of a case file.
   std::vector<CaseLine> calls_of(const tree::Operator& op);
+
+  /// That of the operator's tests, or else of the nearest helpers.
+  TestStyle style_of(const tree::Operator& op);
 
   /// Whether edits to these files can change what the test does, apart from through its operators.
   bool may_depend_on(const tree::TestFile& file, const std::set<fs::path>& changed) const;
@@ -48,6 +52,7 @@ class Tests {
   const std::vector<tree::TestFile> files_;
   std::multimap<const tree::Operator*, const tree::TestFile*> by_operator_;
   system::Memo<TestRun> runs_;
+  system::Memo<std::vector<std::string>> value_headers_;
 };
 
 }  // namespace infercheck

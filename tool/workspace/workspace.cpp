@@ -85,7 +85,7 @@ Tests& Workspace::tests() {
     tree::DiscoveryOptions search = options_.search;
     append(search.excludes, config_.excludes);
     tests_ = std::make_unique<Tests>(
-        *this, options_.reads_tests ? tree::find_tests(tree_, search) : std::vector<tree::TestFile>());
+        *this, options_.ignores_tests ? std::vector<tree::TestFile>() : tree::find_tests(tree_, search));
   });
   return *tests_;
 }

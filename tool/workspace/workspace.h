@@ -21,8 +21,7 @@ struct WorkspaceOptions {
   std::vector<std::string> ops;
   /// Search again, even where the cache has the result.
   bool rerun = false;
-  /// Use the tree's own tests.
-  bool reads_tests = true;
+  bool ignores_tests = false;
   /// The tree is an earlier revision, which nobody can mend. It may have no operator, and what is wrong with
   /// its configuration is passed over.
   bool is_past = false;

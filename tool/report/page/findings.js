@@ -1,5 +1,6 @@
 const TRUST = {
-  trusted: "trusted: a model or a case file says that the static case is valid",
+  trusted: "trusted: a model, a case file or a test says that the static case is valid",
+  derived: "derived: the static case is a valid call of the tree's, with other sizes",
   plausible: "plausible: the static case is accepted, and looks ordinary",
   implausible: "implausible: the static case may be invalid",
 };
@@ -28,6 +29,8 @@ const findingBody = (finding) => [
     ["If meant", code(finding.if_intended)],
     ["Law", `${finding.law}: ${run.laws[finding.law]}`],
     ["Why", finding.why],
+    ["Fix", finding.fix],
+    ["Parts", finding.parts_text],
     ["Witness", finding.case && finding.law !== "rejects-invalid" && TRUST[finding.trust]],
     ["Status", finding.status_text],
     ["Operator", [operatorLink(finding), " ", faint(finding.source)]],
@@ -36,6 +39,7 @@ const findingBody = (finding) => [
   ]),
   finding.replay && copyable(finding.replay),
   finding.test && foldout({}, "As a GoogleTest case", () => copyable(finding.test)),
+  finding.parts.map((part) => findingCard(part, false)),
 ];
 
 function findingCard(finding, open) {

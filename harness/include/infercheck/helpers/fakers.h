@@ -118,7 +118,7 @@ void ExecuteTestCase(const gert::InfershapeContextPara& call, ge::graphStatus st
                      const std::vector<std::vector<int64_t>>& shapes = {},
                      const char* file = __builtin_FILE(), int line = __builtin_LINE());
 
-/// A folder four below the root, where the trees build their test program. Tests find their data from it.
-std::string GetExeDirPath(const char* file = __builtin_FILE());
+/// The folder of the test program (harness/surroundings.h).
+std::string GetExeDirPath();
 
 }  // namespace helpers
