@@ -59,11 +59,11 @@ std::string edit_for(const Finding& finding, const Group& all) {
                                      : "";
 }
 
-/// The lesser leads.
+/// The lesser leads. A clearly shorter witness has fewer rare settings.
 auto precedence(const Finding* it) {
   return std::tuple(-static_cast<int>(it->severity), !it->is_ordinary, -static_cast<int>(it->trust),
-                    it->cause.culprit.kind == Kind::several, info(it->cause.law).urgency,
-                    std::tie(it->file, it->line, it->id));
+                    it->cause.culprit.kind == Kind::several, it->witness.size() / 16,
+                    info(it->cause.law).urgency, std::tie(it->file, it->line, it->id));
 }
 
 /// A part is left with no operator name.

@@ -1,6 +1,7 @@
 #include "host/runtime/call.h"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "core/crash.h"
 #include "host/runtime/site.h"
@@ -11,6 +12,7 @@ namespace infercheck::host {
 bool taking_notes = false;
 CallState running_call;
 std::string chip_of_tests;
+std::array<char, 256> last_missing{};
 
 namespace {
 
@@ -86,6 +88,8 @@ void note_range_write(const void* range) {
   const std::size_t index = index_in(running_call.output_ranges, range);
   if (index < running_call.output_ranges.size()) running_call.outcome->writes[index].range = current_site();
 }
+
+void note_missing(const char* what) { std::snprintf(last_missing.data(), last_missing.size(), "%s", what); }
 
 void unsupported() { abandon_call(crash::kUnsupportedApi); }
 

@@ -39,6 +39,9 @@ extern CallState running_call;
 /// The chip that a tree's test has chosen; empty if none has.
 extern std::string chip_of_tests;
 
+/// The last thing that note_missing heard of; empty if there is none.
+extern std::array<char, 256> last_missing;
+
 /// Forgets the running call, which may have been abandoned, so that no hook reaches its outcome.
 void end_call();
 

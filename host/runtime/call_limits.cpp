@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <new>
 
 #include "host/runtime/guard.h"
 #include "host/runtime/site.h"
+#include "infercheck/hooks.h"
 
 // Present when the process has the AddressSanitizer runtime.
 extern "C" [[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void*,
@@ -62,8 +62,6 @@ void watch_allocations() {
     __sanitizer_install_malloc_and_free_hooks(charge, refund);
 }
 
-std::array<char, 256> missing_library{};
-
 void reset_call_limits() {
   bytes_held = 0;
   seconds_slept = 0;
@@ -109,8 +107,7 @@ INFERCHECK_NO_PROCESS(posix_spawnp)
 
 void* __wrap_dlopen(const char* name, int flags) {
   void* library = dlopen(name, flags);
-  if (library == nullptr && name != nullptr)
-    std::snprintf(missing_library.data(), missing_library.size(), "%s", name);
+  if (library == nullptr && name != nullptr) note_missing(name);
   return library;
 }
 

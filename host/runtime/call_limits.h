@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 // The memory and the sleep that one call may take. Like its work they are counted, not timed, so every
@@ -15,8 +14,5 @@ void reset_call_limits();
 
 /// What the last call allocated and did not free.
 std::size_t bytes_held_by_call();
-
-/// The last library that the code under test could not load; empty if there is none.
-extern std::array<char, 256> missing_library;
 
 }  // namespace infercheck::host

@@ -169,6 +169,35 @@ std::vector<Case> derive_cases(const Target& target, const Case& valid) {
   return derived;
 }
 
+std::optional<Case> derive_static_case(const Target& target, const Case& valid) {
+  constexpr std::int64_t kUsualSize = 16;
+  std::vector<Shape> shapes;
+  for_each_tensor(valid, [&](const Tensor& tensor, std::size_t, std::size_t) {
+    if (!tensor.constant) shapes.push_back(tensor.shape);
+  });
+  // Between different shapes, any two unknown dims may have to be equal.
+  const bool can_differ = std::ranges::all_of(shapes, [&](const Shape& it) { return it == shapes[0]; });
+  Case c = valid;
+  for_each_tensor(c, [&](Tensor& tensor, std::size_t, std::size_t) {
+    for (std::size_t axis = 0; axis < tensor.shape.rank(); ++axis) {
+      if (tensor.shape[axis] != kUnknownDim) continue;
+      const auto knows = std::ranges::find_if(
+          shapes, [&](const Shape& it) { return it.rank() == tensor.shape.rank() && it[axis] > 1; });
+      std::int64_t size = knows != shapes.end()
+                              ? (*knows)[axis]
+                              : kUsualSize * static_cast<std::int64_t>(can_differ ? axis + 1 : 1);
+      if (!tensor.ranges.empty() && !tensor.ranges[axis].contains(size))
+        size = std::max<std::int64_t>(tensor.ranges[axis].min, tensor.ranges[axis].max);
+      tensor.shape[axis] = size;
+    }
+    tensor.ranges.clear();
+  });
+  if (!is_static(target.domain.signature, c)) return std::nullopt;
+  Trial trial(target);
+  trial.open(c, {});
+  return trial.trust() >= Trust::plausible && trial.answer.accepted() ? std::optional(c) : std::nullopt;
+}
+
 std::vector<std::string> find_passes(const Target& target, const CasePool& accepted, Law law,
                                      const Case& witness, const std::optional<Case>& twin) {
   constexpr int kMutations = 400;

@@ -16,6 +16,11 @@ bool is_evidence(const Target& target, const Case& c, const Expectation& expecta
 /// attribute or a constant repeats.
 std::vector<Case> derive_cases(const Target& target, const Case& valid);
 
+/// A static case that a valid call with unknown dims stands for. Each gets the size that another input has on
+/// that axis, or else a usual one. Nothing if a rank or a value is unknown, or the function refuses the
+/// result.
+std::optional<Case> derive_static_case(const Target& target, const Case& valid);
+
 /// A few believable cases that are as like a finding's witness as they can be, but keep its law, as lines of
 /// a case file. They mark how far the fault goes. `accepted` has cases to choose from.
 std::vector<std::string> find_passes(const Target& target, const CasePool& accepted, Law law,

@@ -73,7 +73,7 @@ void Recorder::judge(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
   laws_(trial);
   if (!is_variant && trial.answer.accepted() && trial.implausibility() < kRare) count_accepted(trial);
-  if (!is_variant && trial.options.evidence == Evidence::valid) keep_valid_call(trial);
+  if (!is_variant && trial.has_evidence()) keep_valid_call(trial);
   for (const Violation& violation : trial.violations) {
     Sighting& sighting = sightings_[hash_of(violation, is_variant)];
     const bool is_better = ++sighting.count == 1 || violation.weight() > sighting.best;

@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "harness/registry.h"
 #include "harness/surroundings.h"
-#include "host/runtime/call_limits.h"
+#include "host/runtime/call.h"
 #include "host/runtime/guard.h"
 #include "host/runtime/sanitizer_options.h"
 #include "tool/worker/channel.h"
@@ -91,9 +91,7 @@ class Reporter : public testing::EmptyTestEventListener {
     TestResult result = running_test();
     if (test.result()->Skipped()) result.verdict = TestResult::Verdict::skipped;
     add_failures(*test.result(), result);
-    // A library is mostly loaded once, for all later tests.
-    if (host::missing_library[0] != '\0')
-      result.gap = std::string("the library ") + host::missing_library.data();
+    result.gap = std::exchange(host::last_missing, {}).data();
     if (result.message.find(crash::kUnsupportedApi) != std::string::npos)
       result.gap = "a call that infercheck's host only declares";
     for (const harness::RecordedCall& call : harness::take_calls())

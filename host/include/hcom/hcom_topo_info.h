@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "graph/error_codes.h"
+#include "infercheck/hooks.h"
 
 namespace ge {
 
@@ -28,10 +29,16 @@ class HcomTopoInfo {
     static HcomTopoInfo instance;
     return instance;
   }
-  bool TopoInfoHasBeenSet(const char* /*group*/) { return false; }
-  bool TryGetGroupTopoInfo(const char* /*group*/, TopoInfo&) { return false; }
-  graphStatus GetGroupRankSize(const char* /*group*/, int64_t&) { return GRAPH_FAILED; }
-  graphStatus GetGroupLocalWindowSize(const char* /*group*/, uint64_t&) { return GRAPH_FAILED; }
+  bool TopoInfoHasBeenSet(const char* /*group*/) { return ask() == GRAPH_SUCCESS; }
+  bool TryGetGroupTopoInfo(const char* /*group*/, TopoInfo&) { return ask() == GRAPH_SUCCESS; }
+  graphStatus GetGroupRankSize(const char* /*group*/, int64_t&) { return ask(); }
+  graphStatus GetGroupLocalWindowSize(const char* /*group*/, uint64_t&) { return ask(); }
+
+ private:
+  static graphStatus ask() {
+    infercheck::host::note_missing("a communication group");
+    return GRAPH_FAILED;
+  }
 };
 
 }  // namespace ge

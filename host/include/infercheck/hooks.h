@@ -47,6 +47,9 @@ void note_raw_data_read();
 void note_format_read();
 void note_range_write(const void* range);
 
+/// The code asked for something that only a toolkit or a cluster has, and was told that there is none.
+void note_missing(const char* what);
+
 /// The body of what is declared only so that sources compile and link, such as the tiling API.
 [[noreturn]] void unsupported();
 
