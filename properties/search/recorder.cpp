@@ -73,6 +73,9 @@ void Recorder::judge(Trial& trial) {
   const bool is_variant = trial.hiding != nullptr;
   laws_(trial);
   if (!is_variant && trial.answer.accepted() && trial.implausibility() < kRare) count_accepted(trial);
+  for (std::size_t index = 0; !is_variant && index < trial.answer.outputs.size(); ++index)
+    written_outputs_ |=
+        trial.answer.writes[index].rank != kNoSite ? mask_bit(trial.answer.outputs[index].port) : 0;
   if (!is_variant && trial.has_evidence()) keep_valid_call(trial);
   for (const Violation& violation : trial.violations) {
     Sighting& sighting = sightings_[hash_of(violation, is_variant)];
@@ -174,13 +177,21 @@ void Recorder::investigate(Sample sample, Violation seen, const JudgeOptions& op
   kept_[hash] = std::move(kept);
 }
 
+bool Recorder::is_broken_on_every_case(const Cause& cause, std::uint64_t hash) {
+  if (cause.aspect == Aspect::unwritten) {
+    const std::vector<Port>& outputs = target_.domain.signature.outputs;
+    return (written_outputs_ &
+            mask_bit(std::ranges::find(outputs, cause.subject, &Port::name) - outputs.begin())) == 0;
+  }
+  // The law may be broken in several ways, some of them rare.
+  return accepted_ > 0 && accepted_breaking_[static_cast<std::size_t>(cause.law)] == accepted_ &&
+         sightings_[hash].count * 2 >= accepted_;
+}
+
 void Recorder::finish() {
   for (const auto& [hash, kept] : kept_) {
     const Law law = kept.violation.cause.law;
-    // The law may be broken in several ways, some of them rare.
-    const bool is_usual = sightings_[hash].count * 2 >= accepted_;
-    if (accepted_ == 0 || accepted_breaking_[static_cast<std::size_t>(law)] != accepted_ || !is_usual)
-      continue;
+    if (!is_broken_on_every_case(kept.violation.cause, hash)) continue;
     const auto found = explain(
         kept, {.thorough = true, .evidence = kept.evidence, .breaks_on_every_case = true, .only = law});
     if (found && found->finding.severity > std::get<Severity>(kept.weight)) sink_(*found);

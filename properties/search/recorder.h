@@ -40,6 +40,7 @@ class Recorder final : public Judge {
   };
 
   void count_accepted(const Trial& trial);
+  bool is_broken_on_every_case(const Cause& cause, std::uint64_t hash);
   void keep_valid_call(const Trial& trial);
   void present(Kept& kept, const JudgeOptions& options);
   void investigate(Sample sample, Violation seen, const JudgeOptions& options);
@@ -56,6 +57,8 @@ class Recorder final : public Judge {
   std::map<std::uint64_t, Kept> kept_;
   /// Some of the tree's own, which differ in ranks or attributes.
   std::vector<Case> valid_calls_;
+  /// The ports that some accepted static case wrote.
+  std::uint64_t written_outputs_ = 0;
   /// Accepted static cases, and how many of them broke each law.
   std::uint64_t accepted_ = 0;
   std::array<std::uint64_t, kLaws.size()> accepted_breaking_{};

@@ -39,7 +39,9 @@ TEST_F(ReleasedFiles, TheReportLosesNothingAndHasTodaysIds) {
   const RunResult released = protocol::parse_run(before);
   std::string again = protocol::to_json(released);
   for (const std::string added :
-       {"      \"why\": \"\",\n", ",\n      \"if_intended\": \"\",\n      \"passes\": []",
+       {"      \"why\": \"\",\n",
+        ",\n      \"if_intended\": \"\",\n      \"passes\": [],\n      \"parts\": []",
+        "      \"hidden\": \"nothing\",\n      \"fix\": \"\",\n      \"ordinary\": true,\n",
         ",\n  \"unchecked\": []"}) {
     for (std::size_t at = 0; (at = again.find(added, at)) != std::string::npos;)
       again.erase(at, added.size());

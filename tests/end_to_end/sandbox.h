@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/folding.h"
 #include "tool/protocol/json.h"
 #include "tool/system/files.h"
 #include "tool/system/process.h"
@@ -71,11 +72,18 @@ class Sandbox : public testing::Test {
   }
 
   /// Runs a command with `--json`, and expects an exit status.
-  RunResult report_of(std::vector<std::string> arguments, int status) const {
+  RunResult folded_report_of(std::vector<std::string> arguments, int status) const {
     arguments.insert(arguments.end(), {"--json", "report.json"});
     const system::Completion completion = run(arguments);
     EXPECT_EQ(completion.status, status) << completion.output << completion.errors;
     return protocol::parse_run(read("report.json"));
+  }
+
+  /// The same with one finding for each cause.
+  RunResult report_of(std::vector<std::string> arguments, int status) const {
+    RunResult report = folded_report_of(std::move(arguments), status);
+    unfold_findings(report.findings);
+    return report;
   }
 
   fs::path folder;

@@ -15,7 +15,8 @@ using Relation = Expected::Relation;
 
 /// An `actual` of `reject` stands for a crash too.
 std::string test_for(Law law, const std::string& arguments, const std::string& actual,
-                     Expected::Relation relation, const std::string& expected = "reject") {
+                     Expected::Relation relation, const std::string& expected = "reject",
+                     Finding finding = {}) {
   Signature signature = parse_proto(
       "REG_OP(Cut).INPUT(x, TensorType::ALL()).OPTIONAL_INPUT(at, TensorType::ALL())"
       ".OUTPUT(y, TensorType::ALL()).OUTPUT(z, TensorType::ALL()).ATTR(mode, String, \"a\")"
@@ -27,8 +28,11 @@ std::string test_for(Law law, const std::string& arguments, const std::string& a
   for (const std::optional<Output>& output : answered.expectation->outputs)
     outcome.outputs.push_back(*output);
   const bool has_answer = relation == Relation::equals || relation == Relation::covers;
+  finding.cause = {law};
+  finding.message = "wrong\n\\";
+  finding.witness = witness;
   return to_gtest(
-      signature, {.cause = {law}, .message = "wrong\n\\", .witness = witness}, answered.call, outcome,
+      signature, finding, answered.call, outcome,
       {"", relation,
        has_answer ? *parse_case(witness + " -> " + expected, signature).expectation : Expectation()});
 }
@@ -56,30 +60,49 @@ TEST(CutInfercheck, reference_1f)
             {{{}, {}}, ge::DT_BF16, ge::FORMAT_NCHW},
         },
         {
-            gert::InfershapeContextPara::OpAttr("mode", Ops::Math::AnyValue::CreateFrom<std::string>("a")),
+            {"mode", Ops::Math::AnyValue::CreateFrom<std::string>("a")},
         });
     std::vector<std::vector<int64_t>> expectOutputShape = {
         {3},
-        {},
     };
     ExecuteTestCase(para, ge::GRAPH_SUCCESS, expectOutputShape);
 }
 )x");
 }
 
-TEST(GtestCase, AssertsWhatEachLawAdmits) {
-  const std::string sound = test_for(Law::sound, "x=int8[-1]", "[-1], [1]", Relation::covers, "[2], [3]");
-  EXPECT_THAT(sound, HasSubstr("EXPECT_TRUE(covers(1, {3}));"));
-  EXPECT_THAT(sound, Not(HasSubstr("covers(0")));
-  EXPECT_THAT(sound, HasSubstr("std::vector<uint32_t>{1, 0}, std::vector<uint32_t>{1, 1}"));
-  EXPECT_THAT(test_for(Law::accepts_unknown, "x=int8[-2]", "reject", Relation::covers, "[2], [3]"),
-              HasSubstr("ExecuteTestCase(para, ge::GRAPH_SUCCESS);"));
-  EXPECT_THAT(test_for(Law::rejects_invalid, "x=int8[1]", "[1], [1]", Relation::equals, "reject"),
-              HasSubstr("ExecuteTestCase(para, ge::GRAPH_FAILED);"));
-  EXPECT_THAT(test_for(Law::well_formed, "x=int8[1]", "[1], [-3]", Relation::well_formed),
-              HasSubstr("EXPECT_FALSE(gives(1, {-3}));"));
+TEST(GtestCase, ExpectsWhatTheUsualFixGives) {
+  const auto sound = [](const char* arguments, const char* actual, Culprit::Kind hidden) {
+    return test_for(Law::sound, arguments, actual, Relation::covers, "[2], [3,4]", {.hidden = hidden});
+  };
+  EXPECT_THAT(sound("x=int8[-1]", "[-1], [0,4]", Culprit::Kind::dim),
+              HasSubstr("{-1},\n        {-1, 4},\n    };"));
+  EXPECT_THAT(sound("x=int8[-2]", "[0], [0,4]", Culprit::Kind::rank),
+              HasSubstr("= {\n        {-2},\n    };"));
   EXPECT_THAT(test_for(Law::precise, "x=int8[-1,2]", "[-2], [-2]", Relation::equals, "_, [-1,2]"),
-              HasSubstr("EXPECT_TRUE(gives(1, {-1, 2}));"));
+              HasSubstr("{-2},\n        {-1, 2},"));
+}
+
+TEST(GtestCase, TakesTheNamesOfItsTree) {
+  std::string test = test_for(Law::no_crash, "x=int8[0]", "reject", Relation::returns);
+  adapt_gtest(test, {"Ops::Vision", "infer_shape_case_executor"});
+  EXPECT_THAT(test, HasSubstr("#include \"infer_shape_case_executor.h\""));
+  EXPECT_THAT(test, HasSubstr("Ops::Vision::AnyValue::CreateFrom"));
+  EXPECT_THAT(test, Not(HasSubstr("Ops::Math")));
+}
+
+TEST(GtestCase, ExpectsOnlyAStatusWhereNoShapeIsKnown) {
+  const auto expects = [](const char* status) {
+    return HasSubstr(std::string("ExecuteTestCase(para, ge::GRAPH_") + status + ");");
+  };
+  EXPECT_THAT(test_for(Law::accepts_unknown, "x=int8[-2]", "reject", Relation::covers, "[2], [3]"),
+              expects("SUCCESS"));
+  EXPECT_THAT(test_for(Law::rejects_invalid, "x=int8[1]", "[1], [1]", Relation::equals, "reject"),
+              expects("FAILED"));
+  EXPECT_THAT(test_for(Law::well_formed, "x=int8[1]", "[1], [-3]", Relation::well_formed), expects("FAILED"));
+  EXPECT_THAT(test_for(Law::no_crash, "x=int8[0]", "reject", Relation::returns), expects("FAILED"));
+  EXPECT_THAT(
+      test_for(Law::no_crash, "x=int8[2]", "reject", Relation::returns, "", {.trust = Trust::trusted}),
+      expects("SUCCESS"));
   EXPECT_THAT(test_for(Law::no_crash, "x=int8[0], mode=\"\\\"é\"", "reject", Relation::returns),
               HasSubstr(R"(<std::string>("\042\303\251"))"));
 }

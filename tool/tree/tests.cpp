@@ -25,9 +25,10 @@ bool may_be_infer_test(std::string_view path, std::string_view root) {
          !mentions_any(path.substr(root.size()), {"_tiling.", "/test_aclnn", "/op_kernel", "/op_api/"});
 }
 
+/// By itself, or through the helpers' executor, whatever that has grown to.
 bool calls_inference(std::string_view code) {
-  return mentions_any(code, {"InfershapeContextPara", "InferShapeTest", "InferDataTypeTest",
-                             "InferShapeAndType", "->infer_shape", "->infer_datatype"});
+  return mentions_any(code, {"InfershapeContextPara", "shape_case_executor.h", "InferShapeTest",
+                             "InferDataTypeTest", "InferShapeAndType", "->infer_shape", "->infer_datatype"});
 }
 
 /// The words in quotes, and after `op::`.
