@@ -19,7 +19,7 @@ list(TRANSFORM INFERCHECK_PROGRAMS REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARI
 install(CODE "
   set(programs [==[${program_files}]==])
   set(carried_dir ${INFERCHECK_CARRIED_DIR})
-  set(compiled_in libcli11-dev nlohmann-json3-dev libclang-rt-${INFERCHECK_CLANG_MAJOR}-dev libstdc++6)
+  set(compiled_in libcli11-dev libgtest-dev libgmock-dev nlohmann-json3-dev libclang-rt-${INFERCHECK_CLANG_MAJOR}-dev libstdc++6)
   include([==[${CMAKE_CURRENT_LIST_DIR}/CarryLibraries.cmake]==])"
   COMPONENT carried EXCLUDE_FROM_ALL)
 

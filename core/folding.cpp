@@ -38,7 +38,15 @@ std::string edit_for(const Finding& finding, const Group& all) {
     return needs_guard ? "unknown rank" : edit_for(**dim_beside(&finding), all);
   }
   if (hides(&finding, Kind::values)) return "non-constant";
-  if (hides(&finding, Kind::dim)) return "unknown dim " + function_of(finding);
+  if (hides(&finding, Kind::dim)) {
+    // A line that crashes or reads too far on a static case is mended for that one.
+    const auto is_static_too = [&](const Finding* it) {
+      return it->hidden == Kind::none && it->cause.law == law && share_a_line(*it, finding);
+    };
+    const auto beside = std::ranges::find_if(all, is_static_too);
+    const bool is_unsafe = law == Law::no_crash || law == Law::in_bounds;
+    return is_unsafe && beside != all.end() ? edit_for(**beside, all) : "unknown dim " + function_of(finding);
+  }
   if (law == Law::no_crash) {
     const std::string& kind = finding.cause.subject;
     const bool is_access = crash::is_stray_access(kind) || kind == "null-dereference";

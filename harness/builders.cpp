@@ -286,11 +286,13 @@ ContextHolder<Context> ContextFaker<Context>::Build() {
   return {this->node_};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define INFERCHECK_INSTANTIATE(Context)                         \
   template class OpContextBuilderBase<ContextBuilder<Context>>; \
   template class OpContextBuilderBase<ContextFaker<Context>>;   \
   template class ContextBuilder<Context>;                       \
   template class ContextFaker<Context>
+// NOLINTEND(bugprone-macro-parentheses)
 INFERCHECK_INSTANTIATE(InferShapeContext);
 INFERCHECK_INSTANTIATE(InferDataTypeContext);
 INFERCHECK_INSTANTIATE(InferShapeRangeContext);

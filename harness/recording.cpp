@@ -253,7 +253,7 @@ std::string to_case_line(const RecordedCall& recorded, bool test_passed) {
   try_simpler(without_empty_optionals(signature, c));
   try_simpler(without_presets(c));
   try_simpler(without_chip(c));
-  const std::string text = to_text(signature, c);
+  std::string text = to_text(signature, c);
   if (!test_passed || !recorded.fits_signature || !gives_the_same(c)) return text;
   if (!recorded.accepted) return text + " -> reject";
   if (std::ranges::any_of(outcome.outputs, is_malformed)) return text;

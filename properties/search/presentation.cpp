@@ -151,9 +151,10 @@ class Sizer {
     for (std::size_t dim = 0; dim < dims_.size(); ++dim) {
       if (!dims_[dim].is_resized) resize_with_its_like(dim);
     }
-    // One that reaches an output by itself is free of the others.
-    for (std::size_t dim = dims_.size(); dim-- > 0 && !in_first_tensor(dim);) {
-      if (count_equal(dim) > 1 && reaches_output(dim)) resize({dim});
+    // One that reaches an output by itself is free of the others, unless the operator is elementwise.
+    for (std::size_t dim = dims_.size(); dim-- > 0;) {
+      if (!in_first_tensor(dim) && count_equal(dim) > 1 && reaches_output(dim) && !is_copied(dims_[dim]))
+        resize({dim});
     }
     // One that is left with no equal and reaches nothing, such as a product's K, is likely to be the next
     // input's other axis.
@@ -220,6 +221,17 @@ class Sizer {
     return answer_.accepted() && outcome.accepted() && !same_shapes(outcome, answer_);
   }
 
+  /// Whether an output takes the whole shape of the dim's tensor.
+  bool is_copied(const Dim& dim) const {
+    Case c = sample_.twin;
+    Shape& shape = c.inputs[dim.port][dim.instance].shape;
+    for (std::size_t axis = 0; axis < shape.rank(); ++axis)
+      shape[axis] = 2 * std::min<std::int64_t>(shape[axis], INT32_MAX);
+    Outcome outcome;
+    target_.subject.run(c, {}, outcome);
+    return outcome.accepted() && std::ranges::count(outcome.outputs, shape, &Output::shape) > 0;
+  }
+
   /// To the next size that is not in use, or to the next multiple of 2 or 16.
   bool resize(const Group& group) {
     return size_of(group[0]) < INT32_MAX / 2 && std::ranges::any_of(
@@ -270,13 +282,38 @@ void replace_zeros(const Domain& domain, Sample& sample, const TakeSample& still
     const bool is_plain_attribute =
         field.kind == Field::Kind::attribute && domain.attribute_roles[field.port] == Role::number &&
         domain.signature.attributes[field.port].default_value != sample.twin.attributes[field.port];
-    if (field.value != 0 || !(is_plain_attribute || (field.kind == Field::Kind::value &&
-                                                     domain.input_roles[field.port] == Role::number)))
-      continue;
+    const bool is_plain_value =
+        field.kind == Field::Kind::value && domain.input_roles[field.port] == Role::number;
+    if (field.value != 0 || (!is_plain_attribute && !is_plain_value)) continue;
     Sample candidate = sample;
     if (set_field(domain.signature, candidate.twin, field, 1) && still_fails(candidate))
       sample = std::move(candidate);
   }
+}
+
+/// Shrinking ends at a vector wherever the rank goes unchecked, but few operators take one as their data.
+void add_batch_axis(const Target& target, std::uint64_t unread, Sample& sample,
+                    const TakeSample& still_fails) {
+  const Case& twin = sample.twin;
+  if (twin.inputs.empty() || twin.inputs[0].size() != 1 || (unread & mask_bit(0)) != 0) return;
+  const Tensor& data = twin.inputs[0][0];
+  if (data.shape.rank() != 1 || data.constant || !kFloatDTypes.contains(data.dtype)) return;
+  Sample candidate = sample;
+  candidate.twin.inputs[0][0].shape = {1, data.shape[0]};
+  if (std::ranges::any_of(sample.hiding, [](const HiddenInput& it) { return !it.ranges.empty(); })) return;
+  const Outcome before = answers_to(target, sample).first;
+  const Outcome after = answers_to(target, candidate).first;
+  // A function that passes the vector on whole may well be meant for one.
+  const bool is_only_copied = before.accepted() && std::ranges::all_of(before.outputs, [&](const Output& it) {
+                                return it.shape == data.shape;
+                              });
+  if (is_only_copied || after.status != before.status) return;
+  if (!still_fails(candidate)) {
+    // The hidden dim may have to stay the last one.
+    for (HiddenInput& hidden : candidate.hiding) hidden.dims <<= hidden.port == 0 ? 1 : 0;
+    if (!still_fails(candidate)) return;
+  }
+  sample = std::move(candidate);
 }
 
 }  // namespace
@@ -317,6 +354,7 @@ std::uint64_t blank_unread_inputs(const Target& target, bool only_placeholders, 
 void use_telling_sizes(const Target& target, std::uint64_t unread, Sample& sample,
                        const TakeSample& still_fails) {
   replace_zeros(target.domain, sample, still_fails);
+  add_batch_axis(target, unread, sample, still_fails);
   Sizer(target, unread, sample, still_fails).run();
 }
 

@@ -20,7 +20,7 @@ std::uint64_t blank_unread_inputs(const Target& target, bool only_placeholders, 
                                   const TakeSample& still_fails);
 
 /// Gives dims different sizes, so that a reader sees which went where. Dims that the function may take to be
-/// equal without checking stay equal. Numbers that are 0 for no reason become 1.
+/// equal without checking stay equal. Numbers that are 0 for no reason become 1, and data gets a batch axis.
 void use_telling_sizes(const Target& target, std::uint64_t unread, Sample& sample,
                        const TakeSample& still_fails);
 

@@ -41,12 +41,26 @@ std::optional<Shape> answer_with_other_dims(Trial& trial, const Case& c, std::si
   return other.outputs[index].shape;
 }
 
+/// Whether the function turns to the input just as well when each unknown rank is an ordinary vector. It has
+/// then taken [-2] for one.
+bool is_used_beside_vectors(Trial& trial, std::size_t index, std::size_t port, std::size_t instance) {
+  Case with_vectors = trial.variant;
+  for (const HiddenInput& hidden : *trial.hiding) {
+    if (hidden.kind != HiddenInput::Kind::rank) return false;
+    with_vectors.inputs[hidden.port][hidden.instance].shape = {1};
+  }
+  const std::optional<Shape> changed = answer_with_other_dims(trial, with_vectors, index, port, instance);
+  const Outcome& plain = trial.probe(with_vectors);
+  return changed && plain.accepted() && index < plain.outputs.size() && changed != plain.outputs[index].shape;
+}
+
 /// Whether the function turns to an input only when something else is hidden.
 bool is_stand_in(Trial& trial, std::size_t index, std::size_t port, std::size_t instance) {
   return answer_with_other_dims(trial, *trial.twin, index, port, instance) ==
              trial.answer.outputs[index].shape &&
          answer_with_other_dims(trial, trial.variant, index, port, instance) !=
-             trial.variant_answer.outputs[index].shape;
+             trial.variant_answer.outputs[index].shape &&
+         !is_used_beside_vectors(trial, index, port, instance);
 }
 
 /// Whether the function passes some input's dtype straight to this output.

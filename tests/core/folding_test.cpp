@@ -48,6 +48,13 @@ TEST(Folding, OneCheckThatRefusesBothKindsOfUnknownIsOneFix) {
             Lines({{4, 4}}));
 }
 
+TEST(Folding, ALineThatCrashesWithAndWithoutUnknownsIsOneFix) {
+  EXPECT_EQ(fold_lines({cause_at(4, Law::no_crash, Kind::none, "division-by-zero"),
+                        cause_at(4, Law::no_crash, Kind::dim, "division-by-zero"),
+                        cause_at(5, Law::sound, Kind::dim)}),
+            Lines({{4, 4}, {5}}));
+}
+
 TEST(Folding, OtherFunctionsKindsOperatorsAndStatusesStayApart) {
   std::vector findings(5, cause_at(1, Law::no_crash, Kind::none, "division-by-zero"));
   findings[1].function = "Helper";

@@ -36,6 +36,23 @@ TEST_F(Witnesses, DimsAreDistinctAndAnUnreadInputIsBlank) {
   EXPECT_EQ(run({"infer", errors[0].witness}).output, errors[0].actual + "\n");
 }
 
+TEST_F(Witnesses, ElementwiseOperandsStillBroadcast) {
+  const std::vector<Finding> errors = errors_of(kBinaryPorts,
+                                                R"(
+    const gert::Shape& w = *context->GetInputShape(1);
+    if (IsUnknownRank(x)) { y = x; return GRAPH_SUCCESS; }
+    y = x.GetDimNum() < w.GetDimNum() ? w : x;)");
+  ASSERT_EQ(errors.size(), 1U);
+  EXPECT_THAT(errors[0].twin,
+              testing::MatchesRegex(R"(Op\(\w+=float16\[([0-9],)*2\], \w+=float16\[([0-9],)*2\]\))"));
+}
+
+TEST_F(Witnesses, DataOfAnUncheckedRankHasABatchAxis) {
+  const std::vector<Finding> errors = errors_of(kUnaryPorts, "y = {x.GetDim(0), 8};");
+  ASSERT_EQ(errors.size(), 1U);
+  EXPECT_EQ(errors[0].twin, "Op(x=float16[2,3])");
+}
+
 TEST_F(Witnesses, AStringComesFromAComparisonAndNotFromAMessage) {
   const std::vector<Finding> errors = errors_of(kUnaryPorts + ".REQUIRED_ATTR(layout, String)", R"(
     #define REPORT_INNER_ERROR(code) (void)code

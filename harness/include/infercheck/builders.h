@@ -98,6 +98,10 @@ class OpContextBuilderBase {
   Self& self() { return static_cast<Self&>(*this); }
 
   infercheck::harness::NodeHandle node_;
+
+ private:
+  friend Self;
+  OpContextBuilderBase() = default;
 };
 
 template <typename Context>
