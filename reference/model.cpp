@@ -77,6 +77,30 @@ std::vector<std::string> modelled_operators() {
   return names;
 }
 
+Shape cross_operands(Case& c) {
+  const std::array<Shape, 3> shapes{Shape{1, 3}, Shape{2, 1}, Shape{2, 3}};
+  std::size_t count = 0;
+  for (List<Tensor>& instances : c.inputs) {
+    for (Tensor& tensor : instances) {
+      if (!tensor.constant) tensor.shape = shapes[std::min<std::size_t>(count++, 2)];
+    }
+  }
+  return shapes[2];
+}
+
+bool broadcasts(std::string_view op) {
+  const std::unique_ptr<Model> model = make_model(op);
+  if (model == nullptr || model->examples().empty() || model->signature().inputs.size() < 2 ||
+      model->signature().inputs[0].presence != Presence::required)
+    return false;
+  Case c = model->examples()[0];
+  const Shape stretched = cross_operands(c);
+  Verdict verdict;
+  model->evaluate(c, verdict);
+  return verdict.validity == Validity::valid && is_modelled(verdict, 0) &&
+         verdict.outputs[0].shape == stretched;
+}
+
 std::string_view family_of(std::string_view op) {
   const std::optional<Member> member = find_member(op);
   return member ? member->family->name : std::string_view();

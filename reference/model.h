@@ -111,6 +111,12 @@ std::unique_ptr<Model> join_family(const Signature& signature, std::string_view 
 /// Throws Error, with the nearest name, unless this names a family or a modelled operator.
 void require_family(std::string_view family);
 
+/// Gives the first two tensors the shapes [1,3] and [2,1], and returns their broadcast, which the others get.
+Shape cross_operands(Case& c);
+
+/// Whether the model of this name broadcasts its first two inputs.
+bool broadcasts(std::string_view op);
+
 /// The name of the family that models an operator; empty if there is none, or it has no name.
 std::string_view family_of(std::string_view op);
 

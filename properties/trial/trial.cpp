@@ -57,6 +57,7 @@ Trial::Trial(const Target& target)
       functions(target.subject.functions()),
       namesake(target.namesake),
       severities(target.severities),
+      may_not_broadcast(target.may_not_broadcast),
       subject_(target.subject) {}
 
 void Trial::run(const Case& c, bool dtypes, std::int64_t poison, Outcome& outcome) {

@@ -24,6 +24,8 @@ struct Target {
   /// that.
   std::string namesake;
   std::vector<LawSeverity> severities;
+  /// The model was chosen by name and broadcasts, and nothing in the operator's tiling or kernel does.
+  bool may_not_broadcast = false;
 };
 
 /// A violation for people.
@@ -125,6 +127,7 @@ class Trial {
   const host::Functions& functions;
   const std::string& namesake;
   const std::vector<LawSeverity>& severities;
+  const bool may_not_broadcast;
 
   JudgeOptions options;
   const Case* twin = nullptr;

@@ -112,6 +112,15 @@ bool fills_from_unchecked_input(Trial& trial, std::size_t index, std::size_t axi
          (is_visible_dim && answer[axis] != 1 && covered_with_hidden_dims_at(trial, index, answer[axis]));
 }
 
+bool needs_missing_broadcast(Trial& trial) {
+  const Shape& first = trial.twin->inputs[0][0].shape;
+  if (!has_tensor(*trial.twin, [&](const Tensor& it) { return it.shape != first; })) return false;
+  trial.scratch = *trial.twin;
+  const Shape stretched = reference::cross_operands(trial.scratch);
+  const Outcome& answer = trial.probe(trial.scratch);
+  return !answer.accepted() || answer.outputs.empty() || answer.outputs[0].shape != stretched;
+}
+
 bool assumes_an_unchecked_rank(Trial& trial, std::size_t index) {
   const std::size_t assumed = trial.variant_answer.outputs[index].shape.rank();
   const auto hides_rank_of_data = [&](const HiddenInput& hidden) {

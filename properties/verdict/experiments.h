@@ -17,4 +17,7 @@ bool assumes_an_unchecked_rank(Trial& trial, std::size_t index);
 /// although each of those may choose a dtype.
 bool declaration_covers_dtype(Trial& trial, std::size_t index);
 
+/// Whether the twin's operands differ in shape, and the function makes no attempt to broadcast.
+bool needs_missing_broadcast(Trial& trial);
+
 }  // namespace infercheck::properties

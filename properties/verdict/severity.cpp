@@ -163,6 +163,15 @@ constexpr auto kRules = std::to_array<Rule>({
        return !trial.namesake.empty() && has_trait(it.cause.law, kRestsOnModel);
      }},
 
+    {"no-broadcasting", lower_to_warning, std::nullopt,
+     "the model was chosen by name and broadcasts, but neither this function nor its tiling or kernel does",
+     [](Trial& trial, const Violation& it) {
+       const bool is_of_model =
+           has_trait(it.cause.law, kRestsOnModel) || has_trait(it.cause.law, kBlamesInput);
+       return trial.may_not_broadcast && is_of_model && !trial.has_evidence() &&
+              needs_missing_broadcast(trial);
+     }},
+
     {"unreadable-row", lower_to_note, Law::expectation,
      "a table is written for a kernel, and only advises a search",
      [](Trial& trial, const Violation&) { return trial.twin == nullptr; }},

@@ -47,6 +47,16 @@ TEST_F(Witnesses, ElementwiseOperandsStillBroadcast) {
               testing::MatchesRegex(R"(Op\(\w+=float16\[([0-9],)*2\], \w+=float16\[([0-9],)*2\]\))"));
 }
 
+TEST_F(Witnesses, AnOperatorWhoseTilingDoesNotBroadcastIsOnlyWarnedByItsNamesModel) {
+  std::string source = operator_source("Add", kBinaryPorts, "y = x;");
+  const std::size_t include = source.find("#include \"infershape_broadcast");
+  write("add/op_host/add.cpp", source.erase(include, source.find('\n', include) - include));
+  write("add/op_host/add_tiling.h", "int Tile(gert::TilingContext* context);");
+  EXPECT_THAT(report_of({"check"}, 0).findings.at(0).why, HasSubstr("(no-broadcasting)"));
+  write("add/op_kernel/add.cpp", "void AddWithBroadcast();");
+  EXPECT_THAT(verdicts_of(report_of({"check"}, 1)), testing::Contains("reference error"));
+}
+
 TEST_F(Witnesses, DataOfAnUncheckedRankHasABatchAxis) {
   const std::vector<Finding> errors = errors_of(kUnaryPorts, "y = {x.GetDim(0), 8};");
   ASSERT_EQ(errors.size(), 1U);

@@ -45,6 +45,7 @@ struct Scene {
   /// Stands in for a model or a search.
   void (*prepare)(Trial&) = [](Trial&) {};
   std::string namesake;
+  bool may_not_broadcast = false;
 };
 
 /// A scene in which the rule holds, and the nearest in which it does not. No severity means dismissed.
@@ -65,7 +66,7 @@ std::optional<Violation> assess_scene(const Scene& scene) {
       ".ATTR(mode, Int, 1).OP_END_FACTORY_REG(Op)");
   host::Subject subject({signature, {infer_by_mode, infer_dtype}});
   const Domain domain(signature, nullptr);
-  const Target target{subject, domain, nullptr, scene.namesake};
+  const Target target{subject, domain, nullptr, scene.namesake, {}, scene.may_not_broadcast};
   const Case twin = parse_case("Op(" + scene.twin + ")", signature).call;
   Trial trial(target);
   trial.open(twin, {.explain = true, .only = scene.cause.law});
@@ -184,6 +185,10 @@ std::vector<RuleCase> rule_cases() {
        {wrong, usual, {}, call_valid, "math/op.cpp"},
        warning,
        {unsound, usual, dim, call_valid, "math/op.cpp"}},
+      {"no-broadcasting",
+       {wrong, usual, {}, call_valid, "", true},
+       warning,
+       {wrong, "x=float16[2], w=float16[2]", {}, call_valid, "", true}},
       {"unreadable-row",
        {{Law::expectation}, usual, {}, [](Trial& trial) { trial.twin = nullptr; }},
        note,

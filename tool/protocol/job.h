@@ -50,6 +50,8 @@ struct Job {
   std::string family;
   /// Another operator's source, if the shipped model of this name may be meant for that one.
   std::string namesake;
+  /// The shipped model of this name broadcasts, and nothing in the operator's tiling or kernel does.
+  bool may_not_broadcast = false;
   std::vector<LawSeverity> severities;
   /// For an exported fuzzer.
   std::vector<Allowance> allowances;

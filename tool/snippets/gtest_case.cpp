@@ -124,7 +124,10 @@ std::string attribute_argument(const Signature& signature, const Case& c) {
 }
 
 std::string declare_para(const Signature& signature, const Case& c) {
-  if (c.debug_log) beyond_harness();
+  const auto has_ranges = [](const List<Tensor>& instances) {
+    return std::ranges::any_of(instances, [](const Tensor& it) { return !it.ranges.empty(); });
+  };
+  if (c.debug_log || std::ranges::any_of(c.inputs, has_ranges)) beyond_harness();
   std::string constants;
   std::string inputs;
   std::string outputs;

@@ -92,8 +92,9 @@ class VersionComparison {
         old_{old_subject, old_domain_},
         new_{loaded.target().subject, new_domain_},
         pair_(old_, new_),
-        old_judged_{old_subject, old_domain_, model_of_old(), "", job_.severities},
-        new_judged_{new_.subject, new_domain_, loaded.target().model, job_.namesake, job_.severities} {}
+        old_judged_{old_subject, old_domain_, model_of_old(), "", job_.severities, job_.may_not_broadcast},
+        new_judged_{new_.subject,  new_domain_,     loaded.target().model,
+                    job_.namesake, job_.severities, job_.may_not_broadcast} {}
 
   OperatorSummary run() {
     compare_signatures(old_.subject.signature(), loaded_.signature());

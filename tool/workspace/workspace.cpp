@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cxx/source.h"
 #include "core/error.h"
 #include "core/list.h"
 #include "core/text/escape.h"
@@ -18,6 +19,18 @@
 
 namespace infercheck {
 namespace {
+
+/// Tiling and kernels that broadcast say so, in the names of their modes and helpers.
+bool tiles_without_broadcasting(const tree::Tree& tree, const tree::Operator& op) {
+  bool has_tiling = false;
+  for (const std::string& file : tree.index->under(tree::operator_folder(op.source.native()))) {
+    if (!tree::is_code(file)) continue;
+    const std::string text = system::read_bytes(file);
+    if (mentions(text, "roadcast") || mentions(text, "ROADCAST") || mentions(text, "roadCast")) return false;
+    has_tiling = has_tiling || mentions(text, "TilingContext");
+  }
+  return has_tiling;
+}
 
 std::size_t shared_depth(const fs::path& left, const fs::path& right) {
   return std::distance(left.begin(),
@@ -107,7 +120,9 @@ void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
   static const std::vector<std::string> kModelled = reference::modelled_operators();
   const bool gets_model_by_name =
       job.family.empty() && op.model.empty() && std::ranges::binary_search(kModelled, op.name);
-  if (gets_model_by_name && job.task != protocol::Task::infer) job.namesake = shallower_namesake(op);
+  if (!gets_model_by_name || job.task == protocol::Task::infer) return;
+  job.namesake = shallower_namesake(op);
+  job.may_not_broadcast = reference::broadcasts(op.name) && tiles_without_broadcasting(tree_, op);
 }
 
 bool Workspace::covers(const fs::path& file) const {
