@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 include(cmake/PreferClang.cmake)
 project(infercheck VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Conformance checks and fuzzing for CANN shape and dtype inference")

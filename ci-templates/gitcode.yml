@@ -1,5 +1,5 @@
 # Copy to .gitcode/workflows/. Set the variables INFERCHECK_URL (infercheck's git address) and INFERCHECK_IMAGE
-# (a Debian 12 image with git), and name your own runners.
+# (a Debian 12 image with git, GCC 16 and CMake 4.4), and name your own runners.
 name: infercheck
 
 on:

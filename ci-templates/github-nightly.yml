@@ -1,4 +1,5 @@
-# Copy to .github/workflows/, and set the repository variable INFERCHECK_URL to infercheck's git address.
+# Copy to .github/workflows/, and set the repository variables INFERCHECK_URL (infercheck's git address) and
+# INFERCHECK_IMAGE (a Debian 12 image with GCC 16 and CMake 4.4).
 name: infercheck nightly
 
 on:
@@ -21,7 +22,7 @@ defaults:
 jobs:
   fuzz:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.INFERCHECK_IMAGE }}
     timeout-minutes: 90
     strategy:
       fail-fast: false
@@ -60,7 +61,7 @@ jobs:
     needs: fuzz
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.INFERCHECK_IMAGE }}
     steps:
       - name: Get infercheck
         run: |

@@ -1,4 +1,5 @@
-# Copy to .github/workflows/, and set the repository variable INFERCHECK_URL to infercheck's git address.
+# Copy to .github/workflows/, and set the repository variables INFERCHECK_URL (infercheck's git address) and
+# INFERCHECK_IMAGE (a Debian 12 image with GCC 16 and CMake 4.4).
 name: infercheck
 
 on: pull_request
@@ -18,7 +19,7 @@ defaults:
 jobs:
   gate:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.INFERCHECK_IMAGE }}
     steps:
       - name: Get infercheck
         run: |

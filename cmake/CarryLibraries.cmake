@@ -1,6 +1,6 @@
 # An install step for the tarball. It copies the shared libraries that `programs` need, and from Debian's packages
 # their licences. They stay separate files, which users can replace, as the LGPL asks.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 4.4)
 
 set(licences "${CMAKE_INSTALL_PREFIX}/share/doc/infercheck/third-party")
 

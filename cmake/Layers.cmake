@@ -1,3 +1,16 @@
+# infercheck_precompile(NAME header...): a target whose precompiled headers others reuse. Parsing the standard
+# library would otherwise be a third of the build.
+function(infercheck_precompile name)
+  file(CONFIGURE OUTPUT "${name}.cpp" CONTENT "")
+  add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  target_precompile_headers(${name} PRIVATE <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory>
+    <mutex> <optional> <set> <span> <sstream> <string> <unordered_map> <variant> <vector> ${ARGN})
+endfunction()
+
+if(PROJECT_IS_TOP_LEVEL)
+  infercheck_precompile(infercheck_precompiled)
+endif()
+
 # infercheck_layer(NAME [USES target...] [PRIVATE target...] [EXCLUDE folder...] [UNITY])
 #
 # Makes the library infercheck_NAME from the current folder. Its headers are reached through a link that
@@ -18,6 +31,9 @@ function(infercheck_layer name)
 
   add_library(infercheck_${name} STATIC ${sources})
   set_target_properties(infercheck_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  if(PROJECT_IS_TOP_LEVEL)
+    target_precompile_headers(infercheck_${name} REUSE_FROM infercheck_precompiled)
+  endif()
   if(arg_UNITY)
     set_target_properties(infercheck_${name} PROPERTIES UNITY_BUILD ON)
   endif()

@@ -5,13 +5,13 @@ function(infercheck_ask_to_install problem debian conda)
 endfunction()
 
 function(infercheck_ask_for_clang problem)
-  infercheck_ask_to_install("infercheck needs Clang 16 or later, ${problem}"
-    "clang-19 libclang-rt-19-dev lld-19 llvm-19" "clangxx compiler-rt lld llvm-tools")
+  infercheck_ask_to_install("infercheck needs Clang 22 or later, ${problem}"
+    "clang-22 libclang-rt-22-dev lld-22 llvm-22" "clangxx compiler-rt lld llvm-tools")
 endfunction()
 
 function(infercheck_reject_old_clang result compiler)
   execute_process(COMMAND "${compiler}" -dumpversion OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(NOT version VERSION_GREATER_EQUAL 16)
+  if(NOT version VERSION_GREATER_EQUAL 22)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
@@ -19,8 +19,7 @@ endfunction()
 # A distribution's default compiler is usually GCC or an old Clang, so look for a recent Clang unless the caller
 # chose a compiler. Stopping here caches no compiler, so the same command works once Clang is installed.
 if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  find_program(INFERCHECK_CLANG NAMES clang++-19 clang++-22 clang++-21 clang++-20 clang++-18 clang++-17 clang++-16 clang++
-    VALIDATOR infercheck_reject_old_clang)
+  find_program(INFERCHECK_CLANG NAMES clang++-22 clang++ VALIDATOR infercheck_reject_old_clang)
   if(INFERCHECK_CLANG)
     set(CMAKE_CXX_COMPILER "${INFERCHECK_CLANG}")
   elseif(INFERCHECK_BUILD_TOOL OR NOT DEFINED INFERCHECK_BUILD_TOOL)

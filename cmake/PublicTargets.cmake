@@ -4,7 +4,7 @@ foreach(layer IN LISTS INFERCHECK_PUBLIC_LAYERS)
   add_library(infercheck::${layer} ALIAS infercheck_${layer})
   set_target_properties(infercheck_${layer} PROPERTIES EXPORT_NAME ${layer})
 endforeach()
-target_compile_features(infercheck_core INTERFACE cxx_std_20)
+target_compile_features(infercheck_core INTERFACE cxx_std_23)
 target_compile_features(infercheck_cann INTERFACE cxx_std_17)
 
 if(INFERCHECK_BUILD_TOOL)

@@ -1,7 +1,7 @@
 # What find_package(infercheck) reads.
-if(CMAKE_VERSION VERSION_LESS 3.25)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(infercheck_FOUND FALSE)
-  set(infercheck_NOT_FOUND_MESSAGE "infercheck needs CMake 3.25 or later")
+  set(infercheck_NOT_FOUND_MESSAGE "infercheck needs CMake 4.4 or later")
   return()
 endif()
 

@@ -25,4 +25,5 @@ target_link_options(infercheck_sanitizers INTERFACE -fsanitize=address ${wraps})
 # vector loop would cost more than the work.
 set_source_files_properties(
   runtime/attributes.cpp runtime/call.cpp runtime/inputs.cpp runtime/outputs.cpp api/op_common.cpp
-  PROPERTIES COMPILE_OPTIONS "-fno-builtin-memcpy;-fno-builtin-memset;-fno-vectorize;-fno-unroll-loops")
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "-fno-builtin-memcpy;-fno-builtin-memset;-fno-vectorize;-fno-unroll-loops")

@@ -5,9 +5,10 @@
 : "${root:?must name the top of the project}"
 build=$root/build
 
-# Configuring looks for every library, so running needs the same packages as testing.
+# Configuring looks for every library, so running needs the same packages as testing. GCC 16 and CMake 4.4
+# are the machine's own: Debian 12 has neither.
 build_packages=(
-  clang-19 libclang-rt-19-dev lld-19 llvm-19 cmake ninja-build git g++ pkgconf zip
+  clang-22 libclang-rt-22-dev lld-22 llvm-22 ninja-build git pkgconf zip
   libglib2.0-dev libxxhash-dev libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libpugixml-dev
   libcsv-dev librapidcheck-dev libgtest-dev libgmock-dev libbenchmark-dev
 )
@@ -67,7 +68,7 @@ is_configured() {
 configure() {
   install_packages "${build_packages[@]}"
   is_configured || detached cmake -S "$root" --preset default --fresh >&2 ||
-    fail "could not configure the build; it needs what these Debian packages provide: ${build_packages[*]}"
+    fail "could not configure the build; it needs GCC 16, CMake 4.4 and what these Debian packages provide: ${build_packages[*]}"
 }
 
 # Leaves out the lines that Ninja prints even when there is nothing to do.

@@ -12,10 +12,11 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 JOBS = 2
@@ -36,7 +37,8 @@ def read_commands(build: Path) -> dict[Path, Command]:
     """The command of each source, including those that a unity build pulls in."""
     commands: dict[Path, Command] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        # Without the precompiled headers, which may not have been built.
+        words = shlex.split(re.sub(r" -Xclang -include(-pch)? -Xclang .+?cmake_pch\.hxx(\.pch)?\"?", "", entry["command"]))
         sources = [entry["file"]]
         if Path(entry["file"]).parent.name == "Unity":
             sources = re.findall(r'#include "(.+)"', Path(entry["file"]).read_text())
@@ -85,11 +87,13 @@ class Linter:
             return files
         unit = self.merge(files)
         merged = (*command, *(f"-iquote{folder}" for folder in sorted({file.parent for file in files})))
-        compiled = run(*merged, "-fsyntax-only", "-ferror-limit=0", unit)
-        if compiled.returncode == 0:
-            return [] if self.tidy(merged, unit).returncode == 0 else files
-        # File-local names clash, so part the files with errors from the rest.
-        named = set(re.findall(r"^(.+):\d+:\d+: error:", compiled.stderr, re.MULTILINE))
+        result = self.tidy((*merged, "-ferror-limit=0"), unit)
+        if "[clang-diagnostic-error]" not in result.stdout:
+            return [] if result.returncode == 0 else files
+        # File-local names clash, so part the files with errors from the rest. clang-tidy ignores #line.
+        places = re.findall(rf"^{re.escape(str(unit))}:(\d+):\d+: error: .*diagnostic-error]$", result.stdout, re.M)
+        ends = list(accumulate(file.read_bytes().count(b"\n") + 2 if file.suffix != ".h" else 1 for file in files))
+        named = {str(files[bisect_left(ends, int(line))]) for line in places}
         clashing = [file for file in files if str(file) in named]
         if len(clashing) in (0, len(files)):
             clashing = files[len(files) // 2 :]
@@ -105,11 +109,7 @@ class Linter:
         return Path(unit.name)
 
     def tidy(self, command: Command, unit: Path) -> subprocess.CompletedProcess[str]:
-        # The sanitizers' headers come with the compiler, which is older than clang-tidy.
-        builtin = run(command[0], "-print-file-name=include").stdout.strip()
-        result = run(
-            "clang-tidy-22", "--quiet", unit, "--", *command[1:], f"-idirafter{builtin}", "-xc++", "-H"
-        )
+        result = run("clang-tidy-22", "--quiet", unit, "--", *command[1:], "-xc++", "-H")
         headers = re.findall(r"^\.+ (.+)$", result.stderr, re.MULTILINE)
         if result.returncode == 0 or unit.parent != self.scratch:
             self.included.update(Path(header).resolve() for header in headers)

@@ -19,7 +19,7 @@ defaults:
 jobs:
   gate:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.INFERCHECK_IMAGE }}
     timeout-minutes: 40
     env:
       BASE: ${{ github.event.pull_request.base.sha }}

@@ -18,7 +18,7 @@ defaults:
 jobs:
   fuzz:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.INFERCHECK_IMAGE }}
     timeout-minutes: 90
     strategy:
       fail-fast: false
@@ -53,7 +53,7 @@ jobs:
     needs: fuzz
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
-    container: debian:12
+    container: ${{ vars.INFERCHECK_IMAGE }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4

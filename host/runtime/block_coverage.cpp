@@ -13,19 +13,19 @@ namespace {
 /// For each block: its address, its successors, 0, its callees, 0.
 std::span<const std::uintptr_t> control_flow;
 
-struct Block {
-  std::vector<Block*> predecessors;
-  std::vector<Block*> successors;
+struct BasicBlock {
+  std::vector<BasicBlock*> predecessors;
+  std::vector<BasicBlock*> successors;
   bool has_probe = false;
   bool ran = false;
 };
-using Blocks = std::map<std::uintptr_t, Block>;
+using Blocks = std::map<std::uintptr_t, BasicBlock>;
 
 Blocks read_control_flow() {
   Blocks blocks;
   const auto end = control_flow.end();
   for (auto next = control_flow.begin(); next != end;) {
-    Block& block = blocks[*next++];
+    BasicBlock& block = blocks[*next++];
     for (; next != end && *next != 0; ++next) {
       block.successors.push_back(&blocks[*next]);
       block.successors.back()->predecessors.push_back(&block);
@@ -37,19 +37,19 @@ Blocks read_control_flow() {
 }
 
 /// Marks the blocks without a probe that must have run if `first` did.
-void spread_from(Block& first) {
-  std::vector<Block*> pending{&first};
-  const auto mark = [&](Block* block) {
+void spread_from(BasicBlock& first) {
+  std::vector<BasicBlock*> pending{&first};
+  const auto mark = [&](BasicBlock* block) {
     if (block->has_probe || block->ran) return;
     block->ran = true;
     pending.push_back(block);
   };
   while (!pending.empty()) {
-    const Block& block = *pending.back();
+    const BasicBlock& block = *pending.back();
     pending.pop_back();
     if (block.successors.size() == 1) mark(block.successors[0]);
     // A block with one way in goes without a probe only if it is the sole way to its successors.
-    for (Block* before : block.predecessors) {
+    for (BasicBlock* before : block.predecessors) {
       if (block.predecessors.size() == 1 || before->predecessors.size() == 1) mark(before);
     }
   }

@@ -21,8 +21,8 @@
 
 // Present when the process has the AddressSanitizer runtime.
 extern "C" [[gnu::weak]] void __asan_get_shadow_mapping(std::size_t* scale, std::size_t* offset);
-extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const void* begin, std::size_t size);
-extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(const void* begin, std::size_t size);
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* begin, std::size_t size);
+extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(void* begin, std::size_t size);
 
 // Every way in which a call can fail ends in note_crash() and a jump back into guarded(): a fatal signal, a
 // sanitizer's report or a call of exit (which the linker sends to the __wrap_ functions below), a limit
@@ -172,7 +172,7 @@ void check_region(const void* begin, std::size_t size) {
       (size <= kSmall && std::all_of(shadow_of(first), shadow_of(first + size - 1) + 1, is_usable)))
     return;
   if (size > kMaxBytesAbandoned) abandon_call("invalid-address");
-  const void* bad = __asan_region_is_poisoned(begin, size);
+  const void* bad = __asan_region_is_poisoned(const_cast<void*>(begin), size);
   if (bad != nullptr) abandon_call(kind_of_bad_access(reinterpret_cast<std::uintptr_t>(bad)));
 }
 

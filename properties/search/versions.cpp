@@ -10,18 +10,16 @@
 namespace infercheck::properties {
 namespace {
 
-using Kind = DifferenceKind;
-
-Kind kind_of_status_change(Status before, Status after) {
-  if (after == Status::crashed) return Kind::newly_crashing;
-  if (before == Status::crashed) return Kind::no_longer_crashing;
-  return after == Status::rejected ? Kind::newly_rejected : Kind::newly_accepted;
+DifferenceKind kind_of_status_change(Status before, Status after) {
+  if (after == Status::crashed) return DifferenceKind::newly_crashing;
+  if (before == Status::crashed) return DifferenceKind::no_longer_crashing;
+  return after == Status::rejected ? DifferenceKind::newly_rejected : DifferenceKind::newly_accepted;
 }
 
-Kind kind_of_shape_change(const Output& before, const Output& after) {
-  if (is_malformed(before) || is_malformed(after)) return Kind::changed_shape;
-  if (covers(before.shape, after.shape)) return Kind::more_precise;
-  return covers(after.shape, before.shape) ? Kind::less_precise : Kind::changed_shape;
+DifferenceKind kind_of_shape_change(const Output& before, const Output& after) {
+  if (is_malformed(before) || is_malformed(after)) return DifferenceKind::changed_shape;
+  if (covers(before.shape, after.shape)) return DifferenceKind::more_precise;
+  return covers(after.shape, before.shape) ? DifferenceKind::less_precise : DifferenceKind::changed_shape;
 }
 
 /// Any regrouping of a formula moves the point at which it overflows, and no tensor is that large.
@@ -51,7 +49,8 @@ void find_departures(const Outcome& old_answer, const Outcome& new_answer, List<
     return;
   }
   if (!new_answer.accepted()) return;
-  if (old_answer.outputs.size() != new_answer.outputs.size()) departures.push_back({Kind::changed_shape});
+  if (old_answer.outputs.size() != new_answer.outputs.size())
+    departures.push_back({DifferenceKind::changed_shape});
   for (std::size_t i = 0; i < std::min(old_answer.outputs.size(), new_answer.outputs.size()); ++i) {
     const Output& before = old_answer.outputs[i];
     const Output& after = new_answer.outputs[i];
@@ -67,12 +66,12 @@ void find_departures(const Outcome& old_answer, const Outcome& new_answer, List<
         if (before.shape[axis] != after.shape[axis]) add(axis);
       }
     } else if (before.ranges != after.ranges) {
-      departures.push_back(
-          {Kind::changed_range, after.port, old_answer.writes[i].range, new_answer.writes[i].range});
+      departures.push_back({DifferenceKind::changed_range, after.port, old_answer.writes[i].range,
+                            new_answer.writes[i].range});
     }
     if (before.dtype != after.dtype) {
-      departures.push_back(
-          {Kind::changed_dtype, after.port, old_answer.writes[i].dtype, new_answer.writes[i].dtype});
+      departures.push_back({DifferenceKind::changed_dtype, after.port, old_answer.writes[i].dtype,
+                            new_answer.writes[i].dtype});
     }
   }
 }

@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 13> kAttributeTypes{
 constexpr std::array<std::string_view, 6> kRoleWords{"scalar",  "indices", "updates",
                                                      "untyped", "open",    "key"};
 
-std::string quoted(std::string_view text) { return "'" + std::string(text) + "'"; }
+std::string in_quotes(std::string_view text) { return "'" + std::string(text) + "'"; }
 
 /// Says which of a model's texts a fault lies in.
 template <typename Read>
@@ -27,7 +27,7 @@ auto reading(std::string_view text, Read read) {
   try {
     return read();
   } catch (const Error& error) {
-    throw Error("cannot read the model text " + quoted(text) + ": " + error.what());
+    throw Error("cannot read the model text " + in_quotes(text) + ": " + error.what());
   }
 }
 
@@ -43,7 +43,7 @@ DTypeSet parse_dtypes(std::string_view braced) {
   DTypeSet dtypes;
   for (const std::string_view name : split_outside_brackets(braced.substr(1, braced.size() - 2), ' ')) {
     const std::optional<DType> dtype = parse_dtype(name);
-    if (!dtype) throw Error(quoted(name) + " is not a dtype");
+    if (!dtype) throw Error(in_quotes(name) + " is not a dtype");
     dtypes.insert(*dtype);
   }
   return dtypes;
@@ -62,7 +62,7 @@ Item parse_item(std::string_view text) {
   const Words sides = split_outside_brackets(text, '=');
   const Words parts = sides.empty() ? Words{} : split_outside_brackets(sides[0], ':');
   if (parts.empty() || parts.size() > 2 || sides.size() > 2 || parts[0].find(' ') != std::string_view::npos) {
-    throw Error("expected 'name: type = default', not " + quoted(text));
+    throw Error("expected 'name: type = default', not " + in_quotes(text));
   }
   Item item{.name = std::string(parts[0])};
   if (parts.size() == 2) item.words = split_outside_brackets(parts[1], ' ');
@@ -88,10 +88,11 @@ Port to_port(const Item& item) {
     } else if (word.starts_with('{') && word.ends_with('}')) {
       port.dtypes = parse_dtypes(word);
     } else {
-      throw Error(quoted(word) + " is not 'optional', 'dynamic', 'const', {dtypes} or an attribute's type");
+      throw Error(in_quotes(word) +
+                  " is not 'optional', 'dynamic', 'const', {dtypes} or an attribute's type");
     }
   }
-  if (item.value) throw Error(quoted(item.name) + " has a default but no attribute type");
+  if (item.value) throw Error(in_quotes(item.name) + " has a default but no attribute type");
   return port;
 }
 
@@ -128,7 +129,7 @@ std::optional<std::size_t> index_of(const std::vector<Named>& items, std::string
 
 std::size_t input_index(const Signature& signature, std::string_view name) {
   if (const auto index = index_of(signature.inputs, name)) return *index;
-  throw Error(quoted(name) + " is not an input of " + signature.op);
+  throw Error(in_quotes(name) + " is not an input of " + signature.op);
 }
 
 Identity to_identity(std::string_view text, const Signature& signature) {

@@ -73,11 +73,11 @@ builds_the_example() {
 
 uses_the_compilers_runtime() {
   install_and_move
-  for tool in clang++-19 ld.lld llvm-symbolizer; do fake_program "tool chain/bin/$tool" :; done
+  for tool in clang++-22 ld.lld llvm-symbolizer; do fake_program "tool chain/bin/$tool" :; done
   mkdir "tool chain/lib"
   ln -s "$(g++ -print-file-name=libstdc++.so.6)" "tool chain/lib/libstdc++.so.6"
   expect 0 "calling init: $scratch/tool chain/lib/libstdc\+\+" \
-    env LD_DEBUG=libs INFERCHECK_CLANG="tool chain/bin/clang++-19" "$infercheck" --version
+    env LD_DEBUG=libs INFERCHECK_CLANG="tool chain/bin/clang++-22" "$infercheck" --version
 }
 
 asks_for_missing_tools() {
@@ -87,14 +87,14 @@ asks_for_missing_tools() {
     -DCMAKE_MAKE_PROGRAM="$(command -v ninja)" -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF)
 
   fake_program bin/clang++ 'echo 14'
-  expect 2 'Clang 16 or later.*apt install clang-' "${check[@]}"
-  expect 1 'Clang 16 or later.*apt install clang-' "${configure[@]}"
+  expect 2 'Clang 22 or later.*apt install clang-' "${check[@]}"
+  expect 1 'Clang 22 or later.*apt install clang-' "${configure[@]}"
   expect 0 'Example' env PATH="$scratch/bin" "$infercheck" check --help
 
-  fake_program bin/clang++ 'echo 17'
-  expect 2 'ld.lld is not installed.*apt install .*lld-17' "${check[@]}"
+  fake_program bin/clang++ 'echo 23'
+  expect 2 'ld.lld is not installed.*apt install .*lld-23' "${check[@]}"
   fake_program bin/ld.lld :
-  expect 2 'llvm-symbolizer is not installed.*apt install .*llvm-17' "${check[@]}"
+  expect 2 'llvm-symbolizer is not installed.*apt install .*llvm-23' "${check[@]}"
 
   # The real compiler, without its runtimes.
   mkdir resources
@@ -108,7 +108,7 @@ carries_its_libraries() {
   cmake --install "$build_dir" --prefix "$prefix" --component carried >/dev/null
   ldd "$infercheck" "$prefix"/libexec/infercheck/infercheck* | grep ' => ' >libraries
   expect 0 "libglib-2.0.so.0 => $prefix/" cat libraries
-  ! grep -vF " => $prefix/" libraries | grep -vE 'lib(c|m|resolv|gcc_s|stdc\+\+)\.so' ||
+  ! grep -vF " => $prefix/" libraries | grep -vE 'lib(c|m|dl|resolv|gcc_s|stdc\+\+)\.so' ||
     fail "the tarball would take these from the system"
   expect 0 'glib' ls "$prefix/share/doc/infercheck/third-party"
 }

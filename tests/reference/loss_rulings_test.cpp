@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "answers.h"
+#include "reference/engine/declaration.h"
 
 namespace infercheck::reference {
 namespace {
@@ -54,7 +55,7 @@ TEST(LossRulings, CrossEntropyAttachesAsItIsDeclared) {
       attach_model(parse_signature("CrossEntropyLoss(input, target, weight: optional, " + attributes +
                                    ", return_zloss: bool = false) -> loss, log_prob, zloss, lse_for_zloss"));
   EXPECT_NE(forward.model, nullptr) << forward.mismatch;
-  for (const std::string last : {"lse_for_zloss", "lse_gor_zloss"}) {
+  const auto expect_attachment = [&](const std::string& last) {
     const auto [model, mismatch] = attach_model(parse_signature(
         "CrossEntropyLossGrad(grad_loss, log_prob, target, weight: optional, grad_zloss: optional, " + last +
         ": optional, " + attributes + ") -> x_grad"));
@@ -63,7 +64,9 @@ TEST(LossRulings, CrossEntropyAttachesAsItIsDeclared) {
         "CrossEntropyLossGrad(grad_loss=float16[], log_prob=float16[4,5], target=int64[4]";
     EXPECT_EQ(answer(*model, call + ")"), "float16[4,5]");
     EXPECT_EQ(answer(*model, call + ", " + last + "=float16[4])"), "unspecified");
-  }
+  };
+  expect_attachment("lse_for_zloss");
+  expect_attachment("lse_gor_zloss");
 }
 
 TEST(LossRulings, NLLLoss) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/finding.h"
+#include "core/run_result.h"
 
 namespace infercheck::report {
 

@@ -126,7 +126,7 @@ TEST(Installation, FindsItsFilesAndTools) {
 
 TEST(Installation, AWrongCompilerGetsAdvice) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(look_for_a_wrong_compiler(), ExitedWithCode(2), "not Clang 16 or later.*apt install clang-");
+  EXPECT_EXIT(look_for_a_wrong_compiler(), ExitedWithCode(2), "not Clang 22 or later.*apt install clang-");
 }
 
 }  // namespace

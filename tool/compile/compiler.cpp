@@ -107,7 +107,8 @@ Compiler::Compiler(tree::FileIndex& index, const BuildOptions& options)
   common_flags_ = {system::toolchain().compiler, "-std=c++17", "-fPIC",
                    // Unlike -w, it also silences what Clang refuses by default and GCC accepts.
                    "-Wno-everything", "-ferror-limit=1", "-fno-color-diagnostics", "-fno-crash-diagnostics",
-                   "-fno-temp-file", "-fdebug-compilation-dir=.",
+                   // Without optimisation, libstdc++ would abort where a release build reads out of bounds.
+                   "-D_GLIBCXX_NO_ASSERTIONS", "-fno-temp-file", "-fdebug-compilation-dir=.",
                    "-ffile-prefix-map=" + std::string(kRootAlias) + "="};
   for (const std::string& macro : options.macros) common_flags_.push_back("-D" + macro);
   for (const std::string& folder : sources_.sdk_dirs()) common_flags_.push_back("-I" + folder);
@@ -133,7 +134,7 @@ Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) const {
   }
   if (role == SourceRole::model) {
     // Optimised, it seldom calls the instrumented copies of the inline functions that it shares.
-    append(arguments, {"-std=c++20", "-O1", "-DNDEBUG", "-I" + (system::share_dir() / "include").string()});
+    append(arguments, {"-std=c++23", "-O1", "-DNDEBUG", "-I" + (system::share_dir() / "include").string()});
     return arguments;
   }
   arguments.emplace_back(flavour == Flavour::check ? "-O0" : flavour == Flavour::fuzz ? "-O1" : "-O2");

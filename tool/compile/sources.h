@@ -43,7 +43,7 @@ struct Unit {
 enum class SourceRole {
   inference,   ///< Code under test.
   definition,  ///< An OpDef, which runs once and needs no instrumentation.
-  model,       ///< A user's model: C++20 against our own headers, not instrumented.
+  model,       ///< A user's model: C++23 against our own headers, not instrumented.
   test,        ///< A GoogleTest file, with our fakers and executors in place of its tree's.
   bare_test,   ///< The same with its tree's own, which are built on our context builders.
 };

@@ -110,7 +110,7 @@ constexpr auto names_of(FindingStatus /*unused*/) {
 constexpr auto names_of(DifferenceKind /*unused*/) { return kDifferenceNames; }
 
 template <typename T>
-concept Record = requires(T& value) { members(value, [](const char*, auto&) {}); };
+concept JsonRecord = requires(T& value) { members(value, [](const char*, auto&) {}); };
 template <typename T>
 concept Named = requires(T value) { names_of(value); };
 template <typename T>
@@ -133,7 +133,7 @@ bool is_empty(const T& value) {
 template <typename T>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): a record fills it
 Json write(const T& value, Empties empties, Json::object_t object = {}) {
-  if constexpr (Record<T>) {
+  if constexpr (JsonRecord<T>) {
     // Growing would copy each member so far, with all that it holds.
     std::size_t count = object.size();
     members(const_cast<T&>(value), [&](const char*, auto&) { ++count; });
@@ -157,7 +157,7 @@ Json write(const T& value, Empties empties, Json::object_t object = {}) {
 
 template <typename T>
 void read(const Parsed& json, T& value) {
-  if constexpr (Record<T>) {
+  if constexpr (JsonRecord<T>) {
     if (!json.is_object()) throw Error(std::string("expected an object, not ") + json.type_name());
     members(value, [&](const char* key, auto& member) {
       if (const auto found = json.find(key); found != json.end()) read(*found, member);

@@ -14,7 +14,7 @@
 namespace infercheck::system {
 namespace {
 
-constexpr int kOldestClang = 16;
+constexpr int kOldestClang = 22;
 constexpr int kNewestClang = 30;
 /// The version that built the worker, whose sanitizer runtime the plugins call.
 constexpr int kOwnClang = __clang_major__;
@@ -91,8 +91,8 @@ Toolchain find_toolchain() {
     return {compiler, linker, find_tool(compiler, "llvm-symbolizer", version), find_own_runtime(compiler),
             stamp(compiler) + stamp(linker)};
   }
-  ask_to_install(chosen.empty() ? "Clang 16 or later is not on PATH"
-                                : "INFERCHECK_CLANG names " + chosen + ", which is not Clang 16 or later",
+  ask_to_install(chosen.empty() ? "Clang 22 or later is not on PATH"
+                                : "INFERCHECK_CLANG names " + chosen + ", which is not Clang 22 or later",
                  kOwnClang);
 }
 

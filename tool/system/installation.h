@@ -27,7 +27,7 @@ struct Toolchain {
   std::string identity;
 };
 
-/// Clang 16 or later (`$INFERCHECK_CLANG`, or the best on PATH) with its tools. Throws Error with one line
+/// Clang 22 or later (`$INFERCHECK_CLANG`, or the best on PATH) with its tools. Throws Error with one line
 /// that says what to install.
 const Toolchain& toolchain();
 

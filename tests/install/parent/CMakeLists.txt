@@ -1,5 +1,5 @@
 # A project that fetches infercheck. Configuring it fails if that changes its settings or brings in too much.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(parent LANGUAGES CXX)
 enable_testing()
 
