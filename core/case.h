@@ -12,12 +12,13 @@
 
 namespace infercheck {
 
-/// What a function sees when a case names no chip.
+/// What a function sees when neither the case nor an OpDef names another chip.
 inline constexpr std::string_view kDefaultChip = "Ascend910B";
 
 struct Tensor {
   DType dtype = DType::float32;
   Format format = Format::nd;
+
   Shape shape;
   /// A constant has a static shape, and one value per element in the list that suits its dtype.
   bool constant = false;
@@ -25,6 +26,8 @@ struct Tensor {
   List<double> floats;
   /// Empty, or one range per dim; a known dim's range is that dim alone.
   List<Range> ranges;
+  /// How the device lays it out, if not in `format`. The storage shape follows from that (core/storage.h).
+  std::optional<Format> storage;
 
   void drop_values() {
     constant = false;
@@ -65,6 +68,8 @@ struct Case {
   /// Empty if the case names none.
   std::string chip;
   bool debug_log = false;
+  /// How often the compiled node is executed, each time on what the last left. 0 is a call at compile time.
+  std::uint16_t runs = 0;
 
   bool operator==(const Case&) const = default;
 };
@@ -72,6 +77,7 @@ struct Case {
 /// The most instances of one port, and the most values of one constant or attribute, that a case may have.
 inline constexpr std::size_t kMaxInstances = 4096;
 inline constexpr std::size_t kMaxValues = 65536;
+inline constexpr std::size_t kMaxRuns = 4096;
 
 /// Static cases in the search of one operator, and the most that it runs while coverage still grows.
 inline constexpr std::uint64_t kDefaultBudget = 20'000;

@@ -23,6 +23,18 @@ enum class Aspect {
   wrong_dtype,
   no_completion,
   failed_test,
+  dims_dropped,
+  product,
+  leftover_outputs,
+  stray_slot,
+  storage_shape,
+  unsized,
+  bounds,
+  other_order,
+  other_members,
+  other_names,
+  never_given,
+  no_dtypes,
   // Why an operator is not fully checked.
   compile,
   link,
@@ -33,6 +45,7 @@ enum class Aspect {
   unreached,
   machine,  ///< It is reported as a problem of the run, never as a finding.
   test_not_run,
+  slow,
   not_fuzzed,
   not_compared,
 };

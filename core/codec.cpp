@@ -99,6 +99,7 @@ template <typename Stream, typename T>
   } else if constexpr (std::is_scalar_v<Plain> || std::is_same_v<Plain, Range>) {
     stream.scalar(value);
   } else if constexpr (std::is_same_v<Plain, Tensor>) {
+    stream.optional(value.storage);
     fields(value.dtype, value.format, value.shape, value.constant, value.ints, value.floats, value.ranges);
   } else if constexpr (std::is_same_v<Plain, Attribute>) {
     fields(value.ints, value.floats, value.strings, value.row_sizes, value.tensors);
@@ -107,7 +108,7 @@ template <typename Stream, typename T>
     stream.optional(value.dtype);
     stream.optional(value.format);
   } else if constexpr (std::is_same_v<Plain, Case>) {
-    fields(value.inputs, value.attributes, value.outputs, value.chip, value.debug_log);
+    fields(value.inputs, value.attributes, value.outputs, value.chip, value.debug_log, value.runs);
   } else {
     stream.size(value);
     for (auto& item : value) transfer(stream, item);
@@ -149,7 +150,7 @@ bool fits(const Attribute& value, AttributeType type) {
 
 bool fits(const Case& c, const Signature& signature) {
   if (c.inputs.size() != signature.inputs.size() || c.attributes.size() != signature.attributes.size() ||
-      c.outputs.size() != signature.outputs.size()) {
+      c.outputs.size() != signature.outputs.size() || c.runs > kMaxRuns) {
     return false;
   }
   for (std::size_t port = 0; port < c.inputs.size(); ++port) {

@@ -14,6 +14,7 @@ inline constexpr const char* kInt32Overflow = "int32-overflow";
 inline constexpr const char* kCastOverflow = "float-cast-overflow";
 inline constexpr const char* kException = "exception";
 inline constexpr const char* kExit = "exit";
+inline constexpr const char* kUseAfterReturn = "use-after-return";
 /// A call of something that the host declares and cannot run.
 inline constexpr const char* kUnsupportedApi = "unsupported-api";
 

@@ -44,6 +44,13 @@ std::string to_text(DType dtype) {
   return "dtype(" + std::to_string(static_cast<std::int32_t>(dtype)) + ")";
 }
 
+std::string to_text(DTypeSet dtypes) {
+  std::string text;
+  for (std::size_t i = 0; i < dtypes.size(); ++i)
+    text += (i == 0 ? "" : i + 1 == dtypes.size() ? " or " : ", ") + to_text(dtypes[i]);
+  return text;
+}
+
 std::optional<DType> parse_dtype(std::string_view name) {
   name = without_prefix(name, "DT_");
   if (name.empty()) return std::nullopt;

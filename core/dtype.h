@@ -103,6 +103,9 @@ class DTypeSet {
   std::uint64_t bits_ = 0;
 };
 
+/// `float16, int8 or bool`.
+std::string to_text(DTypeSet dtypes);
+
 /// The dtypes whose constants are held in `Tensor::ints`, and in `Tensor::floats`. No other can be constant.
 inline constexpr DTypeSet kIntegerDTypes{DType::int8,   DType::int16,  DType::int32,
                                          DType::int64,  DType::uint8,  DType::uint16,

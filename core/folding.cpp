@@ -52,16 +52,21 @@ std::string edit_for(const Finding& finding, const Group& all) {
     const bool is_access = crash::is_stray_access(kind) || kind == "null-dereference";
     return (is_access ? "access" : crash::is_overflow(kind) ? "overflow" : kind) + " " + function_of(finding);
   }
+  if (law == Law::run_time) return detail_of({law, finding.cause.aspect});
+  if (law == Law::declaration && finding.cause.aspect == Aspect::never_given) return "unused dtypes";
+  if (law == Law::deterministic || law == Law::shared_state)
+    return finding.cause.aspect == Aspect::log_level ? "" : "state";
   if (finding.cause.aspect == Aspect::failed_test) return "tests " + finding.file;
   if (law == Law::dtype || finding.cause.aspect == Aspect::wrong_dtype) return "dtype";
   if (finding.cause.aspect == Aspect::unwritten) return "unwritten";
   if (finding.cause.aspect == Aspect::rejection) return "";
   // An identity has no line of its own.
   if (law == Law::reference || law == Law::well_formed || law == Law::static_shape ||
-      info(law).needs == Needs::claim)
+      law == Law::negative_axis || law == Law::empty_broadcast || info(law).needs == Needs::claim)
     return "formula";
-  const bool goes_by_function =
-      law == Law::in_bounds || law == Law::range || law == Law::narrowing || law == Law::precise;
+  const bool goes_by_function = law == Law::in_bounds || law == Law::range || law == Law::narrowing ||
+                                law == Law::precise || law == Law::initialised || law == Law::wraparound ||
+                                law == Law::logged_error || law == Law::read_only;
   return goes_by_function            ? std::string(name_of(law)) + " " + function_of(finding)
          : law == Law::declared_data ? "declared data"
                                      : "";

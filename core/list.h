@@ -80,7 +80,13 @@ class List {
     --size_;
   }
 
-  bool operator==(const List& other) const { return std::equal(begin(), end(), other.begin(), other.end()); }
+  /// A NaN equals another, so that a case equals its copy.
+  bool operator==(const List& other) const {
+    return std::equal(begin(), end(), other.begin(), other.end(), [](const T& a, const T& b) {
+      if constexpr (std::is_floating_point_v<T>) return a == b || (__builtin_isnan(a) && __builtin_isnan(b));
+      return a == b;
+    });
+  }
 
  private:
   std::vector<T> slots_;

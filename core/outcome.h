@@ -58,6 +58,17 @@ struct Notes {
   std::size_t undeclared_port = 0;
   /// The last request for a list attribute's or a constant's data, through which an overread is invisible.
   Site raw_data_read = kNoSite;
+  /// The first use of the value that uninitialised variables are filled with, and of what may be its 8- or
+  /// 16-bit form.
+  Site uninitialised_use = kNoSite;
+  Site narrow_fill_use = kNoSite;
+  /// The first dim that did not fit into a shape.
+  Site dropped_dim = kNoSite;
+  /// The first request for a storage shape.
+  Site storage_read = kNoSite;
+  /// Where an input was left changed. The port is past the last for an attribute.
+  Site input_write = kNoSite;
+  std::size_t written_port = 0;
   std::uint64_t attributes_read = 0;
   std::uint64_t attributes_read_for_dtype = 0;
   /// Whether an overread was of a dim.
@@ -65,6 +76,8 @@ struct Notes {
   bool read_format = false;
   bool read_output_preset = false;
   bool read_chip = false;
+  /// With no range function, the inputs' minima and maxima gave no range.
+  bool failed_at_bounds = false;
 };
 
 constexpr std::uint64_t mask_bit(std::size_t index) { return std::uint64_t{1} << (index < 63 ? index : 63); }
@@ -77,7 +90,7 @@ struct Outcome {
   /// For an accepted case, every output instance in order, and where each was written.
   List<Output> outputs;
   List<OutputSites> writes;
-  /// A crash's kind (core/crash.h), or a rejection's logged message when it was asked for.
+  /// A crash's kind (core/crash.h), or the first logged error when it was asked for.
   std::string reason;
   /// Where the function crashed, or first logged an error.
   Site site = kNoSite;

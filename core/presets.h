@@ -9,8 +9,13 @@ namespace infercheck {
 /// dynamic input, or as an integer attribute named like a count (`num_split`, `N`) asks for, or one.
 std::size_t output_count(const Signature& signature, const Case& c, std::size_t port);
 
-/// An output's dtype before inference. Unless the case says, it is the first input dtype that the port
-/// allows, or else the port's first declared dtype.
+/// What an output's dtype is before the dtype function runs.
+inline DType fresh_dtype(const Case& c, std::size_t port) {
+  return c.outputs[port].dtype.value_or(DType::float32);
+}
+
+/// A guess at an output's dtype, where nothing infers it. Unless the case says, it is the first input dtype
+/// that the port allows, or else the port's first declared dtype.
 DType preset_dtype(const Signature& signature, const Case& c, std::size_t port);
 
 /// An output's format before inference. Unless the case says, it is the first input format other than ND.

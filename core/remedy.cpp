@@ -31,6 +31,8 @@ const char* for_crash(const std::string& kind) {
   if (kind == "null-dereference")
     return "Test the pointer with OP_CHECK_NULL_WITH_CONTEXT. An optional input may be absent, and "
            "GetData<T>() is null unless the input is a constant that InputsDataDependency lists.";
+  if (kind == crash::kUseAfterReturn)
+    return "Return the value itself, not a reference or a pointer to a local variable.";
   if (crash::is_overflow(kind))
     return "Compute in int64_t, and refuse what does not fit: ge::MulOverflow and ge::AddOverflow say so.";
   if (kind == crash::kHang || kind == crash::kStall || kind == crash::kOutOfMemory)
@@ -50,8 +52,8 @@ const char* for_malformed(Aspect aspect) {
   if (aspect == Aspect::dim_unwritten)
     return "After SetDimNum(n), call SetDim for each of the n dims, or start from SetDimNum(0) and use "
            "AppendDim.";
-  if (aspect == Aspect::excess_rank)
-    return "Refuse a rank above gert::Shape::kMaxDimNum before calling SetDimNum.";
+  if (aspect == Aspect::excess_rank || aspect == Aspect::dims_dropped)
+    return "Refuse a rank above gert::Shape::kMaxDimNum before building the shape.";
   return "Check the inputs that make this dim negative, and return GRAPH_FAILED for them, or 0 where the "
          "result is empty.";
 }
@@ -61,6 +63,9 @@ const char* for_gap(Aspect aspect) {
     case Aspect::nothing_accepted:
     case Aspect::unreached:
       return "Put one valid call with its answer in a .cases file or a test beside the operator.";
+    case Aspect::slow:
+      return "Find the loop or the allocation that every call pays for, and bound it or move it out of the "
+             "function.";
     case Aspect::host_gap:
       return "The source needs no change. Until infercheck has the name, keep this in a baseline.";
     case Aspect::compile:
@@ -70,6 +75,28 @@ const char* for_gap(Aspect aspect) {
     default:
       return "Mend what the message names, and run again.";
   }
+}
+
+const char* for_run_time(Aspect aspect) {
+  if (aspect == Aspect::leftover_outputs)
+    return "Call SetDimNum(0) before AppendDim, or assign the whole shape. At run time an output keeps its "
+           "last contents.";
+  if (aspect == Aspect::stray_slot)
+    return "Find an optional input with GetOptionalInputShape(declared index). At run time GetInputShape is "
+           "not null just past the last input.";
+  if (aspect == Aspect::storage_shape)
+    return "Read GetOriginShape(), or GetInputShape(i). At run time the storage shape is the device's "
+           "layout.";
+  return "Register an InferShapeRange function that gives this output a greatest shape with no -1. The "
+         "engine sizes its memory by that.";
+}
+
+const char* for_declaration(Aspect aspect) {
+  if (aspect == Aspect::no_dtypes)
+    return "Register an InferDataType function, or declare each output with a DATATYPE symbol in the REG_OP.";
+  if (aspect == Aspect::never_given)
+    return "Give that dtype where it is meant, or take it out of the declaration.";
+  return "Declare the same ports and attributes, in the same order, in the REG_OP and the OpDef.";
 }
 
 const char* for_law(const Cause& cause) {
@@ -87,6 +114,24 @@ const char* for_law(const Cause& cause) {
              "at its declared type: an Int is int64_t.";
     case Law::narrowing:
       return "Keep dims, attributes and what is computed from them in int64_t.";
+    case Law::wraparound:
+      return "Compute in int64_t, and check for a result below 0 before using it.";
+    case Law::initialised:
+      return "Give the variable a value where it is declared, or on every path to this line.";
+    case Law::read_only:
+      return "Change a copy. An input's shape and values belong to the node that gives them.";
+    case Law::logged_error:
+      return "Return GRAPH_FAILED after the error, and pass a helper's status on. If nothing is wrong, log "
+             "with OP_LOGD.";
+    case Law::shared_state:
+      return "Make the variable a local one. Graphs compile on several threads at once.";
+    case Law::run_time:
+      return for_run_time(cause.aspect);
+    case Law::empty_broadcast:
+      return "Broadcast with `a == 1 ? b : a`, not with the larger of the two, or call "
+             "Ops::Base::BroadcastShape.";
+    case Law::declaration:
+      return for_declaration(cause.aspect);
     case Law::declared_data:
       return "Add the input's index to IMPL_OP_INFERSHAPE(...).InputsDataDependency({...}).";
     case Law::deterministic:
@@ -98,6 +143,9 @@ const char* for_law(const Cause& cause) {
       return "Call SetOutputDataType for every output, with a dtype that the REG_OP and the OpDef declare "
              "for these inputs, or correct the declaration.";
     case Law::range:
+      if (cause.aspect == Aspect::bounds)
+        return "Register an InferShapeRange function. Without one the engine calls the shape function on all "
+               "minima and on all maxima, and a refusal fails the compilation.";
       return "Set GetOutputShapeRange(i)'s GetMin() and GetMax() from the least and greatest inputs. A "
              "greatest dim of -1 means no bound, so keep it out of sums and products.";
     case Law::static_shape:
@@ -121,6 +169,7 @@ const char* for_law(const Cause& cause) {
     case Law::concat_sum:
     case Law::concat_order:
       return "Add up the joined dim over every instance of the input, from GetDynamicInputShape.";
+    case Law::negative_axis:
     case Law::axis_alias:
       return "Normalise the axis before any use: `axis < 0 ? axis + rank : axis`.";
     case Law::expectation:

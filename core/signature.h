@@ -19,10 +19,14 @@ struct Port {
   std::vector<Format> formats;
   /// Listed in InputsDataDependency, so a constant's values reach the function.
   bool data_dependent = false;
+  /// Only an OpDef's ValueDepend says so, which counts where the build links the file that opbuild generates.
+  bool only_value_depend = false;
   /// An OpDef says ValueDepend(REQUIRED).
   bool must_be_constant = false;
   /// Declared with OutputShapeDependOnCompute, so only the kernel can tell its shape.
   bool shape_is_computed = false;
+  /// The index of its DATATYPE symbol, if it is declared with one.
+  std::optional<std::size_t> dtype_symbol;
 };
 
 enum class AttributeType {
@@ -92,6 +96,19 @@ inline bool fits_row(const Case& c, const DTypeRow& row) {
   return true;
 }
 
+/// A REG_OP's DATATYPE clause.
+struct DTypeSymbol {
+  std::string name;
+  DTypeSet allowed;
+  /// Each instance of its ports has a dtype of its own.
+  bool is_list = false;
+  /// The symbols that it promotes, if any.
+  std::vector<std::size_t> promoted;
+};
+
+/// What an OpDef says of a kind of unknown, on the chip that supports the most.
+enum class Support { off, unstated, on };
+
 struct Signature {
   std::string op;
   std::vector<Port> inputs;
@@ -101,7 +118,16 @@ struct Signature {
   std::vector<DTypeRow> dtype_rows;
   /// The chips that an OpDef configures, spelled as a function sees them (`Ascend910B`).
   std::vector<std::string> chips;
+  /// For a case that names none.
+  std::string default_chip{kDefaultChip};
+  std::vector<DTypeSymbol> dtype_symbols;
+  Support unknown_dims = Support::unstated;
+  Support unknown_rank = Support::unstated;
 };
+
+inline const std::string& chip_of(const Signature& signature, const Case& c) {
+  return c.chip.empty() ? signature.default_chip : c.chip;
+}
 
 /// Whether nothing is hidden: no dim, no rank, and no values that the function could have seen.
 inline bool is_static(const Signature& signature, const Case& c) {

@@ -61,8 +61,8 @@ void ExecuteTestCase(const gert::InfershapeContextPara& call, ge::graphStatus st
   for (const auto& [shape, dtype, format, is_constant, values] : call.inputTensorDesc_) {
     tensors.emplace_back(shape, gert::StorageFormat(format, format, {}), gert::kOnHost, dtype,
                          is_constant ? values : nullptr);
-    inputs.push_back(std::ranges::count(call.nullInputIndices_, inputs.size()) > 0 ? nullptr
-                                                                                   : &tensors.back());
+    inputs.push_back(std::ranges::contains(call.nullInputIndices_, inputs.size()) ? nullptr
+                                                                                  : &tensors.back());
   }
   for (int32_t index = 0; const auto& output : call.outputTensorDesc_)
     faker.NodeOutputTd(index++, output.dtype_, output.format_, output.format_);

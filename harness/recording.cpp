@@ -223,7 +223,7 @@ std::optional<RecordedCall> record_inputs(const host::RegisteredOperator& op, Fa
   if (!record_tensors(node, recorded)) return std::nullopt;
   record_attributes(node, recorded);
   record_presets(node, recorded);
-  recorded.call.chip = host::chip_of_tests;
+  recorded.call.chip = host::chip_of_tests.empty() ? kDefaultChip : host::chip_of_tests;
   return recorded;
 }
 

@@ -12,7 +12,7 @@ infercheck_layer(host USES infercheck_core infercheck_cann)
 # alone calls is sent to the guard, since the rest of the program is linked with the same options.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS instrument.rsp intercept.rsp)
 file(STRINGS instrument.rsp clang_options)
-file(STRINGS instrument.rsp gcc_options REGEX "^-f(sanitize=|no-sanitize-recover)")
+file(STRINGS instrument.rsp gcc_options REGEX "^-f(sanitize=|no-sanitize-recover|sanitize-recover)")
 string(REPLACE "array-bounds" "bounds" gcc_options "${gcc_options}")
 file(STRINGS intercept.rsp wraps REGEX "=__")
 list(TRANSFORM wraps PREPEND "LINKER:")

@@ -92,7 +92,7 @@ class Finder {
 
   std::vector<Mutant> find() {
     for (const Declaration& declaration : declarations_) {
-      if (std::ranges::count(kIdleDeclarations, declaration.name) > 0) continue;
+      if (std::ranges::contains(kIdleDeclarations, declaration.name)) continue;
       declaration_ = &declaration;
       for (std::size_t at = declaration.begin; at < declaration.end; ++at) {
         swap_tokens(at);

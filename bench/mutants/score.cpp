@@ -73,7 +73,7 @@ std::set<std::string> read_equivalents(const fs::path& file, const std::vector<M
     for (const config::TomlValue& group : groups.list()) {
       if (group.table({"reason", "mutants"}).size() != 2) group.fail("expected a reason and its mutants");
       for (const config::TomlValue& key : group.find("mutants")->list()) {
-        if (std::ranges::count(mutants, key.text(), &Mutant::key) == 0)
+        if (!std::ranges::contains(mutants, key.text(), &Mutant::key))
           key.fail("the code no longer has this mutant: " + key.text());
         keys.insert(key.text());
       }

@@ -171,7 +171,7 @@ void MacroExpander::define(std::string_view definition) {
     at = close + 1;
   }
   macro.body = on_one_line(definition.substr(at));
-  if (std::ranges::count(kept_, name) == 0) macros_[std::string(name)] = std::move(macro);
+  if (!std::ranges::contains(kept_, name)) macros_[std::string(name)] = std::move(macro);
 }
 
 void MacroExpander::expand_into(std::string& out, std::string_view code) {
@@ -183,7 +183,7 @@ void MacroExpander::expand_into(std::string& out, std::string_view code) {
   for (std::size_t at = 0; at < code.size() && !macros_.empty() && active_.size() < kDeepestExpansion;) {
     const std::string_view word = next_word(mask, at);
     const auto found = macros_.find(word);
-    if (found == macros_.end() || std::ranges::count(active_, &found->second) != 0) continue;
+    if (found == macros_.end() || std::ranges::contains(active_, &found->second)) continue;
     const Macro& macro = found->second;
     const std::size_t begin = at - word.size();
     std::vector<std::string_view> arguments;

@@ -194,10 +194,17 @@ Signature parse_proto(std::string_view text) {
     if (clause.keyword == "DATATYPE") symbols[clause.name] = clause.rest;
   }
   Signature signature{std::string(opener->name)};
+  for (const auto& [name, meaning] : symbols) {
+    signature.dtype_symbols.push_back({std::string(name), read_declared_dtypes(meaning, symbols),
+                                       mentions(meaning, "List"), find_symbols(meaning, symbols)});
+  }
   for (const Clause& clause : clauses) {
     if (const std::optional<PortKind> kind = look_up(kPortClauses, clause.keyword)) {
-      (signature.*kind->ports)
-          .push_back({std::string(clause.name), kind->presence, read_declared_dtypes(clause.rest, symbols)});
+      Port& port = (signature.*kind->ports)
+                       .emplace_back(Port{std::string(clause.name), kind->presence,
+                                          read_declared_dtypes(clause.rest, symbols)});
+      if (const auto named = find_symbols(clause.rest, symbols); named.size() == 1)
+        port.dtype_symbol = named[0];
     } else if (clause.keyword == "ATTR" || clause.keyword == "REQUIRED_ATTR") {
       signature.attributes.push_back(read_attribute_clause(signature.op, clause));
     } else if (clause.keyword != "DATATYPE" && !clause.keyword.ends_with("GRAPH")) {

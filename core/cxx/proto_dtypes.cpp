@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/declared_dtypes.h"
 #include "core/text/spelling.h"
 
 namespace infercheck {
@@ -38,21 +39,13 @@ constexpr auto kNamedSets = std::to_array<std::pair<std::string_view, DTypeSet>>
     {"UnsignedDataType", kUnsigned},
 });
 
-/// Pairs that promote to a dtype which is neither of them, ordered so that one pass finds every result.
-constexpr auto kWidenings = std::to_array<std::array<DType, 3>>({
-    {int8, uint8, int16},
-    {float16, bfloat16, float32},
-    {complex32, bfloat16, complex64},
-    {complex32, float32, complex64},
-    {complex32, float64, complex128},
-    {complex64, float64, complex128},
-});
-
 DTypeSet with_promotions(DTypeSet dtypes) {
-  for (const auto& [a, b, result] : kWidenings) {
-    if (dtypes.contains(a) && dtypes.contains(b)) dtypes.insert(result);
+  DTypeSet all = dtypes;
+  for (std::size_t pair = 0; pair < dtypes.size() * dtypes.size(); ++pair) {
+    const DType result = promote(dtypes[pair / dtypes.size()], dtypes[pair % dtypes.size()]);
+    if (result != undefined) all.insert(result);
   }
-  return dtypes;
+  return all;
 }
 
 std::optional<DTypeSet> dtypes_named(std::string_view name) {
@@ -90,6 +83,16 @@ std::optional<DTypeSet> read(std::string_view code, const DTypeSymbols& symbols,
 
 DTypeSet read_declared_dtypes(std::string_view code, const DTypeSymbols& symbols) {
   return read(code, symbols, 0).value_or(DTypeSet{});
+}
+
+std::vector<std::size_t> find_symbols(std::string_view code, const DTypeSymbols& symbols) {
+  std::vector<std::size_t> found;
+  std::size_t index = 0;
+  for (const auto& [name, meaning] : symbols) {
+    if (code.find('"' + std::string(name) + '"') != std::string_view::npos) found.push_back(index);
+    ++index;
+  }
+  return found;
 }
 
 }  // namespace infercheck

@@ -202,9 +202,19 @@ class ArgumentReader {
   std::string quoted_name_;
 };
 
-void read_log_level(Scanner& in, Case& call) {
-  if (!in.accept_word("log") || !in.accept('=') || !in.accept_word("debug")) in.fail_expecting("'log=debug'");
-  call.debug_log = true;
+void read_setting(Scanner& in, std::size_t start, Case& call) {
+  if (in.accept_word("runs")) {
+    if (call.runs != 0) in.fail_at(start, "the number of runs is given twice");
+    in.expect('=', "'='");
+    const std::size_t position = in.position();
+    const auto runs = static_cast<std::size_t>(in.integer("a number of runs"));
+    if (runs < 1 || runs > kMaxRuns) in.fail_at(position, "runs go from 1 to " + std::to_string(kMaxRuns));
+    call.runs = runs;
+    return;
+  }
+  if (!in.accept_word("log") || !in.accept('=') || !in.accept_word("debug"))
+    in.fail_expecting("'log=debug' or 'runs=N'");
+  if (std::exchange(call.debug_log, true)) in.fail_at(start, "the log level is given twice");
 }
 
 void read_environment(Scanner& in, Case& call) {
@@ -214,8 +224,7 @@ void read_environment(Scanner& in, Case& call) {
       if (!call.chip.empty()) in.fail_at(start, "the chip is given twice");
       call.chip = in.string("a chip such as Ascend910B");
     } else if (in.accept_word("with")) {
-      if (call.debug_log) in.fail_at(start, "the log level is given twice");
-      read_log_level(in, call);
+      read_setting(in, start, call);
     } else {
       return;
     }

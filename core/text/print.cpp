@@ -127,14 +127,6 @@ std::string port_text(const Port& port) {
   return name_text(port.name) + (traits.empty() ? "" : ":" + traits);
 }
 
-std::string type_text(AttributeType type) {
-  // In the order of AttributeType.
-  constexpr std::array kElementNames{"int", "float", "bool", "string", "dtype", "tensor"};
-  const std::string element = kElementNames[static_cast<std::size_t>(element_type(type))];
-  if (is_table(type)) return "[[" + element + "]]";
-  return element_type(type) == type ? element : "[" + element + "]";
-}
-
 std::string reason_text(std::string_view reason, std::string_view otherwise) {
   constexpr std::string_view kBlanks = " \t\r\n";
   const std::size_t first = reason.find_first_not_of(kBlanks);
@@ -144,12 +136,21 @@ std::string reason_text(std::string_view reason, std::string_view otherwise) {
 
 }  // namespace
 
+std::string to_text(AttributeType type) {
+  // In the order of AttributeType.
+  constexpr std::array kElementNames{"int", "float", "bool", "string", "dtype", "tensor"};
+  const std::string element = kElementNames[static_cast<std::size_t>(element_type(type))];
+  if (is_table(type)) return "[[" + element + "]]";
+  return element_type(type) == type ? element : "[" + element + "]";
+}
+
 std::string to_text(const Shape& shape) { return dims_text(shape, {}); }
 
 std::string to_text(const Tensor& tensor) {
   std::string out = to_text(tensor.dtype) + dims_text(tensor.shape, tensor.ranges);
   if (tensor.constant) out += "{" + values_text(tensor) + "}";
-  if (tensor.format != Format::nd) out += "@" + to_text(tensor.format);
+  if (tensor.format != Format::nd || tensor.storage) out += "@" + to_text(tensor.format);
+  if (tensor.storage) out += "/" + to_text(*tensor.storage);
   return out;
 }
 
@@ -196,7 +197,7 @@ std::string to_text(const Signature& signature, const Case& c, std::uint64_t unr
     if (c.inputs[index].empty() && can_omit_input(signature, index)) continue;
     const bool is_blank = (unread & mask_bit(index)) != 0 &&
                           c.inputs[index] == List<Tensor>{placeholder_for(port)} &&
-                          std::ranges::count(signature.attributes, port.name, &AttributeSpec::name) == 0;
+                          !std::ranges::contains(signature.attributes, port.name, &AttributeSpec::name);
     append_item(arguments,
                 name_text(port.name) + "=" + (is_blank ? "_" : instances_text(port, c.inputs[index])));
   }
@@ -210,14 +211,14 @@ std::string to_text(const Signature& signature, const Case& c, std::uint64_t unr
     append_preset(arguments, signature.outputs[port], c.outputs[port]);
   }
   return signature.op + "(" + arguments + ")" + (c.chip.empty() ? "" : " on " + name_text(c.chip)) +
-         (c.debug_log ? " with log=debug" : "");
+         (c.debug_log ? " with log=debug" : "") + (c.runs == 0 ? "" : " with runs=" + std::to_string(c.runs));
 }
 
 std::string to_text(const Signature& signature) {
   std::string arguments;
   for (const Port& port : signature.inputs) append_item(arguments, port_text(port));
   for (const AttributeSpec& spec : signature.attributes) {
-    append_item(arguments, name_text(spec.name) + ": " + type_text(spec.type));
+    append_item(arguments, name_text(spec.name) + ": " + to_text(spec.type));
     if (spec.default_value) arguments += " = " + to_text(*spec.default_value, spec.type);
   }
   std::string outputs;

@@ -10,6 +10,7 @@
 
 namespace infercheck {
 
+std::string to_text(AttributeType type);
 std::string to_text(const Shape& shape);
 std::string to_text(const Tensor& tensor);
 std::string to_text(const Attribute& value, AttributeType type);

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <string>
 
+#include "core/storage.h"
 #include "core/text/escape.h"
 #include "core/text/print.h"
 #include "core/text/spelling.h"
@@ -116,6 +117,15 @@ void read_constant(Scanner& in, Tensor& tensor) {
                         (needed == 1 ? " value" : " values") + ", not " + std::to_string(count));
 }
 
+void read_storage(Scanner& in, Tensor& tensor) {
+  const std::size_t start = in.position();
+  tensor.storage = read_format(in);
+  if (storage_shape(tensor, *tensor.storage)) return;
+  in.fail_at(start,
+             "a static tensor can be stored as NC1HWC0 if it is a 4-D NCHW or NHWC one, as NDC1HWC0 if it is "
+             "a 5-D NCDHW or NDHWC one, and as FRACTAL_NZ from rank 2");
+}
+
 /// Operators often declare a dtype as an Int, so a dtype's name reads as its number.
 std::int64_t read_integer_or_dtype(Scanner& in) {
   const std::string_view name = Scanner(in).word();
@@ -192,6 +202,7 @@ void read_tensor(Scanner& in, Tensor& tensor) {
   if (in.peek() == '{') read_constant(in, tensor);
   if (!in.accept('@')) return;
   tensor.format = read_format(in);
+  if (in.accept('/')) read_storage(in, tensor);
   if (!tensor.constant && in.peek() == '{') read_constant(in, tensor);
 }
 

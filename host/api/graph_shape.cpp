@@ -9,9 +9,7 @@ Shape::Shape(const std::vector<int64_t>& dims) { *dims_ = dims; }
 
 std::vector<int64_t> Shape::GetDims() const { return *dims_; }
 
-size_t Shape::GetDimNum() const {
-  return std::ranges::count(*dims_, UNKNOWN_DIM_NUM) > 0 ? 0 : dims_->size();
-}
+size_t Shape::GetDimNum() const { return std::ranges::contains(*dims_, UNKNOWN_DIM_NUM) ? 0 : dims_->size(); }
 
 int64_t Shape::GetDim(size_t axis) const { return axis < dims_->size() ? (*dims_)[axis] : 0; }
 

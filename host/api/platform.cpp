@@ -21,6 +21,8 @@ constexpr Sizes kSizes950{36, 72, 64, 256, 512, 128 << 10, 248};
 
 struct Chip {
   std::string_view name;
+  /// Of that member; empty if it is unknown.
+  std::string_view full_name;
   platform_ascendc::SocVersion version = platform_ascendc::SocVersion::RESERVED_VERSION;
   op::SocVersion aclnn_version = op::SocVersion::RESERVED_VERSION;
   NpuArch architecture = NpuArch::DAV_RESV;
@@ -30,27 +32,41 @@ struct Chip {
 using Kernel = platform_ascendc::SocVersion;
 using Aclnn = op::SocVersion;
 constexpr Chip kChips[] = {
-    {"Ascend910", Kernel::ASCEND910, Aclnn::ASCEND910, NpuArch::DAV_1001},
-    {"Ascend310P", Kernel::ASCEND310P, Aclnn::ASCEND310P, NpuArch::DAV_2002, &kSizes310P},
-    {"Ascend910B", Kernel::ASCEND910B, Aclnn::ASCEND910B, NpuArch::DAV_2201, &kSizes910B},
-    {"Ascend910_93", Kernel::ASCEND910B, Aclnn::ASCEND910_93, NpuArch::DAV_2201, &kSizes910B},
-    {"Ascend310B", Kernel::ASCEND310B, Aclnn::ASCEND310B, NpuArch::DAV_3002},
-    {"Ascend950", Kernel::ASCEND950, Aclnn::ASCEND950, NpuArch::DAV_3510, &kSizes950},
-    {"Ascend910_95", Kernel::ASCEND950, Aclnn::ASCEND950, NpuArch::DAV_3510, &kSizes950},
-    {"Ascend350", Kernel::ASCEND350, Aclnn::ASCEND350, NpuArch::DAV_3510},
-    {"Ascend610Lite", Kernel::ASCEND610Lite, Aclnn::ASCEND610LITE, NpuArch::DAV_3102},
-    {"KirinX90", Kernel::KIRINX90, Aclnn::KIRINX90, NpuArch::DAV_3003},
-    {"Kirin9030", Kernel::KIRIN9030, Aclnn::KIRIN9030, NpuArch::DAV_3113},
-    {"MC62", Kernel::MC62, Aclnn::RESERVED_VERSION, NpuArch::DAV_5102},
-    {"MC62CM12A", Kernel::MC62, Aclnn::RESERVED_VERSION, NpuArch::DAV_5102},
+    {"Ascend910", "Ascend910A", Kernel::ASCEND910, Aclnn::ASCEND910, NpuArch::DAV_1001},
+    {"Ascend310P", "Ascend310P3", Kernel::ASCEND310P, Aclnn::ASCEND310P, NpuArch::DAV_2002, &kSizes310P},
+    {"Ascend910B", "Ascend910B1", Kernel::ASCEND910B, Aclnn::ASCEND910B, NpuArch::DAV_2201, &kSizes910B},
+    {"Ascend910_93", "Ascend910_9391", Kernel::ASCEND910B, Aclnn::ASCEND910_93, NpuArch::DAV_2201,
+     &kSizes910B},
+    {"Ascend310B", "Ascend310B1", Kernel::ASCEND310B, Aclnn::ASCEND310B, NpuArch::DAV_3002},
+    {"Ascend950", "Ascend950PR_9599", Kernel::ASCEND950, Aclnn::ASCEND950, NpuArch::DAV_3510, &kSizes950},
+    {"Ascend910_95", "Ascend910_9599", Kernel::ASCEND950, Aclnn::ASCEND950, NpuArch::DAV_3510, &kSizes950},
+    {"Ascend350", "", Kernel::ASCEND350, Aclnn::ASCEND350, NpuArch::DAV_3510},
+    {"Ascend610Lite", "", Kernel::ASCEND610Lite, Aclnn::ASCEND610LITE, NpuArch::DAV_3102},
+    {"KirinX90", "", Kernel::KIRINX90, Aclnn::KIRINX90, NpuArch::DAV_3003},
+    {"Kirin9030", "", Kernel::KIRIN9030, Aclnn::KIRIN9030, NpuArch::DAV_3113},
+    {"MC62", "", Kernel::MC62, Aclnn::RESERVED_VERSION, NpuArch::DAV_5102},
+    {"MC62CM12A", "", Kernel::MC62, Aclnn::RESERVED_VERSION, NpuArch::DAV_5102},
 };
 
+std::string full_name_of_tests;
+
+/// A case may name a family or one of its members, whose name starts with the family's.
 Chip running_chip() {
   const std::string_view name = read_chip();
+  Chip found;
   for (const Chip& chip : kChips) {
-    if (chip.name == name) return chip;
+    const bool is_member = name.starts_with(chip.name) && !name.substr(chip.name.size()).starts_with('_');
+    if (is_member && chip.name.size() > found.name.size()) found = chip;
   }
-  return {};
+  if (found.name != name || found.full_name.empty()) found.full_name = name;
+  if (found.name.empty()) found.name = name;
+  return found;
+}
+
+/// A test gets back the name that it gave.
+std::string_view running_full_name() {
+  return infercheck::host::taking_notes || full_name_of_tests.empty() ? running_chip().full_name
+                                                                      : full_name_of_tests;
 }
 
 /// A chip whose sizes are unknown has those of the default one.
@@ -77,7 +93,8 @@ PlatformInfoManager& PlatformInfoManager::Instance() {
 }
 
 uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) {
-  optional.soc_version = info.str_info.short_soc_version = read_chip();
+  optional.soc_version = running_full_name();
+  info.str_info.short_soc_version = running_chip().name;
   const Sizes& sizes = running_sizes();
   info.soc_info = {sizes.cube_cores, sizes.vector_cores, sizes.l2 << 10};
   info.ai_core_spec = {sizes.l0_ab << 10, sizes.l0_ab << 10, sizes.l0_c << 10,
@@ -89,12 +106,13 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
 void PlatformInfoManager::SetOptionalCompilationInfo(const OptionalInfo& info) {
   if (infercheck::host::taking_notes) infercheck::host::unsupported();
   const std::string& short_name = platform_info_map_[info.soc_version].str_info.short_soc_version;
+  full_name_of_tests = info.soc_version;
   infercheck::host::chip_of_tests = short_name.empty() ? info.soc_version : short_name;
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) {
   if (section != "version" || (key != "SoC_version" && key != "Short_SoC_version")) return false;
-  value = read_chip();
+  value = key == "SoC_version" ? running_full_name() : running_chip().name;
   return true;
 }
 
@@ -108,7 +126,7 @@ void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) {
   size = memory_size(static_cast<int>(memory));
 }
 
-std::string OptionalInfos::GetSocVersion() { return std::string(read_chip()); }
+std::string OptionalInfos::GetSocVersion() { return std::string(running_full_name()); }
 
 }  // namespace fe
 

@@ -86,6 +86,7 @@ ops::OpAttrDef& set_type(ops::OpAttrDef& attribute, AttributeType type, std::opt
 using namespace infercheck::host;
 using infercheck::AttributeType;
 using infercheck::Presence;
+using infercheck::Support;
 
 namespace gert {
 
@@ -242,10 +243,22 @@ OpAttrDef& OpAttrDef::ListListInt(const std::vector<std::vector<int64_t>>& rows)
   return set_type(*this, AttributeType::integer_table, table);
 }
 
+OpAICoreConfig::OpAICoreConfig(const char* /*chip*/) {
+  DynamicShapeSupportFlag(true).DynamicRankSupportFlag(true);
+}
+
+OpAICoreConfig& OpAICoreConfig::DynamicShapeSupportFlag(bool is_on) {
+  definition->unknown_dims = is_on ? Support::on : Support::off;
+  return *this;
+}
+OpAICoreConfig& OpAICoreConfig::DynamicRankSupportFlag(bool is_on) {
+  definition->unknown_rank = is_on ? Support::on : Support::off;
+  return *this;
+}
 OpParamDef& OpAICoreConfig::Input(const char* name) { return open_port(definition->inputs, name); }
 OpParamDef& OpAICoreConfig::Output(const char* name) { return open_port(definition->outputs, name); }
 
-OpAICoreDef& OpAICoreDef::AddConfig(const char* chip) { return AddConfig(chip, OpAICoreConfig()); }
+OpAICoreDef& OpAICoreDef::AddConfig(const char* chip) { return AddConfig(chip, OpAICoreConfig(chip)); }
 OpAICoreDef& OpAICoreDef::AddConfig(const char* chip, const OpAICoreConfig& config) {
   std::erase_if(definition->configs, [&](const auto& entry) { return entry.first == chip; });
   definition->configs.emplace_back(chip, config);

@@ -16,6 +16,7 @@ class Attributes {
 
   void lay_out(const Case& c, std::int64_t poison);
 
+  std::size_t fingerprint() const { return block_.fingerprint(); }
   std::size_t size() const { return entries_.size(); }
   /// Notes the read, and whether it takes more bytes than the attribute has.
   const void* find(std::size_t index, std::size_t width) const;

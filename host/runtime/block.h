@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 
+#include <span>
+#include <string_view>
 #include "core/case.h"
 
 namespace infercheck::host {
@@ -65,9 +67,15 @@ class Block {
 
     std::byte* const start = bytes_.get() + capacity_ - needed;
     Packer(start + needed - (poison != 0 ? 0 : Packer::kGap) - kWord, 0).put(std::uint64_t{0});
+    contents_ = {start + kLead, size};
     Packer packer(start, poison);
     packer.put_unused<std::int64_t>(kLead);
     return packer;
+  }
+
+  /// Changes when the contents do.
+  std::size_t fingerprint() const {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(contents_.data()), contents_.size()});
   }
 
  private:
@@ -79,6 +87,7 @@ class Block {
 
   std::unique_ptr<std::byte[]> bytes_;
   std::size_t capacity_ = 0;
+  std::span<const std::byte> contents_;
   bool tail_used_ = false;
 };
 

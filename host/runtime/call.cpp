@@ -4,6 +4,8 @@
 #include <cstdio>
 
 #include "core/crash.h"
+#include "core/fill.h"
+#include "host/runtime/frames.h"
 #include "host/runtime/site.h"
 #include "infercheck/logging.h"
 
@@ -32,12 +34,17 @@ OutputSites* sites_of(const gert::Shape* shape) {
 
 /// For a write to any other shape.
 void note_other_write(const gert::Shape* shape) {
-  const CallState& call = running_call;
+  CallState& call = running_call;
   if (const std::size_t end = index_in(call.output_shapes, shape); end < call.output_shapes.size()) {
     call.outcome->writes[end / 2].range = current_site();
   } else if (index_in(call.inputs, shape) < call.inputs.size()) {
-    *call.inputs_changed = true;
+    call.input_touched = current_site();
   }
+}
+
+[[gnu::always_inline]] inline void note_first(Site Notes::* what) {
+  if (taking_notes && running_call.outcome->notes.*what == kNoSite)
+    running_call.outcome->notes.*what = current_site();
 }
 
 void note_read_past_rank() {
@@ -74,10 +81,15 @@ std::string_view read_chip() {
   return running_call.chip;
 }
 
-void note_overread() {
-  if (!taking_notes) return;
-  Site& first = running_call.outcome->notes.overread;
-  if (first == kNoSite) first = current_site();
+void note_overread() { note_first(&Notes::overread); }
+
+void note_dropped_dim() { note_first(&Notes::dropped_dim); }
+
+void note_storage_read() { note_first(&Notes::storage_read); }
+
+void note_fill(std::int64_t value) {
+  if (static_cast<std::uint32_t>(value) == kFill32) note_first(&Notes::uninitialised_use);
+  if (is_narrow_fill(value)) note_first(&Notes::narrow_fill_use);
 }
 
 void note_raw_data_read() { running_call.outcome->notes.raw_data_read = current_site(); }
@@ -104,6 +116,7 @@ using infercheck::OutputSites;
 void Shape::Overrun() { abandon_call("shape-overrun"); }
 
 void Shape::NotedCopy(const Shape& other) {
+  if (watching_frames()) require_live_frame(&other);
   if (other.rank_ > kSlots) Overrun();
   for (std::size_t axis = other.rank_; axis < kMaxDimNum; ++axis) slots_[axis] = running_call.poison;
   CopyDims(other);
@@ -112,6 +125,7 @@ void Shape::NotedCopy(const Shape& other) {
 
 Shape& Shape::NotedAssignment(const Shape& other, const void* caller) {
   if (this == &other) return *this;
+  if (watching_frames()) require_live_frame(&other);
   if (other.rank_ > kSlots) Overrun();
   CopyDims(other);
   OutputSites* const sites = sites_of(this);
@@ -175,9 +189,8 @@ const int64_t& Shape::SlotPastRank(size_t axis) const {
 
 void TensorData::NoteRequest() const {
   infercheck::Notes& notes = running_call.outcome->notes;
-  if (address_ != nullptr) {
-    note_raw_data_read();
-  } else if (undeclared_port_ != kDeclared && notes.undeclared_read == kNoSite) {
+  if (address_ != nullptr) note_raw_data_read();
+  if (undeclared_port_ != kDeclared && notes.undeclared_read == kNoSite) {
     notes.undeclared_read = current_site();
     notes.undeclared_port = undeclared_port_;
   }

@@ -27,7 +27,8 @@ struct CallState {
   std::span<const gert::Shape> output_shapes;
   std::span<const gert::Range<gert::Shape>> output_ranges;
   std::span<const gert::Tensor> inputs;
-  bool* inputs_changed = nullptr;
+  /// Where a function last had the means to write to an input's shape.
+  Site input_touched = kNoSite;
 
   /// The latest shapes that were made by copying, whose slots past the rank CANN leaves uninitialised.
   std::array<const gert::Shape*, 8> copies{};

@@ -9,6 +9,7 @@
 #include <ctime>
 #include <new>
 
+#include <pthread.h>
 #include "host/runtime/guard.h"
 #include "host/runtime/site.h"
 #include "infercheck/hooks.h"
@@ -29,6 +30,7 @@ constexpr std::size_t kBytesWorthRefunding = std::size_t{1} << 20;
 
 std::size_t bytes_held = 0;
 double seconds_slept = 0;
+bool took_lock = false;
 
 std::size_t require_room(std::size_t bytes) {
   if (in_guarded_call() && bytes > kMaxBytesPerCall - std::min(bytes_held, kMaxBytesPerCall))
@@ -65,9 +67,12 @@ void watch_allocations() {
 void reset_call_limits() {
   bytes_held = 0;
   seconds_slept = 0;
+  took_lock = false;
 }
 
 std::size_t bytes_held_by_call() { return bytes_held; }
+
+bool call_took_lock() { return took_lock; }
 
 // host/intercept.rsp sends the code under test here.
 extern "C" {
@@ -93,6 +98,15 @@ int __wrap_nanosleep(const timespec* time, timespec* /*left*/) {
   return pretend_to_sleep(static_cast<double>(time->tv_sec) + static_cast<double>(time->tv_nsec) / 1e9);
 }
 int __wrap_pause() { return pretend_to_sleep(kStallSeconds + 1); }
+
+int __wrap_pthread_mutex_lock(pthread_mutex_t* mutex) {
+  took_lock = true;
+  return pthread_mutex_lock(mutex);
+}
+int __wrap_pthread_rwlock_wrlock(pthread_rwlock_t* lock) {
+  took_lock = true;
+  return pthread_rwlock_wrlock(lock);
+}
 
 // Each case would start more processes, and a copy of this one would go on with the search.
 #define INFERCHECK_NO_PROCESS(function) \

@@ -15,4 +15,7 @@ void reset_call_limits();
 /// What the last call allocated and did not free.
 std::size_t bytes_held_by_call();
 
+/// Whether the last call locked a mutex.
+bool call_took_lock();
+
 }  // namespace infercheck::host

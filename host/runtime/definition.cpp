@@ -199,6 +199,12 @@ Signature outline_of(const Definition& definition) {
   return signature;
 }
 
+bool has_dtype_leaders(const Definition& definition) {
+  return std::ranges::none_of(definition.ports.outputs, [](const ops::OpParamDef& port) {
+    return port.definition->dtype_leader.empty();
+  });
+}
+
 std::vector<std::pair<std::size_t, std::size_t>> find_followers(const Definition& definition) {
   Variant ports;
   override_ports(ports, definition.ports);
@@ -226,8 +232,19 @@ void add_details(const Definition& definition, Signature& signature) {
     }
   }
   for (const auto& [chip, config] : definition.cores.definition->configs) {
+    const PortDefinitions& flags = *config.definition;
+    const auto raise = [&](Support& known, Support said) {
+      known = signature.chips.empty() ? said : std::max(known, said);
+    };
+    raise(signature.unknown_dims, flags.unknown_dims);
+    raise(signature.unknown_rank, flags.unknown_dims == Support::off && flags.unknown_rank != Support::on
+                                      ? Support::off
+                                      : flags.unknown_rank);
     add_once(signature.chips, chip_name(chip));
   }
+  if (!signature.chips.empty())
+    signature.default_chip =
+        std::ranges::contains(signature.chips, kDefaultChip) ? kDefaultChip : signature.chips[0];
 }
 
 }  // namespace infercheck::host

@@ -38,6 +38,9 @@ struct AttributeDefinition {
 struct PortDefinitions {
   std::deque<ops::OpParamDef> inputs;
   std::deque<ops::OpParamDef> outputs;
+  /// Only a chip's configuration says these.
+  Support unknown_dims = Support::unstated;
+  Support unknown_rank = Support::unstated;
 };
 
 struct ChipDefinitions {
@@ -54,10 +57,14 @@ struct Definition {
 /// Ports and attributes alone. An input counts as data-dependent if it says ValueDepend.
 Signature outline_of(const Definition& definition);
 
+/// Whether each output follows an input's dtype, for which opbuild generates a rule.
+bool has_dtype_leaders(const Definition& definition);
+
 /// As in Functions.
 std::vector<std::pair<std::size_t, std::size_t>> find_followers(const Definition& definition);
 
-/// Adds the dtypes, dtype rows, formats and chips of a definition to a signature of the same operator.
+/// Adds the dtypes, dtype rows, formats, chips and support for unknowns of a definition to a signature of the
+/// same operator.
 void add_details(const Definition& definition, Signature& signature);
 
 }  // namespace infercheck::host

@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "host/runtime/call_limits.h"
+#include "host/runtime/frames.h"
 #include "host/runtime/site.h"
 
 // Present when the process has the AddressSanitizer runtime.
@@ -42,6 +43,7 @@ struct SharedState {
   volatile std::uint64_t running_call;
   volatile std::uint32_t stalled_edge;
   volatile bool has_stalled;
+  volatile bool was_slow;
 };
 
 SharedState unshared;
@@ -56,6 +58,29 @@ std::uintptr_t guard_frame = 0;
 Crash last_crash;
 std::size_t bytes_abandoned = 0;
 bool stalled = false;
+
+/// The processor time of this process's calls, as the ticks sample it.
+struct Pace {
+  std::uint64_t first_call = 0;
+  double last_tick = 0;
+  double seconds = 0;
+  volatile bool is_slow = false;
+} pace;
+
+void sample_pace() {
+  timespec time{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  const double now = static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+  const double elapsed = now - std::exchange(pace.last_tick, now);
+  // One long call is a stall.
+  if (!in_guarded_call() || ticks_in_call > kTicksPerSecond) return;
+  pace.seconds += elapsed;
+  if (pace.seconds < kSlowSeconds ||
+      pace.seconds < kSlowCallSeconds * static_cast<double>(calls - pace.first_call))
+    return;
+  pace.is_slow = true;
+  shared->was_slow = true;
+}
 
 const char* kind_of_signal(int signal, std::uintptr_t address) {
   constexpr std::uintptr_t kNullPage = 1 << 16;
@@ -114,6 +139,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
 }
 
 void on_tick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
+  sample_pace();
   if (!in_guarded_call()) return;
   // Ticks that come while the process waits for a processor count as one, so load makes no stall.
   ticks_in_call = ticks_in_call + 1;
@@ -146,6 +172,9 @@ const std::uint8_t* shadow_of(std::uintptr_t address) {
 const char* kind_of_bad_access(std::uintptr_t address) {
   const std::uint8_t* shadow = shadow_of(address);
   switch (shadow[0] < 0x80 ? shadow[1] : shadow[0]) {
+    case 0xf5:
+    case 0xf7:
+      return crash::kUseAfterReturn;
     case 0xfa:
       return "heap-buffer-overflow";
     case 0xfd:
@@ -221,6 +250,9 @@ void arm_guard() {
     watch_allocations();
   }
   shared->running_call = 0;
+  pace.first_call = calls;
+  pace.last_tick = pace.seconds = 0;
+  pace.is_slow = false;
 
   plain_siglongjmp = reinterpret_cast<decltype(plain_siglongjmp)>(dlsym(RTLD_NEXT, "siglongjmp"));
   // AddressSanitizer clears its shadow on each jump, and insists on alignment.
@@ -248,6 +280,7 @@ Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
   shared->running_call = ++calls;
   guard_frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   start_probes(options);
+  if (options.frames) watch_frames(true);
   if (sigsetjmp(landing, 0) == 0) {
     running = 1;
     try {
@@ -259,12 +292,15 @@ Crash guarded(void (*body)(void*), void* data, const ProbeOptions& options) {
   }
   shared->running_call = 0;
   stop_probes();
+  if (options.frames) watch_frames(false);
   return last_crash;
 }
 
-bool guard_needs_restart() { return stalled || bytes_abandoned > kMaxBytesAbandoned; }
+bool guard_needs_restart() { return stalled || pace.is_slow || bytes_abandoned > kMaxBytesAbandoned; }
 
 bool has_stalled() { return shared->has_stalled; }
+
+bool was_slow() { return shared->was_slow; }
 
 // host/intercept.rsp sends the code under test here instead of to the sanitizers' reports, which would end
 // the process.

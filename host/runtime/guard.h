@@ -18,6 +18,9 @@ struct Crash {
 };
 
 inline constexpr int kStallSeconds = 5;
+/// Calls are slow once they have taken this much processor time together, and this much each on average.
+inline constexpr double kSlowSeconds = 4;
+inline constexpr double kSlowCallSeconds = 250e-6;
 inline constexpr int kTicksPerSecond = 10;
 inline constexpr timespec kTick{0, 1'000'000'000 / kTicksPerSecond};
 
@@ -33,10 +36,14 @@ bool in_guarded_call();
 /// Tells apart the calls of this process, or of the child that it waits for; 0 between calls.
 std::uint64_t number_of_running_call();
 
-/// Whether abandoned calls have cost this process so much time or memory that it should make way for another.
+/// Whether slow or abandoned calls have cost this process so much time or memory that it should make way for
+/// another.
 bool guard_needs_restart();
 
 /// Whether a call has stalled, here or in a child. A busy machine can cause that.
 bool has_stalled();
+
+/// Whether the calls of this process or of a child were slow.
+bool was_slow();
 
 }  // namespace infercheck::host

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/declared_dtypes.h"
 #include "exe_graph/runtime/infer_datatype_context.h"
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/infer_shape_range_context.h"
@@ -23,14 +24,117 @@ struct Node::State {
   bool lay_out(const Case& c, std::int64_t poison) {
     taking_notes = false;
     debug_log = c.debug_log;
-    running_call.chip = c.chip.empty() ? kDefaultChip : c.chip;
+    running_call.chip = chip_of(op.signature, c);
     attributes.lay_out(c, poison);
     outputs.lay_out(c);
     return inputs.lay_out(c, poison);
   }
 
-  bool infer_shapes(Outcome& outcome) {
+  bool infer_all(const Case& c, const CallOptions& options, bool with_dtypes, Outcome& outcome) {
+    const bool has_ranges = lay_out(c, options.poison);
+    if (options.watch_values) take_fingerprints(before);
     outputs.start_notes(outcome);
+    if (with_dtypes && !infer_dtypes(c, outcome)) return false;
+    if (!options.shapes) return true;
+    const bool accepted = c.runs == 0 ? infer_shapes(outcome) : execute(c, outcome);
+    if (options.watch_values || running_call.input_touched != kNoSite)
+      find_written_input(c, options, outcome.notes);
+    if (!accepted || !has_ranges || !needs_ranges(c)) return accepted;
+    return op.functions.range != nullptr ? infer_ranges(c, outcome) : derive_ranges(c, options, outcome);
+  }
+
+  /// At run time the outputs are made once. Where only the kernel knows a shape, the range function sizes it.
+  bool execute(const Case& c, Outcome& outcome) {
+    if (has_computed_output)
+      return infer_shapes(outcome) && (op.functions.range == nullptr || infer_ranges(c, outcome));
+    inputs.add_stray_slot();
+    for (std::size_t left = c.runs; left > 0; --left) {
+      if (!infer_shapes(outcome)) return false;
+    }
+    return true;
+  }
+
+  void take_fingerprints(std::vector<std::size_t>& fingerprints) const {
+    inputs.take_fingerprints(fingerprints);
+    fingerprints.push_back(attributes.fingerprint());
+  }
+
+  void find_written_input(const Case& c, const CallOptions& options, Notes& notes) {
+    if (const auto port =
+            running_call.input_touched != kNoSite ? inputs.find_changed_shape(c) : std::nullopt) {
+      notes.input_write = running_call.input_touched;
+      notes.written_port = *port;
+    } else if (options.watch_values && notes.raw_data_read != kNoSite) {
+      take_fingerprints(after);
+      notes.written_port = std::ranges::mismatch(before, after).in1 - before.begin();
+      if (notes.written_port < before.size()) notes.input_write = notes.raw_data_read;
+    }
+  }
+
+  bool needs_ranges(const Case& c) const {
+    for (std::size_t port = 0; port < c.inputs.size(); ++port) {
+      for (const Tensor& tensor : c.inputs[port]) {
+        if (tensor.shape.has_unknown_rank() ||
+            (op.signature.inputs[port].data_dependent && !tensor.shape.is_static()))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  /// With no range function, the engine calls the shape function on all minima and on all maxima.
+  bool derive_ranges(const Case& c, const CallOptions& options, Outcome& outcome) {
+    for (const bool greatest : {false, true}) {
+      Outcome& end = ends[greatest ? 1 : 0];
+      move_to_bound(c, greatest, bound);
+      inputs.lay_out(bound, options.poison);
+      outputs.clear_shapes();
+      start(end, options);
+      outputs.start_notes(end);
+      const bool accepted = infer_shapes(end);
+      running_call.outcome = &outcome;
+      if (accepted) continue;
+      outcome.site = end.site;
+      return fail_at_bounds(greatest ? "it refuses the maxima" : "it refuses the minima", end.reason,
+                            outcome);
+    }
+    for (std::size_t index = 0; index < outcome.outputs.size(); ++index) {
+      if (outcome.outputs[index].shape.is_static()) continue;
+      const Shape& least = ends[0].outputs[index].shape;
+      const Shape& most = ends[1].outputs[index].shape;
+      const OutputSites& writes = ends[1].writes[index];
+      outcome.writes[index].range = writes.rank;
+      if (least.rank() != most.rank())
+        return fail_at_bounds("the minima and the maxima give different ranks", "", outcome);
+      for (std::size_t axis = 0; axis < most.rank(); ++axis) {
+        if (most[axis] != Range::kUnbounded && least[axis] > most[axis])
+          return fail_at_bounds("the minima give a larger dim than the maxima", "", outcome);
+        outcome.outputs[index].ranges.push_back({least[axis], most[axis]});
+      }
+    }
+    return true;
+  }
+
+  static bool fail_at_bounds(const char* what, const std::string& logged, Outcome& outcome) {
+    outcome.notes.failed_at_bounds = true;
+    outcome.reason.assign("with no range function, ")
+        .append(what)
+        .append(logged.empty() ? "" : ": ")
+        .append(logged);
+    return false;
+  }
+
+  static void start(Outcome& outcome, const CallOptions& options) {
+    outcome.reason.clear();
+    outcome.site = kNoSite;
+    outcome.notes = {};
+    running_call.outcome = &outcome;
+    running_call.poison = options.poison;
+    running_call.message_pending = options.message;
+  }
+
+  bool infer_shapes(Outcome& outcome) {
+    outputs.forget_descs();
     const auto infer = [this](gert::InferShapeContext* context) {
       return op.functions.shape != nullptr ? op.functions.shape(context) : infer_without_function(*context);
     };
@@ -51,9 +155,32 @@ struct Node::State {
     return ge::GRAPH_SUCCESS;
   }
 
-  bool infer_dtypes(Outcome& outcome) {
-    outputs.forget_descs();
-    return run(op.functions.dtype, dtype_context, outcome.notes.attributes_read_for_dtype);
+  bool infer_dtypes(const Case& c, Outcome& outcome) {
+    if (op.functions.dtype != nullptr)
+      return run(op.functions.dtype, dtype_context, outcome.notes.attributes_read_for_dtype);
+    return !infers_dtypes || apply_dtype_rules(c, outcome);
+  }
+
+  bool apply_dtype_rules(const Case& c, Outcome& outcome) const {
+    const auto refuse = [&](const Port& port) {
+      if (running_call.message_pending)
+        outcome.reason =
+            "the dtypes do not fit DATATYPE(" + op.signature.dtype_symbols[*port.dtype_symbol].name + ")";
+      return false;
+    };
+    for (std::size_t index = 0; index < c.inputs.size(); ++index) {
+      const Port& port = op.signature.inputs[index];
+      if (port.dtype_symbol && !c.inputs[index].empty() && !evaluate_dtype_rule(op.signature, c, port, 0))
+        return refuse(port);
+    }
+    for (std::size_t index = 0; index < outcome.outputs.size(); ++index) {
+      Output& output = outcome.outputs[index];
+      const Port& port = op.signature.outputs[output.port];
+      output.dtype = evaluate_dtype_rule(op.signature, c, port,
+                                         index - view.output_ports[output.port].GetInstanceStart());
+      if (!output.dtype) return refuse(port);
+    }
+    return true;
   }
 
   bool infer_ranges(const Case& c, Outcome& outcome) {
@@ -74,14 +201,20 @@ struct Node::State {
   }
 
   const RegisteredOperator op;
+  const bool infers_dtypes = op.functions.dtype != nullptr || has_dtype_rules(op.signature);
+  const bool has_computed_output = std::ranges::any_of(op.signature.outputs, &Port::shape_is_computed);
   NodeView view;
   Inputs inputs{op.signature, view};
-  Outputs outputs{op.signature, view};
+  Outputs outputs{op.signature, infers_dtypes, view};
   Attributes attributes{op.signature};
   gert::RuntimeAttrs runtime_attrs{&attributes};
   gert::InferShapeContext shape_context{&view};
   gert::InferDataTypeContext dtype_context{&view};
   gert::InferShapeRangeContext range_context{&view};
+  std::vector<std::size_t> before;
+  std::vector<std::size_t> after;
+  Case bound;
+  std::array<Outcome, 2> ends;
   /// A timed context outlives the caller's case.
   Case timed_case;
 };
@@ -94,22 +227,16 @@ const RegisteredOperator& Node::op() const { return state_->op; }
 
 void Node::call(const Case& c, const CallOptions& options, Outcome& outcome) {
   outcome.status = Status::rejected;
-  outcome.outputs.clear();
-  outcome.reason.clear();
-  outcome.site = kNoSite;
-  outcome.notes = {};
-  running_call.outcome = &outcome;
-  running_call.poison = options.poison;
-  running_call.message_pending = options.message;
-
-  State& state = *state_;
-  const Functions& functions = state.op.functions;
-  const bool has_ranges = state.lay_out(c, options.poison);
-  if (state.infer_shapes(outcome) &&
-      (!options.dtypes || functions.dtype == nullptr || state.infer_dtypes(outcome)) &&
-      (!has_ranges || functions.range == nullptr || state.infer_ranges(c, outcome))) {
+  State::start(outcome, options);
+  bool accepted = state_->infer_all(c, options, options.dtypes, outcome);
+  // Few shape functions look at an output's dtype, so the others are spared its inference.
+  if (!options.dtypes && outcome.notes.read_output_preset && state_->infers_dtypes) {
+    State::start(outcome, options);
+    accepted = state_->infer_all(c, options, true, outcome);
+    for (Output& output : outcome.outputs) output.dtype.reset();
+  }
+  if (accepted) {
     outcome.status = Status::accepted;
-    outcome.reason.clear();
   } else {
     outcome.outputs.clear();
   }

@@ -10,15 +10,18 @@
 namespace infercheck::host {
 
 struct CallOptions {
-  /// Also run the dtype function, if there is one. It sees no shapes, so hiding dims cannot change its
-  /// answer.
+  /// Also give dtypes. Their inference sees no shapes, so hiding dims cannot change them.
   bool dtypes = true;
+  /// Without this, only dtypes are inferred.
+  bool shapes = true;
   /// Keep the text of the first logged error. Formatting is slow, so it is otherwise done only for a case
   /// with the debug log on.
   bool message = false;
   /// 0 lays a case out as CANN does. Another value goes into every slot past a rank, and fills a gap after
   /// every attribute and constant, so that an answer which depends on those bytes changes.
   std::int64_t poison = 0;
+  /// Notice a write to the values of a constant or an attribute. One to a shape is always noticed.
+  bool watch_values = false;
 };
 
 /// One graph node, reused for every case: it lays a case out as CANN's contexts, calls the functions and
@@ -31,8 +34,7 @@ class Node {
 
   const RegisteredOperator& op() const;
 
-  /// Runs the shape function, then the dtype function, then the range function if an input has ranges. The
-  /// first to fail rejects the case.
+  /// Infers dtypes, then shapes, then ranges where the engine would. The first to fail rejects the case.
   void call(const Case& c, const CallOptions& options, Outcome& outcome);
 
   /// For timing: lays the case out and switches note-taking off. The shape function may then be called on

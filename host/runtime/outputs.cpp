@@ -6,8 +6,8 @@
 
 namespace infercheck::host {
 
-Outputs::Outputs(const Signature& signature, NodeView& view)
-    : signature_(signature), view_(view), ports_(signature.outputs.size()) {
+Outputs::Outputs(const Signature& signature, bool infers_dtypes, NodeView& view)
+    : signature_(signature), infers_dtypes_(infers_dtypes), view_(view), ports_(signature.outputs.size()) {
   view_.output_ports = ports_.data();
   view_.output_port_count = ports_.size();
   view_.outputs = this;
@@ -31,10 +31,15 @@ void Outputs::lay_out(const Case& c) {
     shapes_.clear();
     shapes_.resize(total);
   }
-  for (std::size_t index = 0; index < total; ++index) clear(shapes_[index]);
   view_.output_shapes = shapes_.data();
   view_.output_count = total;
   case_ = &c;
+  outcome_ = nullptr;
+  clear_shapes();
+}
+
+void Outputs::clear_shapes() {
+  for (std::size_t index = 0; index < view_.output_count; ++index) clear(shapes_[index]);
   has_descs_ = false;
 }
 
@@ -44,20 +49,23 @@ void Outputs::start_notes(Outcome& outcome) {
     sites.rank = sites.dtype = sites.range = kNoSite;
     sites.dims_written = 0;
   }
+  outcome.outputs.resize_for_overwrite(view_.output_count);
+  for (std::size_t index = 0, port = 0; index < view_.output_count; ++index) {
+    while (index >= ports_[port].GetInstanceStart() + ports_[port].GetInstanceNum()) ++port;
+    outcome.outputs[index].port = port;
+    outcome.outputs[index].dtype.reset();
+  }
+  if (outcome_ == nullptr) outcome_ = &outcome;
   running_call.output_shapes = {shapes_.data(), view_.output_count};
   running_call.output_ranges = {};
 }
 
 void Outputs::read_shapes(Outcome& outcome) const {
-  outcome.outputs.resize_for_overwrite(view_.output_count);
-  std::size_t port = 0;
   for (std::size_t index = 0; index < view_.output_count; ++index) {
-    while (index >= ports_[port].GetInstanceStart() + ports_[port].GetInstanceNum()) ++port;
     const gert::Shape& shape = shapes_[index];
     const std::size_t rank = std::min(shape.rank_, kMaxRank);
     Output& output = outcome.outputs[index];
-    output.port = port;
-    output.dtype.reset();
+
     output.ranges.clear();
     output.excess_rank = shape.rank_ > kMaxRank ? shape.rank_ : 0;
     output.shape.set_rank(rank);
@@ -104,9 +112,13 @@ gert::CompileTimeTensorDesc& Outputs::desc(std::size_t index) {
   if (!has_descs_) {
     descs_.clear();
     for (std::size_t port = 0; port < ports_.size(); ++port) {
-      descs_.insert(descs_.end(), ports_[port].GetInstanceNum(),
-                    {static_cast<ge::DataType>(preset_dtype(signature_, *case_, port)),
-                     static_cast<ge::Format>(preset_format(*case_, port))});
+      const DType fresh = infers_dtypes_ ? fresh_dtype(*case_, port) : preset_dtype(signature_, *case_, port);
+      for (std::size_t left = ports_[port].GetInstanceNum(); left > 0; --left) {
+        const DType dtype = outcome_ == nullptr ? preset_dtype(signature_, *case_, port)
+                                                : outcome_->outputs[descs_.size()].dtype.value_or(fresh);
+        descs_.emplace_back(static_cast<ge::DataType>(dtype),
+                            static_cast<ge::Format>(preset_format(*case_, port)));
+      }
     }
     has_descs_ = true;
   }

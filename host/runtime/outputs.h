@@ -11,12 +11,15 @@ namespace infercheck::host {
 /// A node's outputs: their state before each function, and the reading of its answer.
 class Outputs final : public OutputDetails {
  public:
-  Outputs(const Signature& signature, NodeView& view);
+  /// Where dtypes are inferred, an output starts as float32. Otherwise one is guessed for it.
+  Outputs(const Signature& signature, bool infers_dtypes, NodeView& view);
 
   /// Makes every output a scalar with zeroed slots.
   void lay_out(const Case& c);
   /// Gives the outcome one unwritten entry per output.
   void start_notes(Outcome& outcome);
+  /// For a shape function that is run again on the same node.
+  void clear_shapes();
   void read_shapes(Outcome& outcome) const;
 
   /// Gives every output a range of two scalars.
@@ -35,8 +38,11 @@ class Outputs final : public OutputDetails {
   static void clear(gert::Shape& shape);
 
   const Signature& signature_;
+  const bool infers_dtypes_;
   NodeView& view_;
   const Case* case_ = nullptr;
+  /// Holds the dtypes that have been inferred.
+  Outcome* outcome_ = nullptr;
   std::vector<gert::AnchorInstanceInfo> ports_;
   std::vector<gert::Shape> shapes_;
   std::vector<gert::CompileTimeTensorDesc> descs_;

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "core/crash.h"
+#include "core/fill.h"
 #include "host/runtime/site.h"
 
 namespace infercheck::host {
@@ -45,6 +46,7 @@ struct CallTrace {
   /// The return address of the last one, not counting switches, which also steer a function's way out.
   const void* last_comparison = nullptr;
   bool refused = false;
+  bool has_new_edge = false;
   std::uint32_t depth_at_refusal = 0;
   std::uint64_t work_at_refusal = 0;
   std::uint64_t window_end = 0;
@@ -116,9 +118,17 @@ void note_comparison(std::int64_t value, std::int64_t other, bool constant) {
   recent_comparisons[call.comparisons++ % kComparisonsKept] = {value, other, constant};
 }
 
+/// A loop's counter passes through the narrow forms.
+[[gnu::cold]] void suspect_fill(std::int64_t value) {
+  constexpr std::uint32_t kFewTurns = 8;
+  if (!is_narrow_fill(value) || edge_states[call.last_edge].hits < kFewTurns) note_fill(value);
+}
+
 [[gnu::always_inline]] inline void note_test(std::int64_t value, std::int64_t other, bool constant) {
   call.last_comparison = __builtin_return_address(0);
   note_comparison(value, other, constant);
+  if (static_cast<std::uint8_t>(value) == kFillByte) suspect_fill(value);
+  if (!constant && static_cast<std::uint8_t>(other) == kFillByte) suspect_fill(other);
 }
 
 /// Only an address's low bits are the same wherever its library is loaded, and only those reach the tag.
@@ -175,7 +185,8 @@ Trace last_trace() {
   return {{edges_of_call.data(), call.distinct_edges},
           edge_states.data(),
           call.depth_at_refusal,
-          call.work_at_refusal};
+          call.work_at_refusal,
+          call.has_new_edge};
 }
 
 void copy_last_comparisons(List<Comparison>& comparisons) {
@@ -221,6 +232,7 @@ void __wrap___sanitizer_cov_trace_pc_guard(const std::uint32_t* guard) {
   EdgeState& state = edge_states[edge];
   ++state.hits;
   if (state.last_call != call.number) {
+    call.has_new_edge |= state.last_call == 0;
     state = {call.number, 1};
     edges_of_call[call.distinct_edges++] = edge;
   }
@@ -252,6 +264,12 @@ void __wrap___sanitizer_cov_trace_const_cmp8(std::int64_t constant, std::int64_t
 void __wrap___sanitizer_cov_trace_switch(std::int64_t value, const std::int64_t* cases) {
   const std::int64_t count = std::min<std::int64_t>(cases[0], kComparisonsKept / 4);
   for (std::int64_t i = 0; i < count; ++i) note_comparison(value, cases[2 + i], true);
+  if (static_cast<std::uint8_t>(value) == kFillByte) suspect_fill(value);
+}
+
+/// A bool that is neither true nor false. No comparison would show it.
+void __wrap___ubsan_handle_load_invalid_value(const void* /*where*/, std::uintptr_t value) {
+  if (value == kFillByte) note_fill(kFill32);
 }
 
 }  // extern "C"

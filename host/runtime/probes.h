@@ -32,6 +32,8 @@ struct Trace {
   /// How many different edges ran, and how many in all.
   std::uint32_t depth = 0;
   std::uint64_t work = 0;
+  /// Whether one of them had never run in this process.
+  bool has_new_edge = false;
 };
 Trace last_trace();
 
@@ -53,6 +55,8 @@ struct ProbeOptions {
   bool patient = false;
   /// Make sites that stack_of can expand. Slow.
   bool stacks = false;
+  /// Catch any use of a function's variables after it has returned.
+  bool frames = false;
 };
 
 /// For the guard, around each call.

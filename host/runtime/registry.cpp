@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "core/declared_dtypes.h"
 #include "core/error.h"
 #include "host/runtime/call.h"
 #include "host/runtime/definition.h"
@@ -62,15 +63,19 @@ Functions functions_of(const Entry& entry, const std::vector<Definition>& defini
   return functions;
 }
 
-/// ValueDepend counts only for a shape function that the OpDef itself sets, which has no other way to say it.
-std::uint64_t data_dependencies_of(const Entry& entry, const std::vector<Definition>& definitions) {
-  std::uint64_t mask = entry.registration.data_dependencies;
-  if (entry.registration.functions.shape != nullptr || definitions.empty()) return mask;
-  const std::vector<Port> inputs = outline_of(definitions.front()).inputs;
-  for (std::size_t port = 0; port < inputs.size(); ++port) {
-    if (inputs[port].data_dependent) mask |= mask_bit(port);
+void mark_data_dependencies(const Entry& entry, const std::vector<Definition>& definitions,
+                            Signature& signature) {
+  const std::vector<Port> defined =
+      definitions.empty() ? std::vector<Port>() : outline_of(definitions.front()).inputs;
+  for (std::size_t index = 0; index < signature.inputs.size(); ++index) {
+    Port& port = signature.inputs[index];
+    const bool is_listed = index < 64 && (entry.registration.data_dependencies >> index & 1) != 0;
+    const auto named = std::ranges::find(defined, port.name, &Port::name);
+    const std::size_t place = named != defined.end() ? named - defined.begin() : index;
+    port.data_dependent = is_listed || (place < defined.size() && defined[place].data_dependent);
+    port.only_value_depend =
+        port.data_dependent && !is_listed && entry.registration.functions.shape != nullptr;
   }
-  return mask;
 }
 
 }  // namespace
@@ -111,17 +116,20 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
   Signature signature = proto ? *proto : outline_of(definitions.front());
   signature.op = name;
   for (const Definition& definition : definitions) add_details(definition, signature);
-  const std::uint64_t dependencies = data_dependencies_of(entry, definitions);
-  for (std::size_t port = 0; port < signature.inputs.size(); ++port) {
-    signature.inputs[port].data_dependent = port < 64 && (dependencies >> port & 1) != 0;
-  }
+  mark_data_dependencies(entry, definitions, signature);
   for (const std::size_t port : entry.registration.computed_shapes) {
     if (port < signature.outputs.size()) signature.outputs[port].shape_is_computed = true;
   }
   for (Port& port : signature.outputs) port.shape_is_computed |= !functions.infers_shapes();
   const std::vector<AttributeSpec>& extra = entry.registration.private_attributes;
   signature.attributes.insert(signature.attributes.end(), extra.begin(), extra.end());
-  return {std::move(signature), functions};
+  RegisteredOperator result{signature, functions};
+  result.gets_dtypes = functions.dtype != nullptr || has_dtype_rules(signature) ||
+                       signature.outputs.empty() || std::ranges::any_of(definitions, has_dtype_leaders);
+  if (definitions.empty()) return result;
+  if (proto) result.defined = outline_of(definitions.front());
+  result.is_custom = definitions.front().functions.shape != nullptr;
+  return result;
 }
 
 std::vector<RegistryEntry> list_registry() {

@@ -30,6 +30,12 @@ struct Functions {
 struct RegisteredOperator {
   Signature signature;
   Functions functions;
+  /// The ports and attributes of its OpDef, if it has a proto too.
+  std::optional<Signature> defined;
+  /// By a function, by DATATYPE clauses or by an OpDef's `Follow`.
+  bool gets_dtypes = true;
+  /// Its OpDef sets its shape function, as in a custom project.
+  bool is_custom = false;
 };
 
 /// The operator as the loaded code registered it. Order, names and attribute types come from the proto if

@@ -13,6 +13,9 @@ Site current_site(const void* accessor_caller = nullptr,
 /// Tells the probes that the running call has logged its first error.
 void mark_refusal();
 
+/// The code under test has compared a value whose lowest byte is that of an uninitialised variable.
+[[gnu::cold]] void note_fill(std::int64_t value);
+
 /// Ends the running call as a crash of this kind, for misuse that would corrupt the real host's memory.
 /// Outside a guarded call it aborts.
 [[noreturn]] void abandon_call(const char* kind);

@@ -14,7 +14,8 @@ struct RunOptions {
 };
 
 /// For an answer that is shown to people: it has the logged message, and a long loop gets time to end.
-inline constexpr RunOptions kExplainingRun{.call = {.message = true}, .probes = {.patient = true}};
+inline constexpr RunOptions kExplainingRun{.call = {.message = true},
+                                           .probes = {.patient = true, .frames = true}};
 
 /// The case that is running. In shared memory, it tells a supervisor what killed a process.
 struct Journal {
@@ -28,6 +29,7 @@ class Subject {
  public:
   explicit Subject(RegisteredOperator op);
 
+  const RegisteredOperator& op() const { return node_.op(); }
   const Signature& signature() const { return node_.op().signature; }
   const Functions& functions() const { return node_.op().functions; }
 

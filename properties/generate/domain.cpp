@@ -1,4 +1,5 @@
 #include "properties/generate/domain.h"
+#include "core/text/spelling.h"
 
 #include <algorithm>
 #include <cctype>
@@ -47,7 +48,7 @@ void Vocabulary::learn(const Case& c) {
 Domain::Domain(const Signature& declared, const reference::Model* model, Vocabulary named)
     : signature(model == nullptr ? declared : model->signature()),
       vocabulary(std::move(named)),
-      allows_empty_lists(model != nullptr) {
+      has_model(model != nullptr) {
   if (model != nullptr) {
     for (const Case& example : model->examples()) vocabulary.learn(example);
   }
@@ -66,6 +67,14 @@ Domain::Domain(const Signature& declared, const reference::Model* model, Vocabul
     if (names_a_chip(text)) add_once(vocabulary.chips, text);
   }
   std::erase_if(vocabulary.strings, names_a_chip);
+  takes_equations =
+      std::ranges::any_of(vocabulary.strings, [](const std::string& text) { return text.contains("->"); }) ||
+      std::ranges::contains(signature.attributes, "equation", &AttributeSpec::name);
+  const auto is_separator = [](const std::string& text) {
+    return !text.empty() && std::ranges::none_of(text, is_name_character);
+  };
+  std::ranges::copy_if(vocabulary.strings, std::back_inserter(separators), is_separator);
+  std::erase_if(vocabulary.strings, is_separator);
   for (const std::string& chip : signature.chips) add_once(vocabulary.chips, chip);
   for (const char* chip : {"Ascend910B", "Ascend950", "Ascend310P"})
     add_once(vocabulary.chips, std::string(chip));

@@ -31,8 +31,12 @@ struct Domain {
   Vocabulary vocabulary;
   std::vector<Role> input_roles;
   std::vector<Role> attribute_roles;
-  /// Whether a dynamic input may have no instance. Only a model can say what that should give.
-  bool allows_empty_lists = false;
+  /// Only a model can say what an operator should do with no instance of its first list.
+  bool has_model = false;
+  /// It looks for `->` in a string.
+  bool takes_equations = false;
+  /// The strings of the vocabulary that have no letter or digit.
+  std::vector<std::string> separators;
 };
 
 }  // namespace infercheck::properties

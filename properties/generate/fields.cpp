@@ -120,6 +120,19 @@ std::size_t top_rank(const Case& c) {
   return rank;
 }
 
+void double_dims(Case& c) {
+  for_each_tensor(c, [](Tensor& tensor, std::size_t, std::size_t) {
+    if (tensor.constant || !tensor.ranges.empty()) return;
+    for (std::int64_t& dim : tensor.shape) dim = dim > 0 && dim < INT32_MAX ? dim * 2 : dim;
+  });
+}
+
+Case at_compile_time(Case c) {
+  c.runs = 0;
+  for_each_tensor(c, [](Tensor& tensor, std::size_t, std::size_t) { tensor.storage.reset(); });
+  return c;
+}
+
 bool has_too_many_values(const Shape& shape) {
   // The other dims of an empty shape count too, as a function may take one of them for the length.
   std::int64_t count = 1;

@@ -66,6 +66,12 @@ bool has_tensor(const Case& c, Test test) {
 
 std::size_t top_rank(const Case& c);
 
+/// Each known dim of the inputs that are no constants, where it is below 2^31.
+void double_dims(Case& c);
+
+/// Without what only the run time has: a number of runs, and storage formats.
+Case at_compile_time(Case c);
+
 /// Whether an input of this shape is left without values, as is one with unknown dims.
 bool has_too_many_values(const Shape& shape);
 

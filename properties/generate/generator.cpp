@@ -1,10 +1,11 @@
 #include "properties/generate/generator.h"
 
 #include <array>
+#include <limits>
 #include <numeric>
 
-#include "core/text/spelling.h"
 #include "properties/generate/fields.h"
+#include "properties/generate/words.h"
 
 namespace infercheck::properties {
 namespace {
@@ -27,26 +28,6 @@ void clear(Attribute& value) {
   value.strings.clear();
   value.row_sizes.clear();
   value.tensors.clear();
-}
-
-char in_other_case(char c) {
-  const char lower = to_lower(c);
-  return lower >= 'a' && lower <= 'z' && c == lower ? static_cast<char>(c - 'a' + 'A') : lower;
-}
-
-/// A near miss shows a comparison that skips part of a word, or that folds case in one place but not another.
-void misspell(std::string& word, Random& random) {
-  const std::size_t choice = random.below(6);
-  if (choice < 2) {
-    for (char& letter : word) letter = in_other_case(letter);
-  } else if (choice < 4) {
-    char& letter = choice == 2 ? word[0] : random.pick(word);
-    letter = in_other_case(letter);
-  } else if (choice == 4) {
-    word += 'x';
-  } else if (is_name_character(word.back())) {
-    word.pop_back();
-  }
 }
 
 }  // namespace
@@ -135,15 +116,10 @@ double Generator::real() {
   return random_.pick(kReals);
 }
 
-std::string Generator::word() {
-  static const std::array<std::string, 2> kNonsense{"", "nonsense"};
-  const std::vector<std::string>& named = domain_.vocabulary.strings;
-  if (named.empty() || random_.one_in(16)) return random_.pick(kNonsense);
-  // The nearest words come first, and a shared header can add hundreds.
-  std::string text =
-      named[random_.below(random_.one_in(2) ? named.size() : std::min<std::size_t>(named.size(), 12))];
-  if (!text.empty() && random_.one_in(8)) misspell(text, random_);
-  return text;
+double Generator::listed_real() {
+  using Limits = std::numeric_limits<double>;
+  static constexpr std::array kNonFinite{Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()};
+  return random_.one_in(48) ? random_.pick(kNonFinite) : real();
 }
 
 DType Generator::dtype(DTypeSet allowed) {
@@ -234,7 +210,7 @@ void Generator::constant(const Case& c, std::size_t port, Tensor& result) {
   const std::size_t elements = *result.shape.element_count();
   result.drop_values();
   if (kFloatDTypes.contains(result.dtype)) {
-    for (std::size_t i = 0; i < elements; ++i) result.floats.push_back(real());
+    for (std::size_t i = 0; i < elements; ++i) result.floats.push_back(listed_real());
   } else {
     integers(c, domain_.input_roles[port], elements, result.ints);
   }
@@ -268,11 +244,11 @@ void Generator::attribute(const Case& c, std::size_t index, Attribute& result) {
     case AttributeType::floating:
     case AttributeType::floating_list:
     case AttributeType::floating_table:
-      for (; count > 0; --count) result.floats.push_back(real());
+      for (std::size_t i = 0; i < count; ++i) result.floats.push_back(count > 1 ? listed_real() : real());
       break;
     case AttributeType::string:
     case AttributeType::string_list:
-      for (; count > 0; --count) result.strings.push_back(word());
+      for (; count > 0; --count) result.strings.push_back(draw_string(domain_, c, random_));
       break;
     case AttributeType::dtype:
     case AttributeType::dtype_list:
@@ -324,6 +300,7 @@ void Generator::plain(const Shape& shape, bool with_optional_inputs, Case& c) {
   c.outputs.resize(signature.outputs.size());
   c.chip.clear();
   c.debug_log = false;
+  c.runs = 0;
 
   c.attributes.resize_for_overwrite(signature.attributes.size());
   for (Attribute& value : c.attributes) clear(value);

@@ -18,6 +18,8 @@ class Generator {
   std::int64_t dim(const Case& c);
   std::int64_t integer(const Case& c, Role role);
   double real();
+  /// Now and then a NaN or an infinity.
+  double listed_real();
   void shape(const Case& c, Shape& result);
   Format format(std::size_t port, std::size_t rank);
 
@@ -38,7 +40,7 @@ class Generator {
   std::int64_t related_number(const Case& c);
   std::size_t length(const Case& c);
   void integers(const Case& c, Role role, std::size_t count, List<std::int64_t>& values);
-  std::string word();
+
   DType dtype(DTypeSet allowed);
 
   const Domain& domain_;

@@ -137,13 +137,18 @@ bool add_ranges(const Case& twin, Random& random, Hiding& hiding) {
     return std::ranges::any_of(hiding, [&](const HiddenInput& hidden) { return hidden.kind == kind; });
   };
   if (any(Hidden::rank) || !any(Hidden::dims)) return false;
+  // Users give one range to a size wherever it occurs.
+  const std::optional<std::uint64_t> seed = random.one_in(3) ? std::nullopt : std::optional(random.next());
   for (HiddenInput& hidden : hiding) {
     if (hidden.kind != Hidden::dims) continue;
     hidden.ranges.clear();
     for (const std::int64_t size : twin.inputs[hidden.port][hidden.instance].shape) {
-      const bool unbounded = size > INT32_MAX || random.one_in(3);
-      hidden.ranges.push_back({random.one_in(2) ? 1 : std::max<std::int64_t>(1, size - random.between(0, 2)),
-                               unbounded ? Range::kUnbounded : size + random.between(1, 4)});
+      Random choices(seed ? mix(*seed, size) : random.next());
+      const std::int64_t least =
+          choices.one_in(2) ? 1 : std::max<std::int64_t>(1, size - choices.between(0, 2));
+      const bool unbounded = size > INT32_MAX || choices.one_in(3);
+      hidden.ranges.push_back(
+          {choices.one_in(8) ? 0 : least, unbounded ? Range::kUnbounded : size + choices.between(1, 4)});
     }
   }
   return true;

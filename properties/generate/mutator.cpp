@@ -27,6 +27,8 @@ Mutator::Mutator(const Domain& domain, Random& random)
   offer(&Mutator::change_log_level, 1);
   offer(&Mutator::toggle_optional, share(optional_ports_.size(), 3));
   offer(&Mutator::change_count, share(dynamic_ports_.size(), 3));
+  offer(&Mutator::empty_an_output,
+        std::ranges::contains(signature_.outputs, Presence::dynamic, &Port::presence) ? 1 : 0);
   offer(&Mutator::change_constant, share(constant_ports_.size(), 12));
   offer(&Mutator::change_attribute, share(signature_.attributes.size(), 8));
 }
@@ -209,7 +211,7 @@ void Mutator::change_count(Case& c) {
   const std::size_t chosen = random_.pick(dynamic_ports_);
   const std::size_t old_count = c.inputs[chosen].size();
   std::size_t count = random_.one_in(32) ? random_.between(5, kMaxGeneratedInstances) : random_.between(1, 4);
-  if (domain_.allows_empty_lists && random_.one_in(16)) count = 0;
+  if (random_.one_in(16)) count = 0;
   const bool together = !random_.one_in(5);
   for (const std::size_t port : dynamic_ports_) {
     List<Tensor>& instances = c.inputs[port];
@@ -229,6 +231,13 @@ void Mutator::change_count(Case& c) {
   }
 }
 
+void Mutator::empty_an_output(Case& c) {
+  const std::size_t port = random_.below(c.outputs.size());
+  if (signature_.outputs[port].presence != Presence::dynamic) return;
+  std::optional<std::size_t>& count = c.outputs[port].count;
+  count = count ? std::nullopt : std::optional<std::size_t>(0);
+}
+
 void Mutator::change_constant(Case& c) {
   const std::size_t port = random_.pick(constant_ports_);
   if (c.inputs[port].empty()) return;
@@ -236,7 +245,7 @@ void Mutator::change_constant(Case& c) {
   if (!tensor.ints.empty() && !random_.one_in(3)) {
     random_.pick(tensor.ints) = generator_.integer(c, domain_.input_roles[port]);
   } else if (!tensor.floats.empty() && !random_.one_in(3)) {
-    random_.pick(tensor.floats) = generator_.real();
+    random_.pick(tensor.floats) = generator_.listed_real();
   } else {
     generator_.constant(c, port, tensor);
   }

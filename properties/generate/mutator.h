@@ -52,6 +52,7 @@ class Mutator {
   void change_formats(Case& c);
   void toggle_optional(Case& c);
   void change_count(Case& c);
+  void empty_an_output(Case& c);
   void change_constant(Case& c);
   void change_attribute(Case& c);
   void change_chip(Case& c);

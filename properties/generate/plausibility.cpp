@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "properties/generate/fields.h"
+#include "properties/generate/words.h"
 
 // Scores how unlike a real call a static case looks. Each input adds the score of its worst instance, and
 // each attribute that is not at its default adds its own. The three steps (unusual, rare, implausible) lie
@@ -114,7 +115,11 @@ int implausibility(const Domain& domain, const Case& c) {
   const Signature& signature = domain.signature;
   const auto top_rank = std::max<std::int64_t>(properties::top_rank(c), 1);
 
-  int score = 0;
+  int score = has_non_finite(c) ? kImplausible : 0;
+  const auto first_list = std::ranges::find(signature.inputs, Presence::dynamic, &Port::presence);
+  if (!domain.has_model && first_list != signature.inputs.end() &&
+      c.inputs[first_list - signature.inputs.begin()].empty())
+    score += kImplausible;
   for (std::size_t port = 0; port < c.inputs.size(); ++port) {
     int worst = 0;
     for (const Tensor& tensor : c.inputs[port]) {
@@ -135,11 +140,23 @@ int implausibility(const Domain& domain, const Case& c) {
         signature.attributes[index].type == AttributeType::integer_list && value.ints.empty();
     if (is_empty_list) score += domain.attribute_roles[index] == Role::axis ? kUnusual : kRare;
     for (const std::string& text : value.strings)
-      score += has(domain.vocabulary.strings, text) ? 0 : kImplausible;
+      score += has(domain.vocabulary.strings, text) || (domain.takes_equations && is_equation(text))
+                   ? 0
+                   : kImplausible;
     for (const double real : value.floats) score += real < 0 ? kRare : 0;
   }
   for (const OutputPreset& preset : c.outputs) score += preset.count ? kImplausible : 0;
   return score;
+}
+
+bool has_non_finite(const Case& c) {
+  const auto holds_one = [](const auto& it) {
+    return !std::ranges::all_of(it.floats, [](double value) { return std::isfinite(value); });
+  };
+  // One alone may be a norm's order or an open limit.
+  return has_tensor(c, holds_one) || std::ranges::any_of(c.attributes, [&](const Attribute& it) {
+           return it.floats.size() > 1 && holds_one(it);
+         });
 }
 
 double largest_number(const Case& c) {

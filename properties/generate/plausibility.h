@@ -20,6 +20,9 @@ int implausibility(const Domain& domain, const Case& c);
 /// largest number that a shape rule could compute from the case.
 double magnitude(const Case& c);
 
+/// Whether a constant or a list holds a NaN or an infinity.
+bool has_non_finite(const Case& c);
+
 /// The largest single dim, attribute or constant, without its sign.
 double largest_number(const Case& c);
 

@@ -17,8 +17,19 @@ void check_declared_data(Trial& trial);
 void check_static_shape(Trial& trial);
 // dtypes.cpp
 void check_dtype(Trial& trial);
-// reruns.cpp
+// arithmetic.cpp
 void check_narrowing(Trial& trial);
+void check_wraparound(Trial& trial);
+void check_initialised(Trial& trial);
+bool is_uninitialised(std::int64_t dim);
+// effects.cpp
+void check_read_only(Trial& trial);
+void check_logged_error(Trial& trial);
+// conventions.cpp
+void check_negative_axis(Trial& trial);
+void check_empty_broadcast(Trial& trial);
+// reruns.cpp
+void check_run_time(Trial& trial);
 void check_deterministic(Trial& trial);
 // unknowns.cpp
 void check_accepts_unknown(Trial& trial);
@@ -67,6 +78,14 @@ inline constexpr auto kChecks = std::to_array<Check<void(Trial&)>>({
     {Law::static_shape, check_static_shape, kStaticAccepted},
     {Law::dtype, check_dtype, kStaticAccepted},
     {Law::narrowing, check_narrowing, kStaticAccepted},
+    {Law::wraparound, check_wraparound, kStaticAccepted},
+    {Law::initialised, check_initialised,
+     kStaticRefused | kStaticAccepted | kVariantRefused | kVariantAccepted},
+    {Law::read_only, check_read_only, kStaticRefused | kStaticAccepted | kVariantAccepted},
+    {Law::logged_error, check_logged_error, kStaticAccepted | kVariantAccepted},
+    {Law::run_time, check_run_time, kStaticAccepted},
+    {Law::negative_axis, check_negative_axis, kStaticAccepted},
+    {Law::empty_broadcast, check_empty_broadcast, kStaticAccepted},
     {Law::rejects_invalid, check_rejects_invalid, kStaticAccepted},
     {Law::precise, check_precise, kVariantAccepted | kOnlyVariantAccepted},
 });

@@ -8,8 +8,7 @@ namespace {
 
 bool has(const host::Functions& functions, const reference::Model* model, Needs needs) {
   return needs == Needs::nothing || (needs == Needs::model && model != nullptr) ||
-         (needs == Needs::dtype_function && functions.dtype != nullptr) ||
-         (needs == Needs::range_function && functions.range != nullptr);
+         (needs == Needs::dtype_function && functions.dtype != nullptr);
 }
 
 /// Unrolled, this is a few direct calls.
@@ -38,7 +37,7 @@ void check_identities(Trial& trial) {
 bool applies_to(const Target& target, Law law) {
   return has(target.subject.functions(), target.model, info(law).needs) ||
          (target.model != nullptr &&
-          std::ranges::count(target.model->identities(), law, &reference::Identity::law) > 0);
+          std::ranges::contains(target.model->identities(), law, &reference::Identity::law));
 }
 
 void judge_static(Trial& trial) {

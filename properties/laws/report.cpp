@@ -28,6 +28,10 @@ std::string what_is_hidden(const Trial& trial) {
   return to_text(culprit);
 }
 
+std::string circumstance(const Trial& trial) {
+  return trial.hiding == nullptr ? "" : " with " + what_is_hidden(trial);
+}
+
 Expected exactly(Expectation answer) {
   return {to_text(answer), Expected::Relation::equals, std::move(answer)};
 }

@@ -34,6 +34,9 @@ inline constexpr const char* kDependsOnEarlierCalls = "the answer depends on ear
 /// `an unknown dim in x`, or nothing for a static case.
 std::string what_is_hidden(const Trial& trial);
 
+/// The same after ` with `, to end a message.
+std::string circumstance(const Trial& trial);
+
 Expected exactly(Expectation answer);
 Expected covering(const Outcome& answer);
 

@@ -3,74 +3,14 @@
 #include "core/crash.h"
 #include "core/text/print.h"
 #include "properties/generate/fields.h"
-#include "properties/generate/plausibility.h"
+
+#include "core/storage.h"
 #include "properties/laws/checks.h"
 
-// The laws that run the static case again with one thing changed: a size, the log level, or what ran before.
+// The laws that run the static case again with one thing changed: the log level, what ran before, or the
+// stage.
 namespace infercheck::properties {
 namespace {
-
-/// Adds to a field of the twin, in the trial's scratch case. A dim takes its equals along, which keeps a
-/// case of several inputs consistent.
-bool raise(Trial& trial, const List<Field>& fields, const Field& chosen, bool with_equals,
-           std::int64_t amount) {
-  trial.scratch = *trial.twin;
-  if (!set_field(trial.signature, trial.scratch, chosen, chosen.value + amount)) return false;
-  for (const Field& field : fields) {
-    const bool is_equal = field.kind == Field::Kind::dim && field.value == chosen.value;
-    if (with_equals && is_equal && !trial.scratch.inputs[field.port][field.instance].constant) {
-      set_field(trial.signature, trial.scratch, field, field.value + amount);
-    }
-  }
-  return true;
-}
-
-/// The first output dim that differs between two accepted answers.
-std::optional<std::pair<std::size_t, std::size_t>> first_changed_dim(const Outcome& before,
-                                                                     const Outcome& after) {
-  if (!after.accepted() || before.outputs.size() != after.outputs.size()) return std::nullopt;
-  for (std::size_t index = 0; index < before.outputs.size(); ++index) {
-    const std::optional<std::size_t> axis =
-        find_conflict(before.outputs[index].shape, after.outputs[index].shape);
-    if (axis && *axis < kMaxRank) return std::pair(index, *axis);
-  }
-  return std::nullopt;
-}
-
-/// A field is cut if adding 2^20 to it moves an output far, while adding 2^32 changes nothing.
-bool check_field_width(Trial& trial, const List<Field>& fields, const Field& field, bool with_equals) {
-  constexpr std::int64_t kWithin32Bits = 1 << 20;
-  constexpr std::int64_t kFar = 64;
-  const Outcome& answer = trial.answer;
-  if (!raise(trial, fields, field, with_equals, kWithin32Bits)) return true;
-  const Outcome& raised = trial.probe(trial.scratch);
-  const auto moved = first_changed_dim(answer, raised);
-  if (!moved) return true;
-  const auto [index, axis] = *moved;
-  if (static_cast<double>(raised.outputs[index].shape[axis]) -
-          static_cast<double>(answer.outputs[index].shape[axis]) <
-      kFar)
-    return true;
-
-  // The second amount still wraps to nothing after a division by up to 64.
-  for (const std::int64_t amount : {std::int64_t{1} << 32, std::int64_t{1} << 38}) {
-    if (!raise(trial, fields, field, with_equals, amount) || !same_shapes(trial.probe(trial.scratch), answer))
-      continue;
-    const bool is_attribute = field.kind == Field::Kind::attribute;
-    const std::string& name =
-        is_attribute ? trial.signature.attributes[field.port].name : trial.signature.inputs[field.port].name;
-    report(trial, {Law::narrowing, Aspect::none, name, site_of(answer, index, axis), index}, [&] {
-      return Explanation{fmt::format("{}{} is cut to 32 bits on its way to {}",
-                                     field.kind == Field::Kind::dim ? "a dim of " : "", name,
-                                     trial.output_name(answer, index)),
-                         {"a rejection, or a larger answer than the twin's", Expected::Relation::differs},
-                         trial.scratch,
-                         *trial.twin};
-    });
-    return false;
-  }
-  return true;
-}
 
 void check_log_level(Trial& trial) {
   trial.scratch = *trial.twin;
@@ -85,30 +25,97 @@ void check_log_level(Trial& trial) {
   });
 }
 
+/// Where an answer that differs from the twin's was made.
+Site site_of_difference(const Outcome& answer, const Outcome& other) {
+  for (std::size_t index = 0; index < other.outputs.size(); ++index) {
+    if (other.outputs[index].shape != answer.outputs[index].shape) return site_of(other, index);
+  }
+  return other.site;
+}
+
+/// Reports the scratch case's answer, unless the twin's own has changed too, which is another law's business.
+void report_run_time(Trial& trial, Aspect aspect, std::string_view subject, Site site,
+                     const std::string& message) {
+  if (!same_shapes(trial.probe(*trial.twin), trial.answer)) return;
+  report(trial, {Law::run_time, aspect, subject, site}, [&] {
+    return Explanation{message,
+                       exactly({.outputs = {trial.answer.outputs.begin(), trial.answer.outputs.end()}}),
+                       trial.scratch, *trial.twin};
+  });
+}
+
+/// Only an AI Core kernel is given memory of the greatest shape.
+void check_computed_outputs_are_sized(Trial& trial) {
+  if (trial.signature.chips.empty() || !trial.functions.infers_shapes()) return;
+  const Outcome& sized = trial.probe(trial.scratch);
+  for (std::size_t index = 0; index < trial.answer.outputs.size(); ++index) {
+    const Output& output = trial.answer.outputs[index];
+    const Port& port = trial.signature.outputs[output.port];
+    if (!port.shape_is_computed || output.shape.is_static()) continue;
+    if (sized.status == Status::crashed) return report_crash(trial, trial.scratch, sized);
+    const auto is_open = [](const Range& range) { return range.max < 0; };
+    if (sized.accepted() && trial.functions.range != nullptr &&
+        std::ranges::none_of(sized.outputs[index].ranges, is_open))
+      continue;
+    report(trial,
+           {Law::run_time, Aspect::unsized, port.name,
+            sized.accepted() ? sized.writes[index].range : sized.site, index},
+           [&] {
+             return Explanation{"only the kernel knows the shape of " + port.name +
+                                    ", and no range function bounds it, so it gets no memory",
+                                {"a range with a greatest size"},
+                                trial.scratch,
+                                *trial.twin};
+           });
+    return;
+  }
+}
+
+/// With no OpDef to say, an image or a volume may be stored in blocks of channels.
+bool may_be_stored_as(const Port& port, const Tensor& tensor, Format storage) {
+  return !port.data_dependent && storage_shape(tensor, storage) &&
+         (port.formats.empty() ? storage != Format::fractal_nz
+                               : std::ranges::contains(port.formats, storage));
+}
+
+void check_storage_shapes(Trial& trial) {
+  for_each_tensor(*trial.twin, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    const Port& declared = trial.signature.inputs[port];
+    for (const Format storage : kStorageFormats) {
+      if (instance > 0 || !may_be_stored_as(declared, tensor, storage)) continue;
+      trial.scratch = *trial.twin;
+      trial.scratch.inputs[port][0].storage = storage;
+      if (same_shapes(trial.probe(trial.scratch), trial.answer)) continue;
+      report_run_time(trial, Aspect::storage_shape, declared.name, trial.answer.notes.storage_read,
+                      "the answer depends on the storage shape of " + declared.name +
+                          ", which at run time is not its origin shape");
+    }
+  });
+}
+
 }  // namespace
 
-void check_narrowing(Trial& trial) {
-  constexpr double kSmall = 0x1p20;
-  constexpr std::size_t kFieldsTried = 24;
-  if (!trial.wants(Law::narrowing) || magnitude(*trial.twin) > kSmall) return;
-  static List<Field> fields;
-  list_fields(trial.signature, *trial.twin, fields);
-  // Attributes come last among the fields, and are the likeliest to be read as 32 bits.
-  std::size_t tried = 0;
-  for (std::size_t i = fields.size(); i-- > 0 && tried < kFieldsTried;) {
-    const Field& field = fields[i];
-    const bool is_dim = field.kind == Field::Kind::dim;
-    if (!field.is_number() || field.value < 0 ||
-        (is_dim && trial.twin->inputs[field.port][field.instance].constant))
-      continue;
-    ++tried;
-    const auto is_equal = [&](const Field& other) {
-      return other.kind == Field::Kind::dim && other.value == field.value;
-    };
-    const bool leads_equals = is_dim && &field == std::ranges::find_if(fields, is_equal) &&
-                              std::ranges::count_if(fields, is_equal) > 1;
-    if (check_field_width(trial, fields, field, false) && leads_equals)
-      check_field_width(trial, fields, field, true);
+void check_run_time(Trial& trial) {
+  if (!trial.wants(Law::run_time) || !is_static(trial.signature, *trial.twin) ||
+      trial.answer.notes.input_write != kNoSite)
+    return;
+  if (trial.answer.notes.storage_read != kNoSite) check_storage_shapes(trial);
+  trial.scratch = *trial.twin;
+  trial.scratch.runs = 1;
+  if (std::ranges::any_of(trial.signature.outputs, &Port::shape_is_computed))
+    return check_computed_outputs_are_sized(trial);
+  for (; trial.scratch.runs <= 2; ++trial.scratch.runs) {
+    const Outcome& other = trial.probe(trial.scratch);
+    if (same_shapes(other, trial.answer)) continue;
+    const bool is_first = trial.scratch.runs == 1;
+    // Twice the work can be taken for a loop that is known to hang.
+    if (!is_first && other.status == Status::crashed && other.reason == crash::kHang) return;
+    return report_run_time(
+        trial, is_first ? Aspect::stray_slot : Aspect::leftover_outputs, "",
+        site_of_difference(trial.answer, other),
+        is_first
+            ? "takes the slot past the last input for an absent input, but at run time it is not null"
+            : "the answer changes on the node's second execution, since the engine never clears its outputs");
   }
 }
 
@@ -117,15 +124,13 @@ void check_deterministic(Trial& trial) {
   if (!trial.wants(Law::deterministic) && !trial.wants(Law::no_crash)) return;
   // A different call in between gives kept state the chance to show.
   trial.scratch = *trial.twin;
-  for_each_tensor(trial.scratch, [](Tensor& tensor, std::size_t, std::size_t) {
-    if (tensor.constant) return;
-    for (std::int64_t& dim : tensor.shape) dim = dim < INT32_MAX ? dim * 2 : dim;
-  });
+  double_dims(trial.scratch);
   trial.probe(trial.scratch, true);
   const Outcome& again = trial.probe(*trial.twin, true);
   // A long loop is cut short once it has been seen to hang on another case.
   if (again.status == Status::crashed && again.reason == crash::kHang) return;
   if (same_answer(again, trial.answer)) return check_log_level(trial);
+
   report(trial, {Law::deterministic, Aspect::earlier_calls}, [&] {
     return Explanation{kDependsOnEarlierCalls,
                        {fmt::format("one answer; it was {}, and after the twin it was {}",

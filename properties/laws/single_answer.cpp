@@ -9,10 +9,6 @@
 namespace infercheck::properties {
 namespace {
 
-std::string circumstance(const Trial& trial) {
-  return trial.hiding == nullptr ? "" : " with " + what_is_hidden(trial);
-}
-
 std::string crash_message(std::string_view kind) {
   if (kind == crash::kHang) return "never returns";
   if (kind == crash::kStall) return "blocks without returning";
@@ -31,7 +27,8 @@ Flaw find_flaw(const Port& port, const Output& output, const OutputSites& writes
   if (writes.rank == kNoSite) return {port.presence == Presence::optional ? Aspect::none : Aspect::unwritten};
   for (std::size_t axis = 0; axis < output.shape.rank(); ++axis) {
     if ((writes.dims_written >> axis & 1U) == 0) return {Aspect::dim_unwritten, axis};
-    if (output.shape[axis] < kUnknownDim && !output.shape.has_unknown_rank())
+    if (output.shape[axis] < kUnknownDim && !output.shape.has_unknown_rank() &&
+        !is_uninitialised(output.shape[axis]))
       return {Aspect::negative_dim, axis};
   }
   return {};
@@ -64,16 +61,22 @@ void check_well_formed(Trial& trial) {
 bool check_output_is_well_formed(Trial& trial, std::size_t index) {
   const Outcome& outcome = trial.current_answer();
   const Port& port = trial.signature.outputs[outcome.outputs[index].port];
-  const Flaw flaw = find_flaw(port, outcome.outputs[index], outcome.writes[index]);
+  Flaw flaw = find_flaw(port, outcome.outputs[index], outcome.writes[index]);
+  Site site = site_of(outcome, index, flaw.axis);
+  // Any function that adds a dim loses one of an input that is itself at the limit.
+  if (flaw.aspect == Aspect::none && outcome.notes.dropped_dim != kNoSite && trial.hiding == nullptr &&
+      outcome.outputs[index].shape.rank() == kMaxRank && trial.implausibility() < kImplausible) {
+    flaw.aspect = Aspect::dims_dropped;
+    site = outcome.notes.dropped_dim;
+  }
   if (flaw.aspect == Aspect::none) return true;
-  return !report(
-      trial, {Law::well_formed, flaw.aspect, port.name, site_of(outcome, index, flaw.axis), index}, [&] {
-        return Explanation{detail_of({Law::well_formed, flaw.aspect, trial.output_name(outcome, index)}) +
-                               circumstance(trial),
-                           trial.hiding != nullptr ? covering(trial.answer)
-                                                   : Expected{"a well-formed answer or a rejection",
-                                                              Expected::Relation::well_formed}};
-      });
+  return !report(trial, {Law::well_formed, flaw.aspect, port.name, site, index}, [&] {
+    return Explanation{
+        detail_of({Law::well_formed, flaw.aspect, trial.output_name(outcome, index)}) + circumstance(trial),
+        trial.hiding != nullptr
+            ? covering(trial.answer)
+            : Expected{"a well-formed answer or a rejection", Expected::Relation::well_formed}};
+  });
 }
 
 void check_in_bounds(Trial& trial) {
@@ -123,10 +126,12 @@ void check_static_shape(Trial& trial) {
 void check_declared_data(Trial& trial) {
   const Notes& notes = trial.answer.notes;
   if (notes.undeclared_read == kNoSite) return;
-  const std::string& name = trial.signature.inputs[notes.undeclared_port].name;
+  const Port& port = trial.signature.inputs[notes.undeclared_port];
+  const std::string& name = port.name;
   report(trial, {Law::declared_data, Aspect::none, name, notes.undeclared_read}, [&] {
     return Explanation{
-        "reads the values of " + name + ", which InputsDataDependency does not list, so they are always null",
+        "reads the values of " + name + ", which InputsDataDependency does not list, so they are " +
+            (port.data_dependent ? "null unless the build links what opbuild generates" : "always null"),
         {fmt::format("input {} listed in InputsDataDependency", notes.undeclared_port)}};
   });
 }

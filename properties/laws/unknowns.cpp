@@ -7,6 +7,15 @@
 namespace infercheck::properties {
 
 void check_accepts_unknown(Trial& trial) {
+  if (trial.variant_answer.notes.failed_at_bounds) {
+    report(trial, {Law::range, Aspect::bounds}, [&] {
+      return Explanation{
+          "has no range function, and its inputs' minima and maxima give no range, which fails the "
+          "compilation",
+          {covering(trial.answer).text}};
+    });
+    return;
+  }
   report(trial, {.law = Law::accepts_unknown, .site = trial.variant_answer.site}, [&] {
     return Explanation{"rejects " + what_is_hidden(trial) + ", although the static case is accepted",
                        covering(trial.answer)};
@@ -41,7 +50,8 @@ bool check_range(Trial& trial, std::size_t index) {
     report(trial, {Law::range, Aspect::none, trial.signature.outputs[partial.port].name, site, index}, [&] {
       return Explanation{
           fmt::format(
-              "the range of dim {} of {} is {}..{}, but a static case inside the input ranges gives {}", axis,
+              "the {}range of dim {} of {} is {}..{}, but a static case inside the input ranges gives {}",
+              trial.functions.range == nullptr ? "derived " : "", axis,
               trial.output_name(trial.answer, index), range.min,
               range.max == Range::kUnbounded ? "" : std::to_string(range.max), whole[axis]),
           {covering(trial.answer).text}};

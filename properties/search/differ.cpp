@@ -42,7 +42,7 @@ void Differ::investigate(Sample sample, const Departure& seen) {
   shrink(domain.signature, sample, kDifferenceShrinkBudget, [&](const Sample& candidate) {
     const int score = implausibility(domain, candidate.twin);
     if (score > weight || host::guard_needs_restart() || !pair_.compare(candidate, {})) return false;
-    if (std::ranges::count(pair_.departures, seen) == 0) return false;
+    if (!std::ranges::contains(pair_.departures, seen)) return false;
     const int now = weigh(candidate, score);
     if (now > weight) return false;
     weight = now;

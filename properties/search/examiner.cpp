@@ -82,6 +82,10 @@ bool Examiner::absorb_features(const Case& c, std::uint8_t level) {
 void Examiner::count() {
   ++tally_.cases;
   tally_.accepted += trial_.answer.accepted() ? 1 : 0;
+  for (const Output& output : trial_.answer.outputs) {
+    if (output.dtype && output.port < tally_.dtypes_given.size())
+      tally_.dtypes_given[output.port].insert(*output.dtype);
+  }
   for (std::uint64_t rest = trial_.verdict.met; rest != 0; rest &= rest - 1)
     ++tally_.constraints_met[std::countr_zero(rest)];
   for (std::uint64_t rest = trial_.verdict.broken; rest != 0; rest &= rest - 1)
@@ -97,10 +101,18 @@ bool Examiner::try_variant(const Hiding& hiding, std::uint8_t level) {
     new_variants_.push_back({*trial_.twin, variant_comparisons_, progress_, hiding});
   if (judge_ != nullptr) judge_->judge(trial_);
 
-  if (trial_.functions.range != nullptr && &hiding != &ranged_) {
-    ranged_ = hiding;
-    if (add_ranges(*trial_.twin, random_, ranged_)) novel |= try_variant(ranged_, level);
-  }
+  if (&hiding == &ranged_) return novel;
+  // Derived ranges take two more calls, and reach no edge that static cases do not. They follow from the
+  // shapes, so two versions need no comparing by them.
+  const bool derives = trial_.functions.range == nullptr;
+  if (derives && (!trial_.options.thorough || effort.steers_accepted || judge_ == nullptr ||
+                  !trial_.answer.accepted() || !trial_.variant_answer.accepted()))
+    return novel;
+  ranged_ = hiding;
+  if (!add_ranges(*trial_.twin, random_, ranged_)) return novel;
+  if (!derives) return try_variant(ranged_, level) || novel;
+  trial_.run_variant(ranged_);
+  judge_->judge(trial_);
   return novel;
 }
 
@@ -121,7 +133,9 @@ bool Examiner::examine(const Case& c, Evidence evidence, const Hiding& inherited
   }
   count();
 
-  trial_.options.thorough = novel || trial_.has_evidence() || random_.one_in(effort.thorough_one_in);
+  // A thorough run watches more, so the case is run again.
+  if (novel || trial_.has_evidence() || random_.one_in(effort.thorough_one_in))
+    trial_.open(c, {.thorough = true, .evidence = evidence});
   if (judge_ != nullptr) judge_->judge(trial_);
 
   if (fits(inherited, c)) novel |= try_variant(inherited, level);

@@ -14,6 +14,8 @@ struct Tally {
   std::uint64_t accepted = 0;
   std::array<std::uint64_t, 64> constraints_met{};
   std::array<std::uint64_t, 64> constraints_broken{};
+  /// By output port.
+  std::array<DTypeSet, 64> dtypes_given{};
 };
 
 /// What a search does with each case that it runs.

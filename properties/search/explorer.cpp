@@ -57,6 +57,7 @@ bool Explorer::attempt(const Case& c, Evidence evidence, const Hiding& inherited
 bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, Evidence evidence) {
   constexpr std::size_t kCompletions = 16;
   constexpr std::size_t kMostRepeats = 64;
+  if (const Case plain = at_compile_time(c); plain != c) return start_from(plain, twin, evidence);
   bool novel = false;
   if (can_be_twin(target_.domain.signature, c)) {
     novel = attempt(c, evidence);

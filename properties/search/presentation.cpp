@@ -229,7 +229,7 @@ class Sizer {
       shape[axis] = 2 * std::min<std::int64_t>(shape[axis], INT32_MAX);
     Outcome outcome;
     target_.subject.run(c, {}, outcome);
-    return outcome.accepted() && std::ranges::count(outcome.outputs, shape, &Output::shape) > 0;
+    return outcome.accepted() && std::ranges::contains(outcome.outputs, shape, &Output::shape);
   }
 
   /// To the next size that is not in use, or to the next multiple of 2 or 16.
@@ -337,7 +337,7 @@ std::uint64_t blank_unread_inputs(const Target& target, bool only_placeholders, 
   std::uint64_t unread = 0;
   for (std::size_t port = 0; port < std::min<std::size_t>(signature.inputs.size(), 63); ++port) {
     if (sample.twin.inputs[port].size() != 1 ||
-        std::ranges::count(sample.hiding, port, &HiddenInput::port) > 0)
+        std::ranges::contains(sample.hiding, port, &HiddenInput::port))
       continue;
     Sample blank = sample;
     blank.twin.inputs[port][0] = placeholder_for(signature.inputs[port]);

@@ -28,7 +28,7 @@ std::uint64_t hash_of(const Violation& violation, bool is_variant) {
 /// state.
 Counterexample explain_flaky(const Target& target, const Sample& sample, const Violation& seen) {
   Violation flaky{.cause = {Law::deterministic, Aspect::earlier_calls},
-                  .trust = seen.trust,
+                  .trust = std::min(seen.trust, Trust::plausible),
                   .implausibility = seen.implausibility,
                   .explanation = {kDependsOnEarlierCalls,
                                   {"one answer; the case broke " + std::string(name_of(seen.cause.law)) +

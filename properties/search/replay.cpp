@@ -1,5 +1,6 @@
 #include "properties/search/replay.h"
 
+#include "properties/generate/fields.h"
 #include "properties/laws/laws.h"
 
 namespace infercheck::properties {
@@ -49,6 +50,7 @@ void for_each_twin(const Target& target, const Case& variant, const std::optiona
 std::optional<Counterexample> replay_case(const Target& target, const Case& c,
                                           const std::optional<Case>& twin) {
   constexpr std::size_t kCompletions = 128;
+  if (const Case plain = at_compile_time(c); plain != c) return replay_case(target, plain, twin);
   Trial trial(target);
   std::optional<Violation> worst;
   Sample worst_sample;
@@ -92,7 +94,7 @@ static std::vector<Counterexample> replay_law(const Target& target, const Case& 
     if (!found.empty() || law != Law::no_crash) return found;
   }
   // Other laws derive their witness from the twin.
-  std::vector<Counterexample> found = explain_sample(target, {witness, {}}, options);
+  std::vector<Counterexample> found = explain_sample(target, {at_compile_time(witness), {}}, options);
   return found.empty() && twin ? explain_sample(target, {*twin, {}}, options) : found;
 }
 

@@ -178,11 +178,13 @@ std::optional<DifferenceKind> UnchangedLaw::kind_of(const Departure& departure, 
   const host::Functions& functions = pair_.new_version.subject.functions();
   const std::size_t index = changed_output(departure, before, after);
   if (departure.kind == DifferenceKind::changed_dtype) {
-    if (functions.dtype == nullptr) return std::nullopt;
+    if (functions.dtype == nullptr && !after.outputs[index].dtype) return std::nullopt;
     if (!before.outputs[index].dtype) return DifferenceKind::more_precise;
   } else if (departure.kind == DifferenceKind::changed_range) {
     if (functions.range == nullptr) return std::nullopt;
-    if (narrows_ranges(before.outputs[index], after.outputs[index])) return DifferenceKind::more_precise;
+    if (pair_.old_version.subject.functions().range == nullptr ||
+        narrows_ranges(before.outputs[index], after.outputs[index]))
+      return DifferenceKind::more_precise;
   } else if (before.writes[index].rank == kNoSite) {
     return DifferenceKind::more_precise;
   }

@@ -31,8 +31,8 @@ bool overflows_on_absurd_sizes(const Case& twin, const Outcome& answer) {
 template <typename Item>
 bool line_up(const std::vector<Item>& left, const std::vector<Item>& right, auto is_alike) {
   return std::ranges::equal(left, right, [&](const Item& a, const Item& b) {
-    const bool is_renamed = std::ranges::count(right, a.name, &Item::name) == 0 &&
-                            std::ranges::count(left, b.name, &Item::name) == 0;
+    const bool is_renamed = !std::ranges::contains(right, a.name, &Item::name) &&
+                            !std::ranges::contains(left, b.name, &Item::name);
     return (a.name == b.name || is_renamed) && is_alike(a, b);
   });
 }
@@ -58,7 +58,7 @@ void find_departures(const Outcome& old_answer, const Outcome& new_answer, List<
       const auto add = [&](std::size_t axis) {
         const Departure departure{kind_of_shape_change(before, after), after.port,
                                   site_of(old_answer, i, axis), site_of(new_answer, i, axis)};
-        if (std::ranges::count(departures, departure) == 0) departures.push_back(departure);
+        if (!std::ranges::contains(departures, departure)) departures.push_back(departure);
       };
       const bool has_same_rank = before.shape.rank() == after.shape.rank();
       if (!has_same_rank || before.shape == after.shape) add(kMaxRank);

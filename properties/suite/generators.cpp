@@ -105,7 +105,7 @@ Sample LinkedOperator::draw(std::uint64_t seed, int size, Wanted wanted) {
     sample.twin = start;
   }
   draw_hiding(sample.twin, random_, sample.hiding);
-  if (subject_.functions().range != nullptr && random_.one_in(2))
+  if (random_.one_in(subject_.functions().range != nullptr ? 2 : 8))
     add_ranges(sample.twin, random_, sample.hiding);
   return sample;
 }

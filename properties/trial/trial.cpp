@@ -1,4 +1,5 @@
 #include "properties/trial/trial.h"
+#include "properties/generate/plausibility.h"
 
 #include <bit>
 
@@ -58,20 +59,26 @@ Trial::Trial(const Target& target)
       namesake(target.namesake),
       severities(target.severities),
       may_not_broadcast(target.may_not_broadcast),
+      has_legacy_function(target.has_legacy_function),
+      is_custom(target.subject.op().is_custom),
       subject_(target.subject) {}
 
 void Trial::run(const Case& c, bool dtypes, std::int64_t poison, Outcome& outcome) {
-  subject_.run(c,
-               {.call = {.dtypes = dtypes, .message = options.explain, .poison = poison},
-                .probes = {.patient = options.explain, .stacks = options.explain}},
-               outcome);
+  subject_.run(
+      c,
+      {.call =
+           {.dtypes = dtypes, .message = options.explain, .poison = poison, .watch_values = options.thorough},
+       .probes = {.patient = options.explain, .stacks = options.explain, .frames = options.thorough}},
+      outcome);
 }
 
 void Trial::evaluate(const Case& c, reference::Verdict& result) {
-  // A function that asks for the chip may enforce that chip's limits.
-  if (answer.notes.read_chip && c.chip.empty()) {
+  if (has_non_finite(c)) {
+    result = {.validity = reference::Validity::unspecified};
+  } else if (answer.notes.read_chip && c.chip.empty()) {
+    // A function that asks for the chip may enforce that chip's limits.
     on_chip_ = c;
-    on_chip_.chip = kDefaultChip;
+    on_chip_.chip = signature.default_chip;
     model->evaluate(on_chip_, result);
   } else {
     model->evaluate(c, result);

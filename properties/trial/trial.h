@@ -26,6 +26,8 @@ struct Target {
   std::vector<LawSeverity> severities;
   /// The model was chosen by name and broadcasts, and nothing in the operator's tiling or kernel does.
   bool may_not_broadcast = false;
+  /// It has an INFER_FUNC_REG function too, which the engine prefers at compile time.
+  bool has_legacy_function = false;
 };
 
 /// A violation for people.
@@ -128,6 +130,8 @@ class Trial {
   const std::string& namesake;
   const std::vector<LawSeverity>& severities;
   const bool may_not_broadcast;
+  const bool has_legacy_function;
+  const bool is_custom;
 
   JudgeOptions options;
   const Case* twin = nullptr;
@@ -149,6 +153,7 @@ class Trial {
   bool differs_with_poison(const Case& c, const Outcome& outcome, bool dtypes, Outcome& rerun);
   void evaluate(const Case& c, reference::Verdict& result);
   Trust find_trust();
+  bool looks_ordinary(const Cause& cause);
 
   host::Subject& subject_;
   Outcome probed_;

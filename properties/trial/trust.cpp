@@ -21,6 +21,16 @@ bool has_negative_number(const Case& c) {
   return has_tensor(c, is_negative) || std::ranges::any_of(c.attributes, is_negative);
 }
 
+/// Nothing in it could be a rank above 8.
+bool has_only_small_numbers(const Signature& signature, const Case& c) {
+  List<Field> fields;
+  list_fields(signature, c, fields);
+  return std::ranges::all_of(fields, [](const Field& it) {
+    return it.kind == Field::Kind::dtype || it.kind == Field::Kind::format || it.kind == Field::Kind::size ||
+           (it.value >= -8 && it.value <= 8);
+  });
+}
+
 }  // namespace
 
 int Trial::implausibility() {
@@ -53,13 +63,20 @@ Trust Trial::trust() {
   return *trust_;
 }
 
+/// For the faults that make their own witness look implausible.
+bool Trial::looks_ordinary(const Cause& cause) {
+  const bool overruns_buffer = cause.aspect == Aspect::overread && answer.accepted();
+  if (!overruns_buffer && !has_trait(cause.law, kSpoilsAnswer) && cause.aspect != Aspect::dims_dropped)
+    return false;
+  return !answer.notes.read_past_rank && implausibility() < kRare && verdict.broken == 0 &&
+         (cause.aspect != Aspect::dims_dropped || has_only_small_numbers(signature, *twin));
+}
+
 Trust Trial::trust_in_witness(const Cause& cause) {
-  if (hiding == nullptr) {
-    // A read past a buffer makes its own witness look implausible, but is a fault on any ordinary case.
-    const bool overruns_buffer = cause.aspect == Aspect::overread && !answer.notes.read_past_rank &&
-                                 answer.accepted() && implausibility() < kRare && verdict.broken == 0;
-    return std::max(trust(), overruns_buffer ? Trust::plausible : Trust::implausible);
-  }
+  // So that a pair of calls that shows the fault in a fresh process is the better witness.
+  if (cause.aspect == Aspect::earlier_calls) return std::min(trust(), Trust::plausible);
+  if (hiding == nullptr)
+    return std::max(trust(), looks_ordinary(cause) ? Trust::plausible : Trust::implausible);
   const auto any = [&](auto test) { return std::ranges::any_of(*hiding, test); };
   // The engine keeps such an input constant.
   if (any([&](const HiddenInput& hidden) { return signature.inputs[hidden.port].must_be_constant; }))

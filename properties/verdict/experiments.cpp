@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/presets.h"
 #include "properties/generate/fields.h"
 
 namespace infercheck::properties {
@@ -121,6 +122,26 @@ bool needs_missing_broadcast(Trial& trial) {
   return !answer.accepted() || answer.outputs.empty() || answer.outputs[0].shape != stretched;
 }
 
+bool refuses_shapes(Trial& trial) {
+  trial.scratch = *trial.twin;
+  for (const HiddenInput& hidden : *trial.hiding)
+    trial.scratch.inputs[hidden.port][hidden.instance].drop_values();
+  return trial.scratch == *trial.twin || trial.probe(trial.scratch).accepted();
+}
+
+bool needs_empty_list(Trial& trial) {
+  Case filled = trial.current_case();
+  for (std::size_t port = 0; port < filled.inputs.size(); ++port) {
+    const Port& declared = trial.signature.inputs[port];
+    if (declared.presence == Presence::dynamic && filled.inputs[port].empty())
+      filled.inputs[port].push_back(placeholder_for(declared));
+  }
+  if (filled == trial.current_case()) return false;
+  const Site site = trial.current_answer().site;
+  // A crash that ended its process is not brought about again.
+  return site == kNoSite || trial.probe(filled, true).status != Status::crashed;
+}
+
 bool assumes_an_unchecked_rank(Trial& trial, std::size_t index) {
   const std::size_t assumed = trial.variant_answer.outputs[index].shape.rank();
   const auto hides_rank_of_data = [&](const HiddenInput& hidden) {
@@ -158,7 +179,7 @@ bool declaration_covers_dtype(Trial& trial, std::size_t index) {
   if (std::ranges::any_of(c.outputs, is_preset)) return false;
 
   const std::vector<std::string>& chips = signature.chips;
-  const std::string_view chip = c.chip.empty() ? kDefaultChip : c.chip;
+  const std::string& chip = chip_of(signature, c);
   if (notes.read_chip && !chips.empty() && std::find(chips.begin(), chips.end(), chip) == chips.end())
     return false;
 

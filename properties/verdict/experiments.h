@@ -17,6 +17,13 @@ bool assumes_an_unchecked_rank(Trial& trial, std::size_t index);
 /// although each of those may choose a dtype.
 bool declaration_covers_dtype(Trial& trial, std::size_t index);
 
+/// Whether the variant is refused for its unknown dims or ranks, and not for the values that those take with
+/// them.
+bool refuses_shapes(Trial& trial);
+
+/// Whether the twin has a dynamic input with no instance, and crashes only for that.
+bool needs_empty_list(Trial& trial);
+
 /// Whether the twin's operands differ in shape, and the function makes no attempt to broadcast.
 bool needs_missing_broadcast(Trial& trial);
 

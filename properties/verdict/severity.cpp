@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/crash.h"
+#include "core/declared_dtypes.h"
 #include "core/difference.h"
 #include "properties/generate/fields.h"
 #include "properties/generate/plausibility.h"
@@ -40,6 +41,48 @@ bool engine_never_calls(Trial& trial, const Violation& /*violation*/) {
   return never;
 }
 
+/// What the OpDef says of the least supported thing that is hidden. It says nothing of values.
+Support support_for_hidden(const Trial& trial) {
+  std::optional<Support> least;
+  for (const HiddenInput& hidden : *trial.hiding) {
+    if (hidden.kind == HiddenInput::Kind::values) continue;
+    const bool is_rank = hidden.kind == HiddenInput::Kind::rank;
+    least = std::min(least.value_or(Support::on),
+                     is_rank ? trial.signature.unknown_rank : trial.signature.unknown_dims);
+  }
+  return least.value_or(Support::unstated);
+}
+
+/// As users give them: one size of the first input has one range wherever it occurs, and nothing else is
+/// hidden.
+bool has_usual_ranges(const Trial& trial) {
+  std::optional<std::pair<std::int64_t, Range>> first;
+  bool is_usual = true;
+  bool is_first_data = true;
+  for_each_tensor(trial.variant, [&](const Tensor& tensor, std::size_t port, std::size_t instance) {
+    const Tensor& whole = trial.twin->inputs[port][instance];
+    for (std::size_t axis = 0; axis < tensor.ranges.size(); ++axis) {
+      if (tensor.shape[axis] != kUnknownDim) continue;
+      const std::pair own(whole.shape[axis], tensor.ranges[axis]);
+      is_usual &= own == first.value_or(own);
+      first = own;
+    }
+    is_usual &= tensor.constant == whole.constant &&
+                (whole.constant || !std::exchange(is_first_data, false) || first);
+  });
+  const auto has_size = [&](const Tensor& it) {
+    return !it.constant && std::ranges::contains(it.shape, first->first);
+  };
+  return is_usual && first && first->first > 1 && !has_tensor(trial.variant, has_size);
+}
+
+bool may_stay_float32(Trial& trial, const Violation& violation) {
+  const DTypeSet allowed =
+      allowed_dtypes(trial.signature, *trial.twin, trial.answer.outputs[violation.output].port,
+                     trial.answer.notes.attributes_read_for_dtype != 0);
+  return allowed.empty() || allowed.contains(DType::float32);
+}
+
 bool is_change(const Violation& violation, DifferenceKind kind) {
   return violation.cause.subject == name_of(kind);
 }
@@ -47,6 +90,40 @@ bool is_change(const Violation& violation, DifferenceKind kind) {
 constexpr auto kRules = std::to_array<Rule>({
     {"valid-twin", raise_to_error, Law::accepts_unknown, "a model says that the static case is valid",
      [](Trial& trial, const Violation&) { return trial.is_plainly_valid(); }},
+
+    {"declared-support", raise_to_error, Law::accepts_unknown, "the OpDef declares support for such unknowns",
+     [](Trial& trial, const Violation& it) {
+       return it.trust >= Trust::plausible && support_for_hidden(trial) == Support::on &&
+              refuses_shapes(trial);
+     }},
+
+    {"declared-unsupported", dismiss, Law::accepts_unknown, "the OpDef turns support for such unknowns off",
+     [](Trial& trial, const Violation&) { return support_for_hidden(trial) == Support::off; }},
+
+    {"ordinary-product", raise_to_error, Law::narrowing, "two dims of 65,536 are enough",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::product; }},
+
+    {"derived-range", lower_to_warning, Law::range,
+     "only a graph that is compiled with shape ranges makes these calls",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::bounds; }},
+
+    {"unusual-bounds", dismiss, Law::range,
+     "the ranges let sizes that must agree differ, so their ends need not be valid",
+     [](Trial& trial, const Violation& it) {
+       return it.cause.aspect == Aspect::bounds && !has_usual_ranges(trial);
+     }},
+
+    {"unusual-range", lower_to_note, Law::range,
+     "the range is derived, and only ranges that users seldom give make it wrong",
+     [](Trial& trial, const Violation&) {
+       return trial.functions.range == nullptr && !has_usual_ranges(trial);
+     }},
+
+    {"value-depend", lower_to_note, Law::declared_data,
+     "the OpDef says ValueDepend, which some builds turn into that list",
+     [](Trial& trial, const Violation&) {
+       return trial.signature.inputs[trial.answer.notes.undeclared_port].data_dependent;
+     }},
 
     {"refusal-beyond-device-limit", dismiss, Law::accepts_unknown,
      "the static case breaks a device limit, so refusing is allowed", breaks_only_device_limits},
@@ -115,10 +192,20 @@ constexpr auto kRules = std::to_array<Rule>({
      "the graph engine would not miscount a dynamic output, or hide an input that must be constant",
      engine_never_calls},
 
+    {"empty-list", lower_to_warning, Law::no_crash,
+     "it needs a dynamic input with no instance, and nothing says that that is valid",
+     [](Trial& trial, const Violation&) {
+       return trial.model == nullptr && !trial.has_evidence() && needs_empty_list(trial);
+     }},
+
+    {"not-a-number", lower_to_warning, Law::no_crash, "it needs a NaN or an infinity",
+     [](Trial& trial, const Violation&) { return has_non_finite(*trial.twin); }},
+
     {"untrusted-static-case", lower_to_warning, Law::well_formed,
      "nothing says that this static case is valid, or that it uses the output",
      [](Trial& trial, const Violation& it) {
-       return is_static_flaw(trial, it.output) && it.trust < Trust::derived;
+       return is_static_flaw(trial, it.output) && it.trust < Trust::derived &&
+              it.cause.aspect != Aspect::dims_dropped;
      }},
 
     {"output-left-open", lower_to_warning, Law::well_formed,
@@ -135,13 +222,16 @@ constexpr auto kRules = std::to_array<Rule>({
               assumes_an_unchecked_rank(trial, it.output);
      }},
 
-    {"dtype-unset", lower_to_warning, Law::dtype,
-     "the output keeps the dtype that it had, which may be right",
-     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::dtype_unset; }},
+    {"dtype-unset", lower_to_warning, Law::dtype, "the declaration allows float32, which an unset output has",
+     [](Trial& trial, const Violation& it) {
+       return it.cause.aspect == Aspect::dtype_unset && may_stay_float32(trial, it);
+     }},
 
     {"dtype-chosen-elsewhere", lower_to_warning, Law::dtype,
      "an attribute, a chip or an optional input may choose this dtype, and a declaration cannot say so",
-     [](Trial& trial, const Violation& it) { return !declaration_covers_dtype(trial, it.output); }},
+     [](Trial& trial, const Violation& it) {
+       return it.cause.aspect != Aspect::dtype_unset && !declaration_covers_dtype(trial, it.output);
+     }},
 
     {"every-case", raise_to_error, std::nullopt,
      "a search found the law broken on every accepted case, so no better witness can exist",
@@ -154,7 +244,7 @@ constexpr auto kRules = std::to_array<Rule>({
      "the output is named like an input, so it is that tensor, updated in place",
      [](Trial& trial, const Violation& it) {
        return it.cause.aspect == Aspect::unwritten && trial.hiding == nullptr &&
-              std::ranges::count(trial.signature.inputs, it.cause.subject, &Port::name) > 0;
+              std::ranges::contains(trial.signature.inputs, it.cause.subject, &Port::name);
      }},
 
     {"namesake", lower_to_warning, std::nullopt,
@@ -170,6 +260,22 @@ constexpr auto kRules = std::to_array<Rule>({
            has_trait(it.cause.law, kRestsOnModel) || has_trait(it.cause.law, kBlamesInput);
        return trial.may_not_broadcast && is_of_model && !trial.has_evidence() &&
               needs_missing_broadcast(trial);
+     }},
+
+    {"legacy-function", lower_to_warning, std::nullopt,
+     "the engine gives unknowns to the operator's INFER_FUNC_REG function instead",
+     [](Trial& trial, const Violation&) { return trial.has_legacy_function && trial.hiding != nullptr; }},
+
+    {"misordered", raise_to_error, Law::declaration, "functions find ports and attributes by their places",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_order; }},
+
+    {"renamed-port", lower_to_note, Law::declaration, "each port is in its place",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_names; }},
+
+    {"legacy-dtypes", lower_to_note, Law::declaration,
+     "the toolkit's own library may infer them for a built-in operator",
+     [](Trial& trial, const Violation& it) {
+       return it.cause.aspect == Aspect::no_dtypes && !trial.is_custom;
      }},
 
     {"unreadable-row", lower_to_note, Law::expectation,

@@ -31,7 +31,7 @@ class CachedResults : public Sandbox {
     write("starts", "");
     arguments.insert(arguments.begin(),
                      {folder / ".own/bin/infercheck", "check", ".", "--json", "/dev/stdout"});
-    if (std::ranges::count(arguments, "--cases") == 0) arguments.insert(arguments.end(), {"--cases", "300"});
+    if (!std::ranges::contains(arguments, "--cases")) arguments.insert(arguments.end(), {"--cases", "300"});
     const system::Completion completion =
         system::run({.arguments = std::move(arguments),
                      .directory = folder,

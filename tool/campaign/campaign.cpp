@@ -156,7 +156,7 @@ void Campaign::take_summary(const runner::WorkerRun& slice, double elapsed) {
     total.constraints[i].broken += before.constraints[i].broken;
   }
   for (std::string& remark : before.remarks) {
-    if (std::ranges::count(total.remarks, remark) == 0) total.remarks.push_back(std::move(remark));
+    if (!std::ranges::contains(total.remarks, remark)) total.remarks.push_back(std::move(remark));
   }
   total.fuzz_progress = std::move(before.fuzz_progress);
   total.fuzz_progress.push_back({elapsed, total.cases, total.edges_covered});

@@ -119,7 +119,7 @@ void answer_batch(Workspace& workspace, protocol::Task task, Batch& batch) {
 }  // namespace
 
 void Answers::add(Answer answer) {
-  if (++count == 1) first = answer;
+  if (++count <= kMostKept) earliest.push_back(answer);
   unchecked += answer.unchecked ? 1 : 0;
   shape_only += answer.dtype_unchecked ? 1 : 0;
   if (!answer.fault || answer.fault->severity == Severity::note) return;
@@ -133,7 +133,7 @@ void Answers::add_error(std::string error) {
 }
 
 void Answers::add_all(Answers more) {
-  if (!first) first = std::move(more.first);
+  if (earliest.size() < kMostKept) append(earliest, std::move(more.earliest));
   count += more.count;
   unchecked += more.unchecked;
   shape_only += more.shape_only;

@@ -41,8 +41,8 @@ struct Answers {
   std::size_t shape_only = 0;
   std::size_t warnings = 0;
   std::size_t failures = 0;
-  /// For `infer`.
-  std::optional<Answer> first;
+  /// For `infer`: the earliest, whatever they are.
+  std::vector<Answer> earliest;
   /// Errors and warnings, gravest first and then by line.
   std::vector<Answer> faulty;
   /// Why some cases have no answer.

@@ -18,26 +18,32 @@ namespace {
 struct Arguments {
   WorkspaceOptions workspace;
   bool reference = false;
-  std::string case_text;
+  std::vector<std::string> case_texts;
   std::vector<fs::path> files;
   unsigned jobs = 0;
   Severity fail_on = Severity::error;
 };
 
-Answers answer_one(const Arguments& arguments) {
-  const CaseLine line{"", 0, arguments.case_text};
+/// One process answers them all, in order.
+Answers answer_texts(const Arguments& arguments) {
+  if (arguments.case_texts.size() > Answers::kMostKept)
+    throw Error(fmt::format("infer takes up to {} cases; put more in a file for replay", Answers::kMostKept));
   if (arguments.reference) {
     Answers answers;
-    Models().ask(line, answers);
+    Models models;
+    for (const std::string& text : arguments.case_texts) models.ask({"", 0, text}, answers);
     return answers;
   }
   Workspace workspace(arguments.workspace);
   StoredCases cases;
-  cases.add_line(workspace, {}, line);
+  for (const std::string& text : arguments.case_texts) cases.add_line(workspace, {}, {"", 0, text});
   if (cases.by_operator.size() > 1) {
     std::string sources;
-    for (const auto& [op, lines] : cases.by_operator)
+    for (const auto& [op, lines] : cases.by_operator) {
+      if (op->name != cases.by_operator.begin()->first->name)
+        throw Error("the cases must be of one operator");
       sources += (sources.empty() ? "" : ", ") + workspace.relative(op->source);
+    }
     throw Error("several operators have that name; choose one with --src: " + sources);
   }
   return ask_operators(workspace, cases, false, 1);
@@ -85,16 +91,19 @@ std::string render_fault(const Answer& answer) {
 }
 
 int run_infer(const Arguments& arguments) {
-  const Answers result = answer_one(arguments);
+  const Answers result = answer_texts(arguments);
   print_errors(result.errors);
-  if (!result.first) return kNotDone;
-  const Answer& answer = *result.first;
-  print(answer.text + "\n");
-  if (answer.unchecked && answer.has_expectation)
-    throw Error("the expectation is unchecked: the model leaves that answer open");
-  if (answer.fault && answer.fault->cause.law == Law::expectation)
-    print_error("expected " + answer.fault->expected);
-  return answer.fault || answer.crashed ? kFailed : kPassed;
+  if (result.earliest.size() < arguments.case_texts.size()) return kNotDone;
+  bool failed = false;
+  for (const Answer& answer : result.earliest) {
+    print(answer.text + "\n");
+    if (answer.unchecked && answer.has_expectation)
+      throw Error("the expectation is unchecked: the model leaves that answer open");
+    if (answer.fault && answer.fault->cause.law == Law::expectation)
+      print_error("expected " + answer.fault->expected);
+    failed = failed || answer.fault || answer.crashed;
+  }
+  return failed ? kFailed : kPassed;
 }
 
 void print_skipped(const Skipped& skipped) {
@@ -137,7 +146,8 @@ void declare_answerer(CommandLine& line, Arguments& arguments) {
 
 class Infer : public Command {
   void declare(CommandLine& line) override {
-    line.text("CASE", "", "A case, in quotes", arguments_.case_text);
+    line.texts("CASE", "", "A case, in quotes; several of one operator run in order, in one process",
+               arguments_.case_texts);
     line.require("CASE");
     declare_answerer(line, arguments_);
   }

@@ -66,7 +66,7 @@ class OperatorTiming {
       result.findings.push_back(std::move(finding));
     result.latencies.insert(result.latencies.end(), latencies_.begin(), latencies_.end());
     for (const std::string& problem : run_.problems) {
-      if (std::ranges::count(result.problems, problem) == 0) result.problems.push_back(problem);
+      if (!std::ranges::contains(result.problems, problem)) result.problems.push_back(problem);
     }
   }
 

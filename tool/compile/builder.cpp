@@ -92,7 +92,7 @@ struct Builder::State {
     std::optional<BuildFailure> failure = helpers.complete(model, flavour, false);
     if (failure) failure->message = "its model " + from_root(op.model) + ": " + failure->message;
     for (const Object* object : model) {
-      if (std::ranges::count(objects, object) == 0) objects.push_back(object);
+      if (!std::ranges::contains(objects, object)) objects.push_back(object);
     }
     return failure;
   }
@@ -117,7 +117,7 @@ struct Builder::State {
   std::optional<BuildFailure> link_with_definitions(const tree::Operator& op, Objects objects,
                                                     Flavour flavour, bool is_sliced, Plugin& plugin) {
     const auto is_linked = [&](const fs::path& file) {
-      return std::ranges::count(objects, file.string(), &Object::source) != 0;
+      return std::ranges::contains(objects, file.string(), &Object::source);
     };
     auto count = std::ranges::count_if(op.definitions, is_linked);
     std::optional<BuildFailure> first_failure;

@@ -235,7 +235,7 @@ cache::Record Compiler::compile_unit(const Unit& unit, const Texts& texts, const
   // The key already covers the unit's own files.
   for (auto& [path, digest] : record.inputs) {
     const std::string real = without_alias(path, root_);
-    if (std::ranges::count(unit.files, real) == 0) digest = sources_.digest(real);
+    if (!std::ranges::contains(unit.files, real)) digest = sources_.digest(real);
   }
   if (is_worth_keeping(record)) cache_.store(key, record);
   return record;
@@ -273,7 +273,7 @@ const cache::Record& Compiler::try_recipe(const Request& request, const Unit& un
   for (const std::string& folder : sources_.include_dirs()) arguments.push_back("-I" + alias_of(folder));
   if (!macro.empty()) arguments.push_back("-D" + macro);
   if (role == SourceRole::test) arguments.push_back(declare_any_values(unit));
-  const bool is_newer = std::ranges::count(recipe.arguments, "-std=c++20") > 0;
+  const bool is_newer = std::ranges::contains(recipe.arguments, "-std=c++20");
   if (is_newer) arguments.insert(arguments.begin() + 2, "--include=infercheck/prelude.h");
   const std::string precompiled =
       role == SourceRole::model || is_newer ? "" : prelude(flavour, is_test(role)).product;

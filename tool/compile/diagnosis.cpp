@@ -32,7 +32,7 @@ bool is_in_cann_namespace(std::string_view name) {
 bool host_lacks(const std::string& name) {
   static const std::vector<std::string> kNames =
       split(system::read_bytes(system::share_dir() / "host/lacking_names.txt"), " \n");
-  return std::ranges::count(kNames, name) > 0;
+  return std::ranges::contains(kNames, name);
 }
 
 /// The text in the first pair of single quotes.
@@ -75,7 +75,7 @@ std::string for_reading(std::string line) {
 std::string advise_on_name(const std::string& name, const Unit& unit, tree::FileIndex& index) {
   for (const std::string& header : index.around(unit.files[0], tree::Reach::shared)) {
     const auto defines_it = [&](std::string_view definition) { return words_of(definition).at(0) == name; };
-    if (!tree::is_header(header) || std::ranges::count(unit.files, header) > 0) continue;
+    if (!tree::is_header(header) || std::ranges::contains(unit.files, header)) continue;
     const std::string text = system::read_bytes(header);
     if (mentions(text, "define " + name) &&
         std::ranges::any_of(find_definitions(blank_comments(text)), defines_it))

@@ -77,7 +77,7 @@ const std::vector<std::string>& Impact::files_of(const std::string& source) {
     const std::vector<std::string>& folders = project_.flags_of(source).include_dirs;
     std::vector<std::string> files = sources_.unit(source, {folders}).files;
     for (const std::string& file : sources_.unit(source, {folders, tree::Reach::tree}).files) {
-      if (std::ranges::count(files, file) == 0) files.push_back(file);
+      if (!std::ranges::contains(files, file)) files.push_back(file);
     }
     return files;
   });
@@ -104,7 +104,7 @@ bool Impact::may_reach_all(const std::string& changed) {
   return reach_all_.get(changed, [&] {
     const auto is_helper_with_it = [&](const std::string& file) {
       return tree::is_source(file) && !tree::is_in_tests(file, root_) && owner_of(file).empty() &&
-             std::ranges::count(files_of(file), changed) > 0;
+             std::ranges::contains(files_of(file), changed);
     };
     return tree::is_source(changed) || !tree::is_file(changed) || tree::is_named_like_a_part(changed) ||
            std::ranges::any_of(index_.under(root_), is_helper_with_it);
@@ -175,7 +175,7 @@ bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& chan
       if (any_change([&](const std::string& it) { return touches(file, it); })) return true;
     }
     for (const std::string& helper : sources_named_like(files)) {
-      if (std::ranges::count(sources, helper) == 0 && tree::is_file(helper)) sources.push_back(helper);
+      if (!std::ranges::contains(sources, helper) && tree::is_file(helper)) sources.push_back(helper);
     }
   }
   return false;

@@ -36,6 +36,31 @@ bool is_message_text(std::string_view code, std::size_t open, std::size_t after)
          next.starts_with("<<");
 }
 
+/// Text with spaces or punctuation is usually a message, unless it is compared, searched for or kept in a
+/// table.
+bool is_compared(std::string_view code, std::size_t open, std::size_t after) {
+  const std::size_t reach = std::min<std::size_t>(open, 200);
+  const std::string_view before = trim_code(code.substr(open - reach, reach));
+  const std::string_view next = code.substr(std::min(skip_blanks(code, after), code.size()));
+  if (before.ends_with('=') || next.starts_with("==") || next.starts_with("!=")) return true;
+  std::size_t at = before.size();
+  for (int depth = 1; depth > 0 && at > 0;) {
+    const char c = before[--at];
+    if (c == ';') return false;
+    depth += c == ')' || c == '}' ? 1 : c == '(' || c == '{' ? -1 : 0;
+  }
+  const std::string_view callee = trim_code(before.substr(0, at));
+  return before.substr(at).starts_with('{') ||
+         std::ranges::any_of(std::array{"cmp", "compare", "find", "_of", "_with", "count", "strstr", "strchr",
+                                        "plit", "getline"},
+                             [&](const char* name) { return callee.ends_with(name); });
+}
+
+bool may_be_value(std::string_view text) {
+  return !text.empty() && text.size() <= kLongestWord && std::ranges::count(text, ' ') <= 3 &&
+         !text.contains('%') && !text.contains('\\');
+}
+
 void add_integer(std::vector<std::int64_t>& integers, std::string_view word, bool negative) {
   const std::optional<std::uint64_t> value = parse_integer_literal(std::string(word));
   if (!value || *value > INT64_MAX) return;
@@ -51,10 +76,12 @@ Literals find_literals(std::string_view source) {
   Literals literals;
   for (std::size_t at = 0; at < code.size();) {
     const std::size_t begin = at;
-    if (code[at] == '"') {
-      at = std::min(code.find('"', begin + 1), code.size());
+    if (code[at] == '"' || (code[at] == '\'' && code.substr(at).starts_with("' '"))) {
+      at = std::min(code.find(code[begin], begin + 1), code.size());
       const std::string_view text = source.substr(begin + 1, at++ - begin - 1);
-      if (is_word_like(text) && !is_message_text(code, begin, at)) literals.strings.emplace_back(text);
+      const bool is_value =
+          (code[begin] == '"' && is_word_like(text)) || (may_be_value(text) && is_compared(code, begin, at));
+      if (is_value && !is_message_text(code, begin, at)) literals.strings.emplace_back(text);
     } else if (!is_name_character(code[at])) {
       ++at;
     } else if (const std::string_view word = next_word(code, at); word == "include") {

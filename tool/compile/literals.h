@@ -9,7 +9,7 @@
 namespace infercheck::compile {
 
 struct Literals {
-  /// Short and word-like; none from directives, log calls or messages.
+  /// Short, and word-like or compared with something; none from directives, log calls or messages.
   std::vector<std::string> strings;
   std::vector<std::int64_t> integers;
 };

@@ -154,7 +154,7 @@ void Project::read_commands() {
                                                  : system::split_command(entry.at("command"));
       // A source may be built once for each library.
       const auto [place, is_new] = flags_.try_emplace(source.lexically_relative(top));
-      if (is_new || std::ranges::count(words, "-DOP_PROTO_LIB") > 0)
+      if (is_new || std::ranges::contains(words, "-DOP_PROTO_LIB"))
         place->second = read_flags(words, folder, top);
     }
   } catch (const std::exception& error) {

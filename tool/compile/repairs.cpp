@@ -13,7 +13,7 @@ namespace infercheck::compile {
 namespace {
 
 bool add_argument(Recipe& recipe, const std::string& argument) {
-  if (std::ranges::count(recipe.arguments, argument) > 0) return false;
+  if (std::ranges::contains(recipe.arguments, argument)) return false;
   recipe.arguments.push_back(argument);
   return true;
 }
@@ -105,7 +105,7 @@ bool declares(const std::string& header, const std::string& name) {
   macros.learn(code);
   const std::string plain = blank_directives(code);
   return macros.defines(name) || std::ranges::any_of(split_top_level(plain), [&](const TopLevel& it) {
-           return it.space == name || std::ranges::count(it.names, name) > 0;
+           return it.space == name || std::ranges::contains(it.names, name);
          });
 }
 

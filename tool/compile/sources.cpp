@@ -165,7 +165,7 @@ void Sources::add_headers(Unit& unit, const HeaderSearch& search, const std::str
       if (is_new) decision->second = resolve(unit, search, include, includer);
       header = decision->second;
     }
-    if (header.empty() || std::ranges::count(unit.files, header) != 0) continue;
+    if (header.empty() || std::ranges::contains(unit.files, header)) continue;
     unit.files.push_back(header);
     add_headers(unit, search, header, decided);
   }

@@ -210,7 +210,7 @@ std::vector<Finding> BaseRevision::find_unregistered() const {
       const auto uses_it = [&](const tree::Operator& other) {
         return other.name == op->name && other.has_part_in(declaration.file);
       };
-      const bool has_namesake = std::ranges::count(whole->operators, op->name, &tree::Operator::name) > 0;
+      const bool has_namesake = std::ranges::contains(whole->operators, op->name, &tree::Operator::name);
       return declaration.op == op->name && std::ranges::none_of(whole->operators, uses_it) &&
              (was_it(op->source) || was_it(op->proto_file) || std::ranges::any_of(op->definitions, was_it) ||
               (!has_namesake && changes_.touches(declaration.file)));

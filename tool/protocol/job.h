@@ -52,6 +52,7 @@ struct Job {
   std::string namesake;
   /// The shipped model of this name broadcasts, and nothing in the operator's tiling or kernel does.
   bool may_not_broadcast = false;
+  bool has_legacy_function = false;
   std::vector<LawSeverity> severities;
   /// For an exported fuzzer.
   std::vector<Allowance> allowances;

@@ -168,6 +168,8 @@ std::string replay_command(const RunResult& run, const Finding& finding, const T
   }
   const std::size_t options = style.replay_options.find_first_not_of(' ');
   if (options != std::string::npos) command += " " + style.replay_options.substr(options);
+  if (finding.cause.aspect == Aspect::earlier_calls && !finding.twin.empty())
+    command += " " + shell_quote(finding.twin);
   return command + " " + shell_quote(finding.witness);
 }
 

@@ -65,7 +65,7 @@ void add_test_findings(Workspace& workspace, const tree::Operator& op, WorkerRun
     for (const protocol::TestResult& result : results) {
       // In a file for several operators, a test is about those that it calls.
       const bool is_its = result.calls.empty() ||
-                          std::ranges::count(result.calls, op.name, &protocol::TestCall::op) > 0 ||
+                          std::ranges::contains(result.calls, op.name, &protocol::TestCall::op) ||
                           file->operators.size() == 1;
       if (is_its && result.verdict == protocol::TestResult::Verdict::failed)
         add(judge_failure(workspace, op, result), result.file.empty() ? path : result.file, result.line);

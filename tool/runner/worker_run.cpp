@@ -166,7 +166,7 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
     const std::string first_error = completion.errors.substr(0, completion.errors.find('\n'));
     // Only a static initialiser runs in the worker's own process.
     const bool is_killed =
-        std::ranges::count(std::array{SIGKILL, SIGTERM, SIGHUP, SIGXCPU}, completion.status - 128) > 0;
+        std::ranges::contains(std::array{SIGKILL, SIGTERM, SIGHUP, SIGXCPU}, completion.status - 128);
     run.failure =
         finding_about(workspace, op, collector.has_started && !is_killed ? Aspect::load : Aspect::machine,
                       "its worker ended with status " + std::to_string(completion.status) +
@@ -180,6 +180,10 @@ void finish_run(const Workspace& workspace, const tree::Operator& op, const comp
   run.summary.remarks.insert(run.summary.remarks.end(), plugin.remarks.begin(), plugin.remarks.end());
   locate_findings(workspace, op, plugin, run);
   find_lines_never_run(workspace, plugin, run.blocks, run.summary);
+  // The dtype function may be in what was left out.
+  if (!plugin.omissions.empty())
+    std::erase_if(run.findings,
+                  [](const TracedFinding& it) { return it.finding.cause.aspect == Aspect::no_dtypes; });
   for (const compile::BuildFailure& omission : plugin.omissions) {
     Finding finding = finding_of(workspace, op, omission);
     finding.message = "is only partly checked: " + omission.message + omission.detail;

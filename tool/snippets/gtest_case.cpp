@@ -123,11 +123,11 @@ std::string attribute_argument(const Signature& signature, const Case& c) {
   return lines.empty() ? "" : ",\n        {\n" + lines + "        }";
 }
 
-std::string declare_para(const Signature& signature, const Case& c) {
+std::string declare_para(const Signature& signature, const Case& c, const Outcome& actual) {
   const auto has_ranges = [](const List<Tensor>& instances) {
     return std::ranges::any_of(instances, [](const Tensor& it) { return !it.ranges.empty(); });
   };
-  if (c.debug_log || std::ranges::any_of(c.inputs, has_ranges)) beyond_harness();
+  if (c.debug_log || c.runs != 0 || std::ranges::any_of(c.inputs, has_ranges)) beyond_harness();
   std::string constants;
   std::string inputs;
   std::string outputs;
@@ -139,6 +139,7 @@ std::string declare_para(const Signature& signature, const Case& c) {
     for (const Tensor& tensor : c.inputs[port]) {
       // The harness would hand over any values, but the engine only those that are declared.
       const bool has_values = tensor.constant && signature.inputs[port].data_dependent;
+      if (tensor.storage) beyond_harness();
       const std::string name = fmt::format("input{}Values", instance++);
       if (has_values) constants += declare_values(tensor, name);
       inputs += description(tensor.shape, tensor.dtype, tensor.format, has_values ? name : "");
@@ -146,8 +147,13 @@ std::string declare_para(const Signature& signature, const Case& c) {
   }
   for (std::size_t port = 0; port < signature.outputs.size(); ++port) {
     output_counts.push_back(output_count(signature, c, port));
+    // The helpers run no dtype function first, as the engine does.
+    const auto answered = std::ranges::find(actual.outputs, port, &Output::port);
+    const bool is_seen =
+        actual.notes.read_output_preset && answered != actual.outputs.end() && answered->dtype;
     for (std::int64_t i = 0; i < output_counts.back(); ++i)
-      outputs += description({}, preset_dtype(signature, c, port), preset_format(c, port));
+      outputs += description({}, is_seen ? *answered->dtype : preset_dtype(signature, c, port),
+                             preset_format(c, port));
   }
   const auto all_single = [](const std::vector<std::int64_t>& counts) {
     return std::ranges::all_of(counts, [](std::int64_t count) { return count == 1; });
@@ -166,7 +172,7 @@ std::string declare_para(const Signature& signature, const Case& c) {
 }
 
 /// Tests choose a chip like this, and it stays chosen for those that follow.
-std::string choose_chip(const Case& c, const Outcome& actual) {
+std::string choose_chip(const Signature& signature, const Case& c, const Outcome& actual) {
   if (c.chip.empty() && !actual.notes.read_chip) return "";
   return fmt::format(R"(    fe::PlatformInfo platformInfo;
     fe::OptionalInfo optionalInfo;
@@ -174,7 +180,7 @@ std::string choose_chip(const Case& c, const Outcome& actual) {
     fe::PlatformInfoManager::Instance().platform_info_map_[{0}] = platformInfo;
     fe::PlatformInfoManager::Instance().SetOptionalCompilationInfo(optionalInfo);
 )",
-                     literal(c.chip.empty() ? kDefaultChip : c.chip));
+                     literal(chip_of(signature, c)));
 }
 
 /// Of the answers that cover a static case's, the one that the usual fix gives: [-2] for an unknown rank, and
@@ -253,14 +259,14 @@ void adapt_gtest(std::string& test, const TestStyle& style) {
 std::string to_gtest(const Signature& signature, const Finding& finding, const Case& witness,
                      const Outcome& actual, const Expected& expected) {
   try {
-    const std::string body = choose_chip(witness, actual) + declare_para(signature, witness) +
-                             assertions(finding, actual, expected);
+    const std::string body = choose_chip(signature, witness, actual) +
+                             declare_para(signature, witness, actual) + assertions(finding, actual, expected);
     const std::string law(name_of(finding.cause.law));
     // The suite's name differs from the fixtures' of the file that this is pasted into.
     return fmt::format(
         "#include <gtest/gtest.h>\n#include \"{}.h\"\n{}\n{}{}TEST({}Infercheck, {})\n{{\n{}}}\n",
         kUsualExecutorHeader,
-        choose_chip(witness, actual).empty() ? "" : "#include \"platform/platform_info.h\"\n",
+        choose_chip(signature, witness, actual).empty() ? "" : "#include \"platform/platform_info.h\"\n",
         comment(finding.witness), comment(law + ": " + finding.message), identifier(signature.op),
         identifier(law + "_" + mark_of(finding)), body);
   } catch (const Error&) {

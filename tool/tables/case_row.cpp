@@ -108,7 +108,7 @@ class RowWriter {
  public:
   RowWriter(const CaseLine& row, const Signature& signature) : row_(row), signature_(signature) {
     if (!attributes_.is_none() &&
-        (!attributes_.is_list() || std::ranges::count(attributes_.items, "", &Literal::key) != 0))
+        (!attributes_.is_list() || std::ranges::contains(attributes_.items, "", &Literal::key)))
       fail("attributes: expected a dict such as {'axis': 1}");
   }
 
@@ -223,7 +223,7 @@ class RowWriter {
 
   std::string expected_shape(const Instance& instance) const {
     const Literals unknown = leaves_of(cell("output_shape_unknown_indexes"));
-    if (std::ranges::count(unknown, std::to_string(instance.entry), &Literal::text) != 0) return "_";
+    if (std::ranges::contains(unknown, std::to_string(instance.entry), &Literal::text)) return "_";
     return equal_ignoring_case(instance.shape.text, "ELEWISE") ? broadcast_of_inputs()
                                                                : spell_dims(instance.shape);
   }
@@ -248,7 +248,7 @@ class RowWriter {
   /// `arch35` folders hold the tests of that chip's kernels.
   std::string chip() const {
     const Literals named = leaves_of(cell("soc_series"));
-    if (std::ranges::count(named, kDefaultChip, &Literal::text) != 0) return "";
+    if (std::ranges::contains(named, signature_.default_chip, &Literal::text)) return "";
     if (!named.empty() && !named[0].is_none()) return " on " + spell(named[0]);
     return row_.file.find("arch35/") != std::string::npos ? " on Ascend950" : "";
   }

@@ -76,14 +76,16 @@ class Assembly {
 
   /// Another proto or OpDef besides ours shows that its folder holds another operator.
   bool is_other_signature(const Part& part) const {
-    return part.kind != Kind::companion && has(part.kind) && std::ranges::count(taken_, &part) == 0;
+    return part.kind != Kind::companion && has(part.kind) && !std::ranges::contains(taken_, &part);
   }
 
   void add_file(std::vector<fs::path>& files, const std::string& file) const {
-    if (file != shape_.file && std::ranges::count(files, fs::path(file)) == 0) files.emplace_back(file);
+    if (file != shape_.file && !std::ranges::contains(files, fs::path(file))) files.emplace_back(file);
   }
 
   void take(const Part& part) {
+    op_.has_legacy_function |= part.kind == Kind::legacy && !op_.is_legacy &&
+                               operator_folder(part.file) == operator_folder(shape_.file);
     if (part.kind == Kind::legacy || part.kind == Kind::unused ||
         (part.kind == Kind::shape && part.file != shape_.file) ||
         (part.kind == Kind::proto && has(Kind::proto)))
@@ -186,7 +188,7 @@ void Catalogue::add_neighbours(const Part& origin, Parts& parts) {
     const std::string_view folder = operator_folder(part->file);
     if (folder == parent_of(part->file)) continue;
     for (const Part* neighbour : look_up(*part, index_.under(folder), Filter::every_file)) {
-      if (std::ranges::count(parts, neighbour) == 0) parts.push_back(neighbour);
+      if (!std::ranges::contains(parts, neighbour)) parts.push_back(neighbour);
     }
   }
   sort_from(origin, parts);

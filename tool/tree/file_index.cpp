@@ -86,7 +86,7 @@ class Walker {
     if (listing.error != 0) unreadable_[folder] = std::generic_category().message(listing.error);
     // A build made in the source folder leaves its cache beside the sources.
     const bool is_build = listing.has_cmake_cache &&
-                          std::ranges::count(listing.folders, folder + "/CMakeFiles") > 0 &&
+                          std::ranges::contains(listing.folders, folder + "/CMakeFiles") &&
                           !is_file(folder + "/CMakeLists.txt");
     if (folder != top_ && is_build) return;
     std::ranges::sort(listing.linked_folders);

@@ -103,7 +103,7 @@ std::vector<Part> find_registrations(const std::string& file, std::string_view c
 /// The statement is one that read_registrations understands, or one of CANN's that has no part in inference.
 bool is_plain(const TopLevel& statement, const MacroUses& macros) {
   const std::vector<std::string_view> words = words_of(statement.text);
-  const bool is_read = std::ranges::count(kRegistrationMacros, words[0]) > 0;
+  const bool is_read = std::ranges::contains(kRegistrationMacros, words[0]);
   const bool is_canns = is_read || (mentions(" REG_OP IMPL_OP_OPTILING IMPL_OP_CT REGISTER_OP_AICORE_CONFIG ",
                                              " " + std::string(words[0]) + " ") &&
                                     !mentions(chained_calls(statement.text, 0), "Infer"));

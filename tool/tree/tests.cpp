@@ -126,7 +126,7 @@ bool has_tests(std::string_view code) {
 std::vector<std::string> find_value_namespaces(std::string_view code) {
   std::vector<std::string> spaces;
   const auto add = [&](std::string_view space) {
-    if (!space.empty() && std::ranges::count(spaces, space) == 0) spaces.emplace_back(space);
+    if (!space.empty() && !std::ranges::contains(spaces, space)) spaces.emplace_back(space);
   };
   if (!mentions(code, "AnyValue")) return spaces;
   for (std::size_t at = 0; (at = find_identifier(code, "AnyValue", at)) != kNowhere; ++at)

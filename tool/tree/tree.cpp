@@ -110,8 +110,8 @@ std::shared_ptr<FileIndex> open_index(const DiscoveryOptions& options) {
 }
 
 bool Operator::has_part_in(const fs::path& file) const {
-  return file == source || file == proto_file || std::ranges::count(companions, file) > 0 ||
-         std::ranges::count(definitions, file) > 0;
+  return file == source || file == proto_file || std::ranges::contains(companions, file) ||
+         std::ranges::contains(definitions, file);
 }
 
 Tree discover(const DiscoveryOptions& options, std::shared_ptr<FileIndex> index) {

@@ -30,6 +30,8 @@ struct Operator {
   /// It has only an INFER_FUNC_REG function, which cannot be run.
   bool is_legacy = false;
   bool has_shape_function = true;
+  /// It has one beside the function that is checked.
+  bool has_legacy_function = false;
 
   /// Whether its source, a companion, an OpDef or its proto is that file.
   bool has_part_in(const fs::path& file) const;

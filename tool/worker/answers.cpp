@@ -8,6 +8,7 @@
 #include "properties/search/replay.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
+#include "tool/worker/kept_state.h"
 #include "tool/worker/tasks.h"
 
 // The tasks that run given cases, with no search.
@@ -41,7 +42,7 @@ std::map<std::size_t, Counterexample> replay_call_orders(const Loaded& loaded) {
     const std::optional<Case> witness = loaded.try_to_read(saved.call);
     const std::optional<Case> twin = loaded.try_to_read(saved.twin);
     if (!witness || !twin) continue;
-    if (auto found = compare_call_orders(loaded.target(), {*witness, *twin})) faults.emplace(index, *found);
+    if (auto found = compare_call_orders(loaded.target(), *witness, *twin)) faults.emplace(index, *found);
   }
   return faults;
 }

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <chrono>
 #include <map>
 #include <set>
@@ -11,6 +12,8 @@
 #include "tool/snippets/gtest_case.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
+#include "tool/worker/declarations.h"
+#include "tool/worker/kept_state.h"
 #include "tool/worker/refusals.h"
 #include "tool/worker/tasks.h"
 
@@ -40,7 +43,7 @@ struct SearchState {
   bool opened;
   std::uint32_t edges_covered;
   /// Accepted cases, the most ordinary first.
-  std::array<EncodedCase, 4> samples;
+  std::array<EncodedCase, 8> samples;
 };
 
 class Search {
@@ -66,7 +69,13 @@ class Search {
         target_.subject, [&](int restarts) { search_in_child(mix(job_.seed, restarts)); },
         [&](const Death& death) { report_death(death); }, state_.starts);
     const std::vector<Case> samples = read_samples();
-    if (const auto found = compare_call_orders(target_, samples)) report(*found);
+    if (!host::was_slow()) {
+      for (const properties::Counterexample& found : find_kept_state(target_, samples))
+        send(in_library(found));
+    }
+    run_isolated(target_.subject, [&] {
+      for (const Finding& finding : check_declarations(target_, state_.tally)) send(TracedFinding{finding});
+    });
     return summarise(samples, complete);
   }
 
@@ -221,8 +230,17 @@ class Search {
     if (!loaded_.model_mismatch().empty()) summary.remarks.push_back("no model: " + loaded_.model_mismatch());
     if (!target_.subject.functions().infers_shapes())
       summary.remarks.emplace_back("it has no shape function, so only its dtypes are checked");
-    if (!complete && !told_to_stop())
+    if (target_.has_legacy_function)
+      summary.remarks.emplace_back(
+          "at compile time the engine prefers its INFER_FUNC_REG function, which is not checked");
+    if (!complete && host::was_slow()) {
+      report_unchecked(
+          Aspect::slow, "",
+          fmt::format("takes over {:.0f} microseconds a call on average, so its search was cut short",
+                      host::kSlowCallSeconds * 1e6));
+    } else if (!complete && !told_to_stop()) {
       summary.remarks.emplace_back("the search ended early, as crashes kept ending its process");
+    }
     if (tally.accepted == 0) report_refusals();
     if (target_.model == nullptr) return summary;
     for (const reference::Constraint& constraint : target_.model->constraints()) {

@@ -92,9 +92,20 @@ class VersionComparison {
         old_{old_subject, old_domain_},
         new_{loaded.target().subject, new_domain_},
         pair_(old_, new_),
-        old_judged_{old_subject, old_domain_, model_of_old(), "", job_.severities, job_.may_not_broadcast},
-        new_judged_{new_.subject,  new_domain_,     loaded.target().model,
-                    job_.namesake, job_.severities, job_.may_not_broadcast} {}
+        old_judged_{old_subject,
+                    old_domain_,
+                    model_of_old(),
+                    "",
+                    job_.severities,
+                    job_.may_not_broadcast,
+                    job_.has_legacy_function},
+        new_judged_{new_.subject,
+                    new_domain_,
+                    loaded.target().model,
+                    job_.namesake,
+                    job_.severities,
+                    job_.may_not_broadcast,
+                    job_.has_legacy_function} {}
 
   OperatorSummary run() {
     compare_signatures(old_.subject.signature(), loaded_.signature());
@@ -269,8 +280,11 @@ class VersionComparison {
 
 OperatorSummary compare_versions(const protocol::Job& job) {
   // Stacks are cut down to the library that was loaded last.
-  host::Subject old_subject(load_old_version(job));
+  host::RegisteredOperator old_version = load_old_version(job);
   const Loaded loaded(job);
+  // Configuring another chip changes no answer.
+  old_version.signature.default_chip = loaded.signature().default_chip;
+  host::Subject old_subject(std::move(old_version));
   return VersionComparison(old_subject, loaded).run();
 }
 

@@ -104,7 +104,12 @@ Loaded::Loaded(const protocol::Job& job)
       subject_(load_operator(job.library, job.op, job.proto)),
       attachment_(attach(job, subject_, reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
-      target_{subject_,     domain_,        attachment_.model.get(),
-              job.namesake, job.severities, job.may_not_broadcast} {}
+      target_{subject_,
+              domain_,
+              attachment_.model.get(),
+              job.namesake,
+              job.severities,
+              job.may_not_broadcast,
+              job.has_legacy_function} {}
 
 }  // namespace infercheck::worker

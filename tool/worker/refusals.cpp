@@ -25,7 +25,8 @@ class RefusalTally final : public properties::Judge {
   void judge(properties::Trial& trial) override {
     const Outcome& answer = trial.answer;
     if (trial.hiding != nullptr || answer.accepted()) return;
-    const bool lacks_values = answer.notes.undeclared_read != kNoSite;
+    const bool lacks_values = answer.notes.undeclared_read != kNoSite &&
+                              !trial.signature.inputs[answer.notes.undeclared_port].data_dependent;
     Refusal& refusal = refusals_[{answer.site, lacks_values}];
     if (refusal.count++ == 0) refusal = {1, *trial.twin, lacks_values};
   }

@@ -56,7 +56,7 @@ class Sampler {
  private:
   bool offer(const Case& c, std::size_t limit = SIZE_MAX) {
     const std::size_t kind = is_static(loaded_.signature(), c) ? 0 : 1;
-    if (taken_[kind].size() >= limit || std::ranges::count(taken_[kind], c) != 0) return false;
+    if (taken_[kind].size() >= limit || std::ranges::contains(taken_[kind], c)) return false;
     Outcome outcome;
     loaded_.target().subject.run(c, {}, outcome);
     if (outcome.status == Status::crashed) state_.note_crash(loaded_.signature(), outcome.reason, c);

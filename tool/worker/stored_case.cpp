@@ -25,7 +25,7 @@ void require_known_chip(const std::string& chip, const properties::Domain& domai
   if (chip.empty()) return;
   std::vector<std::string> chips = known_chips();
   chips.insert(chips.end(), domain.vocabulary.chips.begin(), domain.vocabulary.chips.end());
-  if (std::ranges::count(chips, chip) > 0) return;
+  if (std::ranges::contains(chips, chip)) return;
   throw TextError(line.text.rfind(chip) + 1,
                   "neither CANN nor the source names the chip " + cite(chip) + suggest(chip, chips));
 }

@@ -47,7 +47,7 @@ void check_chips(const Workspace& workspace) {
     const auto names_it = [&](const std::string& file) {
       return tree::is_code(file) && mentions(system::read_bytes(file), '"' + chip + '"');
     };
-    if (std::ranges::count(known_chips(), chip) > 0 ||
+    if (std::ranges::contains(known_chips(), chip) ||
         std::ranges::any_of(tree.index->under(tree.root.native()), names_it))
       continue;
     refuse_config(tree.root, workspace.config().chips_line,

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t kMostCalls = 500;
 
 bool has_operator(const protocol::Job& job, const std::string& name) {
-  return std::ranges::count(job.tested, name, &protocol::TestedOperator::op) > 0;
+  return std::ranges::contains(job.tested, name, &protocol::TestedOperator::op);
 }
 
 }  // namespace
@@ -155,7 +155,7 @@ bool Tests::may_depend_on(const tree::TestFile& file, const std::set<fs::path>& 
                              tree::is_within(path.native(), tree::parent_of(file.path)) &&
                              tree::is_in_tests(path.native(), workspace_.tree().root.native());
     return tree::is_within(file.path, path.native()) || is_its_data ||
-           (tree::is_code(path.native()) && std::ranges::count(file.includes, path.stem().native()) > 0);
+           (tree::is_code(path.native()) && std::ranges::contains(file.includes, path.stem().native()));
   });
 }
 

@@ -117,6 +117,7 @@ void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
   job.chips = config_.chips;
   job.severities = config_.severities_of(op.name);
   job.family = config_.of(op.name).family;
+  job.has_legacy_function = op.has_legacy_function;
   static const std::vector<std::string> kModelled = reference::modelled_operators();
   const bool gets_model_by_name =
       job.family.empty() && op.model.empty() && std::ranges::binary_search(kModelled, op.name);

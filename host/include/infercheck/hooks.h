@@ -45,6 +45,8 @@ extern bool taking_notes;
 void note_overread();
 void note_raw_data_read();
 void note_format_read();
+void note_storage_read();
+__attribute__((cold)) void note_dropped_dim();
 void note_range_write(const void* range);
 
 /// The code asked for something that only a toolkit or a cluster has, and was told that there is none.

@@ -140,15 +140,16 @@ class OpAttrDef {
 class OpAICoreConfig {
  public:
   OpAICoreConfig() = default;
-  OpAICoreConfig(const char* /*chip*/) {}
+  /// Supports unknown dims and ranks, which the other constructor leaves unsaid.
+  OpAICoreConfig(const char* chip);
 
   OpParamDef& Input(const char* name);
   OpParamDef& Output(const char* name);
 
   OpAICoreConfig& DynamicCompileStaticFlag(bool) { return *this; }
   OpAICoreConfig& DynamicFormatFlag(bool) { return *this; }
-  OpAICoreConfig& DynamicRankSupportFlag(bool) { return *this; }
-  OpAICoreConfig& DynamicShapeSupportFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicRankSupportFlag(bool is_on);
+  OpAICoreConfig& DynamicShapeSupportFlag(bool is_on);
   OpAICoreConfig& NeedCheckSupportFlag(bool) { return *this; }
   OpAICoreConfig& PrecisionReduceFlag(bool) { return *this; }
   OpAICoreConfig& ExtendCfgInfo(const char*, const char*) { return *this; }

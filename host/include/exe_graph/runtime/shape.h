@@ -70,13 +70,16 @@ struct Shape {
   }
   /// Raises the rank to `axis`, one short of covering the dim.
   INFERCHECK_UNTRACED void SetDim(size_t axis, int64_t dim) {
-    if (axis >= kMaxDimNum) return;
+    if (axis >= kMaxDimNum) return infercheck::host::note_dropped_dim();
     INFERCHECK_NOTE(NoteDimWrite(axis, axis, INFERCHECK_CALLER));
     slots_[axis] = dim;
     if (rank_ < axis) rank_ = axis;
   }
   INFERCHECK_UNTRACED Shape& AppendDim(int64_t dim) {
-    if (rank_ >= kMaxDimNum) return *this;
+    if (rank_ >= kMaxDimNum) {
+      infercheck::host::note_dropped_dim();
+      return *this;
+    }
     INFERCHECK_NOTE(NoteDimWrite(rank_, rank_ + 1, INFERCHECK_CALLER));
     slots_[rank_++] = dim;
     return *this;

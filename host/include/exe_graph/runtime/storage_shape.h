@@ -12,7 +12,10 @@ struct StorageShape {
 
   INFERCHECK_UNTRACED const Shape& GetShape() const { return origin_; }
   INFERCHECK_UNTRACED const Shape& GetOriginShape() const { return origin_; }
-  INFERCHECK_UNTRACED const Shape& GetStorageShape() const { return storage_; }
+  INFERCHECK_UNTRACED const Shape& GetStorageShape() const {
+    INFERCHECK_NOTE(infercheck::host::note_storage_read());
+    return storage_;
+  }
   Shape& MutableShape() { return origin_; }
   Shape& MutableOriginShape() { return origin_; }
   Shape& MutableStorageShape() { return storage_; }
