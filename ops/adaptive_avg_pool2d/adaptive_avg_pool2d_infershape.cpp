@@ -1,5 +1,6 @@
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 namespace ops::rules {
@@ -29,8 +30,18 @@ ge::graphStatus InferAdaptiveAvgPoolShape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferAdaptiveAvgPoolRange(gert::InferShapeRangeContext* context) {
+  const List sizes(context, kOutputSize, "output_size");
+  Box y(context->GetInputShapeRange(kX));
+  for (size_t i = 0; i < kSpatialRank; ++i) y[y.Rank() - kSpatialRank + i] = Exactly(sizes[i]);
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
-IMPL_OP_INFERSHAPE(AdaptiveAvgPool2d).InferShape(InferAdaptiveAvgPoolShape).InferDataType(InferDtypeOfX);
+IMPL_OP_INFERSHAPE(AdaptiveAvgPool2d)
+    .InferShape(InferAdaptiveAvgPoolShape)
+    .InferShapeRange(InferAdaptiveAvgPoolRange)
+    .InferDataType(InferDtypeOfX);
 
 }  // namespace ops::rules

@@ -1,5 +1,6 @@
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 namespace ops::rules {
@@ -47,6 +48,18 @@ ge::graphStatus InferPoolShape(gert::InferShapeContext* context) {
   return Unrolled<Pool, 5, 4>(x.Rank(), context, x, sizes, *y, *indices);
 }
 
+ge::graphStatus InferPoolRange(gert::InferShapeRangeContext* context) {
+  const List sizes(context, kOutputSize, "output_size");
+  const size_t count = sizes.Count();
+  Box y(context->GetInputShapeRange(kX));
+  for (size_t i = 0; i < kSpatialRank; ++i) {
+    Interval& dim = y[y.Rank() - kSpatialRank + i];
+    dim = count == 0 ? Intersect(dim, AtLeast(1)) : Exactly(sizes[count == 1 ? 0 : i]);
+  }
+  OPS_TRY(SetRange(context, kY, "y", y));
+  return SetRange(context, kIndices, "indices", y);
+}
+
 /// The launcher for older chips leaves the attribute out.
 int64_t IndicesDtype(const gert::InferDataTypeContext* context) {
   const gert::RuntimeAttrs* attributes = context->GetAttrs();
@@ -64,6 +77,9 @@ ge::graphStatus InferPoolDtype(gert::InferDataTypeContext* context) {
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(AdaptiveMaxPool3d).InferShape(InferPoolShape).InferDataType(InferPoolDtype);
+IMPL_OP_INFERSHAPE(AdaptiveMaxPool3d)
+    .InferShape(InferPoolShape)
+    .InferShapeRange(InferPoolRange)
+    .InferDataType(InferPoolDtype);
 
 }  // namespace ops::rules

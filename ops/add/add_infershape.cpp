@@ -1,4 +1,5 @@
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 namespace ops::rules {
@@ -43,6 +44,12 @@ ge::graphStatus InferAddShape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferAddRange(gert::InferShapeRangeContext* context) {
+  const Box x1(context->GetInputShapeRange(kX1));
+  const Box x2(context->GetInputShapeRange(kX2));
+  return SetRange(context, kY, "y", Broadcast(x1, x2));
+}
+
 ge::graphStatus InferAddDtype(gert::InferDataTypeContext* context) {
   OPS_TRY(CheckSameDtype(context, kX1, "x1", kX2, "x2"));
   return CopyDtype(context, kX1, "x1", kY, "y");
@@ -50,6 +57,6 @@ ge::graphStatus InferAddDtype(gert::InferDataTypeContext* context) {
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(Add).InferShape(InferAddShape).InferDataType(InferAddDtype);
+IMPL_OP_INFERSHAPE(Add).InferShape(InferAddShape).InferShapeRange(InferAddRange).InferDataType(InferAddDtype);
 
 }  // namespace ops::rules

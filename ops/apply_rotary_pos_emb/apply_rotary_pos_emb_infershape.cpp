@@ -1,5 +1,6 @@
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 namespace ops::rules {
@@ -105,6 +106,19 @@ ge::graphStatus InferRotaryShape(gert::InferShapeContext* context) {
   return layout == kLayoutTnd ? Rotate<3>(context, layout, mode) : Rotate<4>(context, layout, mode);
 }
 
+ge::graphStatus InferRotaryRange(gert::InferShapeRangeContext* context) {
+  Box query(context->GetInputShapeRange(kQuery));
+  Box key(context->GetInputShapeRange(kKey));
+  for (const size_t index : {kCos, kSin}) {
+    Box table(context->GetInputShapeRange(index));
+    table[table.Rank() - 1].most = kMaxDim;  // The width bounds the last dims from below only.
+    MatchStretched(query, table);
+    MatchStretched(key, table);
+  }
+  OPS_TRY(SetRange(context, kQuery, "query", query));
+  return SetRange(context, kKey, "key", key);
+}
+
 ge::graphStatus InferRotaryDtype(gert::InferDataTypeContext* context) {
   OPS_TRY(CopyDtype(context, kQuery, "query", kQuery, "query"));
   return CopyDtype(context, kKey, "key", kKey, "key");
@@ -112,6 +126,9 @@ ge::graphStatus InferRotaryDtype(gert::InferDataTypeContext* context) {
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(ApplyRotaryPosEmb).InferShape(InferRotaryShape).InferDataType(InferRotaryDtype);
+IMPL_OP_INFERSHAPE(ApplyRotaryPosEmb)
+    .InferShape(InferRotaryShape)
+    .InferShapeRange(InferRotaryRange)
+    .InferDataType(InferRotaryDtype);
 
 }  // namespace ops::rules

@@ -1,10 +1,14 @@
+#include <optional>
+
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
 namespace {
 
+constexpr size_t kX = 0;
 constexpr size_t kDimension = 1;
 constexpr size_t kDtype = 0;
 constexpr size_t kY = 0;
@@ -24,6 +28,14 @@ ge::graphStatus InferArgMaxShape(gert::InferShapeContext* context) {
                                      });
 }
 
+ge::graphStatus InferArgMaxRange(gert::InferShapeRangeContext* context) {
+  const Box x(context->GetInputShapeRange(kX));
+  std::optional<int64_t> axis;
+  OPS_TRY(ReadFirstValue(context, kDimension, "dimension", axis));
+  return SetRange(context, kY, "y",
+                  CoverAxes(axis, x.Rank(), [&](size_t index) { return x.Without(index); }));
+}
+
 ge::graphStatus InferArgMaxDtype(gert::InferDataTypeContext* context) {
   // A Type attribute is stored as a ge::DataType, which has 32 bits.
   int32_t dtype = 0;
@@ -37,6 +49,7 @@ ge::graphStatus InferArgMaxDtype(gert::InferDataTypeContext* context) {
 
 IMPL_OP_INFERSHAPE(ArgMaxV2)
     .InferShape(InferArgMaxShape)
+    .InferShapeRange(InferArgMaxRange)
     .InferDataType(InferArgMaxDtype)
     .InputsDataDependency({kDimension});
 

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <utility>
 
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
@@ -79,12 +81,32 @@ ge::graphStatus InferBatchMatMulShape(gert::InferShapeContext* context) {
   });
 }
 
+/// The range of x1 or x2, as it is multiplied.
+Box FactorRange(const gert::InferShapeRangeContext* context, size_t input, size_t adj) {
+  Box x(context->GetInputShapeRange(input));
+  if (*FindAttribute<bool>(context, adj)) std::swap(x[x.Rank() - 2], x[x.Rank() - 1]);
+  return x;
+}
+
+ge::graphStatus InferBatchMatMulRange(gert::InferShapeRangeContext* context) {
+  Box a = FactorRange(context, kX1, kAdjX1);
+  Box b = FactorRange(context, kX2, kAdjX2);
+  // With 1 in place of K, [..., M, 1] and [..., 1, N] broadcast to the product.
+  a[a.Rank() - 1] = b[b.Rank() - 2] = Exactly(1);
+  Box y = Broadcast(a, b);
+  MatchStretched(y, Box(context->GetOptionalInputShapeRange(kBias)));
+  return SetRange(context, kY, "y", y);
+}
+
 ge::graphStatus InferBatchMatMulDtype(gert::InferDataTypeContext* context) {
   return CopyDtype(context, kX1, "x1", kY, "y");
 }
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(BatchMatMulV3).InferShape(InferBatchMatMulShape).InferDataType(InferBatchMatMulDtype);
+IMPL_OP_INFERSHAPE(BatchMatMulV3)
+    .InferShape(InferBatchMatMulShape)
+    .InferShapeRange(InferBatchMatMulRange)
+    .InferDataType(InferBatchMatMulDtype);
 
 }  // namespace ops::rules

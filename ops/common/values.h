@@ -16,7 +16,10 @@ class Values : public Input {
 
   /// Takes the required input of a declared index.
   [[gnu::always_inline]] ge::graphStatus Read(const gert::InferShapeContext* context, size_t index) {
-    const gert::Tensor* tensor = context->GetRequiredInputTensor(index);
+    return ReadTensor(context, context->GetRequiredInputTensor(index));
+  }
+
+  [[gnu::always_inline]] ge::graphStatus ReadTensor(Log context, const gert::Tensor* tensor) {
     OPS_REQUIRE(context, tensor != nullptr, "input %s is missing", Name());
     Input::operator=({Name(), &tensor->GetOriginShape()});
     OPS_TRY(ReadInput(context, *this));

@@ -1,5 +1,8 @@
+#include <optional>
+
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 // Concat, ConcatV2 and ConcatD differ only in where the axis comes from. All three count the connected
@@ -169,6 +172,34 @@ ge::graphStatus InferShapeFromAxisAttribute(gert::InferShapeContext* context) {
   return InferJoinedShape(context, kConcatDX, axis);
 }
 
+ge::graphStatus InferJoinedRange(gert::InferShapeRangeContext* context, size_t x_index,
+                                 std::optional<int64_t> axis) {
+  const size_t count = context->GetIrInputInstanceInfo(x_index)->GetInstanceNum();
+  const Box first(context->GetDynamicInputShapeRange(x_index, 0));
+  const auto join = [&](size_t index) {
+    Box y = first;
+    for (size_t i = 1; i < count; ++i) {
+      const Box x(context->GetDynamicInputShapeRange(x_index, i));
+      const Interval length = y[index] + x[index];
+      Match(y, 0, x);
+      y[index] = length;
+    }
+    return y;
+  };
+  return SetRange(context, kY, "y", CoverAxes(axis, first.Rank(), join));
+}
+
+template <size_t kXIndex, size_t kAxisIndex>
+ge::graphStatus InferRangeFromAxisInput(gert::InferShapeRangeContext* context) {
+  std::optional<int64_t> axis;
+  OPS_TRY(ReadFirstValue(context, kAxisIndex, "concat_dim", axis));
+  return InferJoinedRange(context, kXIndex, axis);
+}
+
+ge::graphStatus InferRangeFromAxisAttribute(gert::InferShapeRangeContext* context) {
+  return InferJoinedRange(context, kConcatDX, *FindAttribute<int64_t>(context, kConcatDAxisAttribute));
+}
+
 template <size_t kXIndex>
 ge::graphStatus InferJoinedDtype(gert::InferDataTypeContext* context) {
   const gert::AnchorInstanceInfo* port = context->GetIrInputInstanceInfo(kXIndex);
@@ -186,16 +217,19 @@ ge::graphStatus InferJoinedDtype(gert::InferDataTypeContext* context) {
 
 IMPL_OP_INFERSHAPE(Concat)
     .InferShape(InferShapeFromAxisInput<kConcatX, kConcatAxis>)
+    .InferShapeRange(InferRangeFromAxisInput<kConcatX, kConcatAxis>)
     .InferDataType(InferJoinedDtype<kConcatX>)
     .InputsDataDependency({kConcatAxis});
 
 IMPL_OP_INFERSHAPE(ConcatV2)
     .InferShape(InferShapeFromAxisInput<kConcatV2X, kConcatV2Axis>)
+    .InferShapeRange(InferRangeFromAxisInput<kConcatV2X, kConcatV2Axis>)
     .InferDataType(InferJoinedDtype<kConcatV2X>)
     .InputsDataDependency({kConcatV2Axis});
 
 IMPL_OP_INFERSHAPE(ConcatD)
     .InferShape(InferShapeFromAxisAttribute)
+    .InferShapeRange(InferRangeFromAxisAttribute)
     .InferDataType(InferJoinedDtype<kConcatDX>);
 
 }  // namespace ops::rules

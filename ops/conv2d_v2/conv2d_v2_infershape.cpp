@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/windows.h"
 
 namespace ops::rules {
@@ -29,8 +30,18 @@ struct Convolution {
   Padding padding = Padding::kSpecific;
 };
 
+/// The filter along the height or the width, unless the padding is SAME.
+struct Window {
+  Wide margins;
+  Wide dilation;
+
+  /// By how much the padded size exceeds the span of the filter.
+  Wide Slack(int64_t size, Wide taps) const { return size + margins - (dilation * (taps - 1)) - 1; }
+};
+
 /// The tensors' own formats give the layouts. The attribute data_format is reserved.
-ge::graphStatus ReadLayouts(const gert::InferShapeContext* context, Convolution& conv) {
+[[gnu::always_inline]] inline ge::graphStatus ReadLayouts(const gert::ExtendedKernelContext* context,
+                                                          Convolution& conv) {
   const gert::CompileTimeTensorDesc* x = context->GetInputDesc(kX);
   const gert::CompileTimeTensorDesc* filter = context->GetInputDesc(kFilter);
   OPS_REQUIRE(context, x != nullptr && filter != nullptr, "the format of %s or %s is missing", conv.x,
@@ -46,7 +57,8 @@ ge::graphStatus ReadLayouts(const gert::InferShapeContext* context, Convolution&
   return ge::GRAPH_SUCCESS;
 }
 
-ge::graphStatus ReadPadding(const gert::InferShapeContext* context, Convolution& conv) {
+[[gnu::always_inline]] inline ge::graphStatus ReadPadding(const gert::ExtendedKernelContext* context,
+                                                          Convolution& conv) {
   const char* mode = FindAttribute<char>(context, kPadMode);
   OPS_REQUIRE_PRESENT(context, mode, "attribute pad_mode");
   if (Equals(mode, "SPECIFIC")) return CheckList(context, conv.pads, 2 * kImageSpatialRank, 0);
@@ -80,6 +92,11 @@ ge::graphStatus InferChannels(const gert::InferShapeContext* context, const Conv
 }
 
 /// `i` is 0 for the height and 1 for the width.
+[[gnu::always_inline]] inline Window WindowOf(const Convolution& conv, size_t i) {
+  return {conv.padding == Padding::kValid ? 0 : Wide{conv.pads[2 * i]} + conv.pads[(2 * i) + 1],
+          conv.dilations[conv.x_layout->spatial[i]]};
+}
+
 ge::graphStatus InferSpatialDim(Log log, const Convolution& conv, size_t i, int64_t& dim) {
   const size_t axis = conv.x_layout->spatial[i];
   const int64_t size = conv.x.DimOrUnknown(axis);
@@ -91,22 +108,18 @@ ge::graphStatus InferSpatialDim(Log log, const Convolution& conv, size_t i, int6
     return ge::GRAPH_SUCCESS;
   }
 
-  const Wide margins = conv.padding == Padding::kValid ? 0 : Wide{conv.pads[2 * i]} + conv.pads[(2 * i) + 1];
-  const Wide dilation = conv.dilations[axis];
-  const auto slack = [&](int64_t extent, Wide taps) {
-    return extent + margins - (dilation * (taps - 1)) - 1;
-  };
-  const Wide most_slack = slack(Most(size), std::max<int64_t>(kernel, 1));
+  const Window window = WindowOf(conv, i);
+  const Wide most_slack = window.Slack(Most(size), std::max<int64_t>(kernel, 1));
   OPS_REQUIRE(log, most_slack + stride >= 0,
               "%s with %s overhangs axis %s of %s and its padding by more than a stride", conv.filter,
               conv.dilations, axis, conv.x);
   // An unknown kernel is at most as long as that allows.
   const Wide most_taps =
-      kernel == kUnknownDim ? std::min<Wide>(((most_slack + stride) / dilation) + 1, kMaxDim) : kernel;
-  OPS_REQUIRE(
-      log,
-      SetBetween(dim, CountWindows(slack(Least(size), most_taps), stride), CountWindows(most_slack, stride)),
-      "%s takes axis %s of %s past int64", conv.pads, axis, conv.x);
+      kernel == kUnknownDim ? std::min<Wide>(((most_slack + stride) / window.dilation) + 1, kMaxDim) : kernel;
+  OPS_REQUIRE(log,
+              SetBetween(dim, CountWindows(window.Slack(Least(size), most_taps), stride),
+                         CountWindows(most_slack, stride)),
+              "%s takes axis %s of %s past int64", conv.pads, axis, conv.x);
   return ge::GRAPH_SUCCESS;
 }
 
@@ -134,8 +147,47 @@ ge::graphStatus InferConvShape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+Interval SpatialRange(const Convolution& conv, size_t i, Interval sizes, Interval kernel) {
+  const int64_t stride = conv.strides[conv.x_layout->spatial[i]];
+  if (conv.padding == Padding::kSame) {
+    return Map(sizes, [stride](int64_t size) { return CountSameWindows(size, stride); });
+  }
+  const Window window = WindowOf(conv, i);
+  const auto counts = [&](int64_t taps) {
+    return Map(sizes, [&](int64_t size) { return CountWindows(window.Slack(size, taps), stride); });
+  };
+  // The longest kernel gives the fewest windows.
+  return {counts(kernel.most).least, counts(std::max<int64_t>(kernel.least, 1)).most};
+}
+
+ge::graphStatus InferConvRange(gert::InferShapeRangeContext* context) {
+  const gert::Range<gert::Shape>* x_range = context->GetInputShapeRange(kX);
+  const gert::Range<gert::Shape>* filter_range = context->GetInputShapeRange(kFilter);
+  Convolution conv{{"x", x_range->GetMax()},
+                   {"filter", filter_range->GetMax()},
+                   {context, kStrides, "strides"},
+                   {context, kPads, "pads"},
+                   {context, kDilations, "dilations"}};
+  OPS_TRY(ReadLayouts(context, conv));
+  OPS_TRY(ReadPadding(context, conv));
+  const Layout& layout = *conv.x_layout;
+  const Box filter(filter_range);
+
+  Box y(x_range);
+  y[layout.channel] = filter[conv.filter_layout->batch];
+  Match(y, layout.channel, Box(context->GetOptionalInputShapeRange(kBias)));
+  for (size_t i = 0; i < kImageSpatialRank; ++i) {
+    Interval& dim = y[layout.spatial[i]];
+    dim = SpatialRange(conv, i, dim, filter[conv.filter_layout->spatial[i]]);
+  }
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
-IMPL_OP_INFERSHAPE(Conv2DV2).InferShape(InferConvShape).InferDataType(InferDtypeOfX);
+IMPL_OP_INFERSHAPE(Conv2DV2)
+    .InferShape(InferConvShape)
+    .InferShapeRange(InferConvRange)
+    .InferDataType(InferDtypeOfX);
 
 }  // namespace ops::rules

@@ -1,5 +1,6 @@
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 namespace ops::rules {
@@ -97,6 +98,17 @@ ge::graphStatus InferDynamicQuantShape(gert::InferShapeContext* context) {
   return has_optional_inputs ? ApplySmoothing(context, mode, x, *y) : ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferDynamicQuantRange(gert::InferShapeRangeContext* context) {
+  const Mode mode = ParseMode(FindAttribute<char>(context, kQuantMode));
+  Box y(context->GetInputShapeRange(kX));
+  const Box smooth(context->GetOptionalInputShapeRange(kSmoothScales));
+  if (smooth.Rank() > 0) Match(y, y.Rank() - AxisFromEnd(mode), Box(smooth.FromEnd(1)));
+  const Box scale = mode == Mode::kPerTensor ? Box(Exactly(1)) : y.Without(y.Rank() - AxisFromEnd(mode));
+  OPS_TRY(SetRange(context, kY, "y", y));
+  OPS_TRY(SetRange(context, kScale, "scale", scale));
+  return SetRange(context, kOffset, "offset", scale);
+}
+
 bool IsQuantizedType(int64_t dtype) {
   return dtype == ge::DT_INT8 || dtype == ge::DT_INT4 || dtype == ge::DT_HIFLOAT8 ||
          dtype == ge::DT_FLOAT8_E5M2 || dtype == ge::DT_FLOAT8_E4M3FN;
@@ -116,6 +128,9 @@ ge::graphStatus InferDynamicQuantDtype(gert::InferDataTypeContext* context) {
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(DynamicQuantV2).InferShape(InferDynamicQuantShape).InferDataType(InferDynamicQuantDtype);
+IMPL_OP_INFERSHAPE(DynamicQuantV2)
+    .InferShape(InferDynamicQuantShape)
+    .InferShapeRange(InferDynamicQuantRange)
+    .InferDataType(InferDynamicQuantDtype);
 
 }  // namespace ops::rules

@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <optional>
+
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
@@ -54,10 +58,25 @@ ge::graphStatus InferGatherShape(gert::InferShapeContext* context) {
                      });
 }
 
+ge::graphStatus InferGatherRange(gert::InferShapeRangeContext* context) {
+  Box x(context->GetInputShapeRange(kX));
+  const Box indices(context->GetInputShapeRange(kIndices));
+  std::optional<int64_t> axis;
+  OPS_TRY(ReadFirstValue(context, kAxis, "axis", axis));
+  const size_t batch = FromStart(*FindAttribute<int64_t>(context, kBatchDims), indices.Rank());
+  Match(x, 0, indices.Replaced(batch, indices.Rank(), Box()));
+  const auto gather = [&](size_t index) {
+    index = std::max(index, batch);  // An unknown axis is none of the batch dims.
+    return x.Replaced(index, index + 1, indices.Replaced(0, batch, Box()));
+  };
+  return SetRange(context, kY, "y", CoverAxes(axis, x.Rank(), gather));
+}
+
 }  // namespace
 
 IMPL_OP_INFERSHAPE(GatherV2)
     .InferShape(InferGatherShape)
+    .InferShapeRange(InferGatherRange)
     .InferDataType(InferDtypeOfX)
     .InputsDataDependency({kAxis});
 

@@ -1,4 +1,5 @@
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/windows.h"
 
 namespace ops::rules {
@@ -32,7 +33,8 @@ struct Window {
 };
 
 /// pads and ceil_mode apply to the mode CALCULATED alone. `i` is 0 for the height and 1 for the width.
-ge::graphStatus ReadMargins(const gert::InferShapeContext* context, size_t i, Window& window) {
+[[gnu::always_inline]] inline ge::graphStatus ReadMargins(const gert::ExtendedKernelContext* context,
+                                                          size_t i, Window& window) {
   const List pads(context, kPads, "pads");
   OPS_TRY(CheckList(context, pads, 2 * kImageSpatialRank, 0));
   window.before = pads[2 * i];
@@ -96,8 +98,30 @@ ge::graphStatus InferMaxPoolShape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferMaxPoolRange(gert::InferShapeRangeContext* context) {
+  const Layout& layout = Equals(FindAttribute<char>(context, kDataFormat), "NCHW") ? kNchw : kNhwc;
+  Box y(context->GetInputShapeRange(kX));
+  for (size_t i = 0; i < kImageSpatialRank; ++i) {
+    const size_t axis = layout.spatial[i];
+    if (*FindAttribute<bool>(context, kGlobalPooling)) {
+      y[axis] = Exactly(1);
+      continue;
+    }
+    const char* mode = FindAttribute<char>(context, kPaddingMode);
+    Window window{List(context, kKsize, "ksize")[axis], List(context, kStrides, "strides")[axis]};
+    if (Equals(mode, "CALCULATED")) OPS_TRY(ReadMargins(context, i, window));
+    y[axis] = Map(y[axis], [&](int64_t size) {
+      return Equals(mode, "SAME") ? CountSameWindows(size, window.stride) : window.Count(size);
+    });
+  }
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
-IMPL_OP_INFERSHAPE(MaxPoolV3).InferShape(InferMaxPoolShape).InferDataType(InferDtypeOfX);
+IMPL_OP_INFERSHAPE(MaxPoolV3)
+    .InferShape(InferMaxPoolShape)
+    .InferShapeRange(InferMaxPoolRange)
+    .InferDataType(InferDtypeOfX);
 
 }  // namespace ops::rules

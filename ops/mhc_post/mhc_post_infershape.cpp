@@ -1,4 +1,5 @@
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 // With L the leading dims: x and y are [L..., n, D], h_res is [L..., n, n], h_out is [L..., D] and h_post is
@@ -72,8 +73,25 @@ ge::graphStatus InferMhcPostShape(gert::InferShapeContext* context) {
   return Unrolled<Mix, 4, 3>(x.Rank(), context, x, h_res, h_out, h_post, *y);
 }
 
+ge::graphStatus InferMhcPostRange(gert::InferShapeRangeContext* context) {
+  Box y(context->GetInputShapeRange(kX));
+  const size_t n = y.Rank() - 2;
+  const Box h_res(context->GetOptionalInputShapeRange(kHRes));
+  if (h_res.Rank() > 0) {
+    // Either of its last two dims is n.
+    Match(y, 0, h_res.Without(n));
+    Match(y, 0, h_res.Without(n + 1));
+  }
+  Match(y, 0, Box(context->GetRequiredInputShapeRange(kHOut)).Replaced(n, n, Box(kAnySize)));
+  Match(y, 0, Box(context->GetRequiredInputShapeRange(kHPost)));
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
-IMPL_OP_INFERSHAPE(MhcPost).InferShape(InferMhcPostShape).InferDataType(InferDtypeOfX);
+IMPL_OP_INFERSHAPE(MhcPost)
+    .InferShape(InferMhcPostShape)
+    .InferShapeRange(InferMhcPostRange)
+    .InferDataType(InferDtypeOfX);
 
 }  // namespace ops::rules

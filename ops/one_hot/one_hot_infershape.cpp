@@ -1,5 +1,8 @@
+#include <optional>
+
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
@@ -53,6 +56,14 @@ ge::graphStatus InferOneHotShape(gert::InferShapeContext* context) {
   });
 }
 
+ge::graphStatus InferOneHotRange(gert::InferShapeRangeContext* context) {
+  const Box x(context->GetInputShapeRange(kX));
+  std::optional<int64_t> depth;
+  OPS_TRY(ReadFirstValue(context, kDepth, "depth", depth));
+  const size_t index = FromStart(*FindAttribute<int64_t>(context, kAxis), x.Rank() + 1);
+  return SetRange(context, kY, "y", x.Replaced(index, index, Box(depth ? Exactly(*depth) : kAnySize)));
+}
+
 ge::graphStatus InferOneHotDtype(gert::InferDataTypeContext* context) {
   OPS_TRY(CheckSameDtype(context, kOnValue, "on_value", kOffValue, "off_value"));
   return CopyDtype(context, kOnValue, "on_value", kY, "y");
@@ -62,6 +73,7 @@ ge::graphStatus InferOneHotDtype(gert::InferDataTypeContext* context) {
 
 IMPL_OP_INFERSHAPE(OneHot)
     .InferShape(InferOneHotShape)
+    .InferShapeRange(InferOneHotRange)
     .InferDataType(InferOneHotDtype)
     .InputsDataDependency({kDepth});
 

@@ -1,15 +1,19 @@
 #include <bitset>
+#include <optional>
 
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
 namespace {
 
+constexpr size_t kX = 0;
 constexpr size_t kAxes = 1;
 constexpr size_t kKeepDims = 0;
 constexpr size_t kNoopWithEmptyAxes = 1;
+constexpr size_t kY = 0;
 
 using AxisSet = std::bitset<kMaxRank>;
 
@@ -78,10 +82,33 @@ ge::graphStatus InferReduceSumShape(gert::InferShapeContext* context) {
                                 });
 }
 
+ge::graphStatus InferReduceSumRange(gert::InferShapeRangeContext* context) {
+  const Box x(context->GetInputShapeRange(kX));
+  Values axes("axes");
+  OPS_TRY(ReadValues(context, kAxes, axes));
+  const auto count = static_cast<size_t>(axes.Count());
+  const bool keeps_dims = *FindAttribute<bool>(context, kKeepDims);
+  const bool reduces_all = count == 0 && !*FindAttribute<bool>(context, kNoopWithEmptyAxes);
+  // As in ReduceAnyAxes, a run from each first axis stands in for values that are not known.
+  const auto reduce = [&](size_t first) {
+    AxisSet reduced = reduces_all ? AxisSet().set() : AxisSet();
+    for (size_t i = 0; i < count; ++i) {
+      reduced[axes.IsKnown() ? FromStart(axes.Value(i), x.Rank()) : (first + i) % x.Rank()] = true;
+    }
+    Box y;
+    for (size_t axis = 0; axis < x.Rank(); ++axis) {
+      if (keeps_dims || !reduced[axis]) y.Append(reduced[axis] ? Exactly(1) : x[axis]);
+    }
+    return y;
+  };
+  return SetRange(context, kY, "y", CoverAxes(std::nullopt, x.Rank(), reduce));
+}
+
 }  // namespace
 
 IMPL_OP_INFERSHAPE(ReduceSum)
     .InferShape(InferReduceSumShape)
+    .InferShapeRange(InferReduceSumRange)
     .InferDataType(InferDtypeOfX)
     .InputsDataDependency({kAxes});
 

@@ -1,4 +1,5 @@
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
@@ -41,6 +42,17 @@ ge::graphStatus InferRmsNormShape(gert::InferShapeContext* context) {
   });
 }
 
+ge::graphStatus InferRmsNormRange(gert::InferShapeRangeContext* context) {
+  Box y(context->GetInputShapeRange(kX));
+  const Box gamma(context->GetInputShapeRange(kGamma));
+  const size_t first = y.Rank() - gamma.Rank();
+  Match(y, first, gamma);
+  Box rstd = y;
+  for (size_t axis = first; axis < y.Rank(); ++axis) rstd[axis] = Exactly(1);
+  OPS_TRY(SetRange(context, kY, "y", y));
+  return SetRange(context, kRstd, "rstd", rstd);
+}
+
 ge::graphStatus InferRmsNormDtype(gert::InferDataTypeContext* context) {
   OPS_TRY(CopyDtype(context, kX, "x", kY, "y"));
   return SetDtype(context, kRstd, "rstd", ge::DT_FLOAT);
@@ -48,6 +60,9 @@ ge::graphStatus InferRmsNormDtype(gert::InferDataTypeContext* context) {
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(RmsNorm).InferShape(InferRmsNormShape).InferDataType(InferRmsNormDtype);
+IMPL_OP_INFERSHAPE(RmsNorm)
+    .InferShape(InferRmsNormShape)
+    .InferShapeRange(InferRmsNormRange)
+    .InferDataType(InferRmsNormDtype);
 
 }  // namespace ops::rules

@@ -1,4 +1,5 @@
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
@@ -49,10 +50,28 @@ ge::graphStatus InferSliceShape(gert::InferShapeContext* context) {
   });
 }
 
+Interval SlicedRange(Interval dim, const Values& offsets, const Values& size, size_t axis) {
+  if (size.IsKnown() && size.Value(axis) != kToEnd) return Exactly(size.Value(axis));
+  if (!offsets.IsKnown()) return {0, dim.most};
+  const Interval room = Map(dim, [&](int64_t extent) { return extent - offsets.Value(axis); });
+  return {size.IsKnown() ? room.least : 0, room.most};
+}
+
+ge::graphStatus InferSliceRange(gert::InferShapeRangeContext* context) {
+  Values offsets("offsets");
+  OPS_TRY(ReadValues(context, kOffsets, offsets));
+  Values size("size");
+  OPS_TRY(ReadValues(context, kSize, size));
+  Box y(context->GetInputShapeRange(kX));
+  for (size_t axis = 0; axis < y.Rank(); ++axis) y[axis] = SlicedRange(y[axis], offsets, size, axis);
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
 IMPL_OP_INFERSHAPE(Slice)
     .InferShape(InferSliceShape)
+    .InferShapeRange(InferSliceRange)
     .InferDataType(InferDtypeOfX)
     .InputsDataDependency({kOffsets, kSize});
 

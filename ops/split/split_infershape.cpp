@@ -1,5 +1,8 @@
+#include <optional>
+
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
@@ -43,6 +46,20 @@ ge::graphStatus InferSplitShape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferSplitRange(gert::InferShapeRangeContext* context) {
+  const Box x(context->GetInputShapeRange(kX));
+  std::optional<int64_t> axis;
+  OPS_TRY(ReadFirstValue(context, kSplitDim, "split_dim", axis));
+  const int64_t parts = *FindAttribute<int64_t>(context, kNumSplit);
+  const Box y = CoverAxes(axis, x.Rank(), [&](size_t index) {
+    Box part = x;
+    part[index] = PartOf(x[index], parts);
+    return part;
+  });
+  for (size_t i = 0; i < static_cast<size_t>(parts); ++i) OPS_TRY(SetRange(context, i, "y", y));
+  return ge::GRAPH_SUCCESS;
+}
+
 ge::graphStatus InferSplitDtype(gert::InferDataTypeContext* context) {
   for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i)
     OPS_TRY(CopyDtype(context, kX, "x", i, "y"));
@@ -53,6 +70,7 @@ ge::graphStatus InferSplitDtype(gert::InferDataTypeContext* context) {
 
 IMPL_OP_INFERSHAPE(Split)
     .InferShape(InferSplitShape)
+    .InferShapeRange(InferSplitRange)
     .InferDataType(InferSplitDtype)
     .InputsDataDependency({kSplitDim});
 

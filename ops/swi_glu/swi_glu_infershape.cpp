@@ -1,5 +1,6 @@
 #include "../common/attributes.h"
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/shapes.h"
 
 namespace ops::rules {
@@ -25,8 +26,18 @@ ge::graphStatus InferSwiGluShape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferSwiGluRange(gert::InferShapeRangeContext* context) {
+  Box y(context->GetInputShapeRange(kX));
+  const size_t axis = FromStart(*FindAttribute<int64_t>(context, kDim), y.Rank());
+  y[axis] = PartOf(y[axis], 2);
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
-IMPL_OP_INFERSHAPE(SwiGlu).InferShape(InferSwiGluShape).InferDataType(InferDtypeOfX);
+IMPL_OP_INFERSHAPE(SwiGlu)
+    .InferShape(InferSwiGluShape)
+    .InferShapeRange(InferSwiGluRange)
+    .InferDataType(InferDtypeOfX);
 
 }  // namespace ops::rules

@@ -1,10 +1,13 @@
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
 namespace {
 
+constexpr size_t kX = 0;
 constexpr size_t kMultiples = 1;
+constexpr size_t kY = 0;
 
 /// `rank` is the length of multiples. x gains leading dims of 1 to match it.
 ge::graphStatus Repeat(Log log, Input x, const Values& multiples, size_t rank, gert::Shape& y) {
@@ -36,10 +39,23 @@ ge::graphStatus InferTileShape(gert::InferShapeContext* context) {
   return InferFromValues<kMultiples>(context, "multiples", RepeatAtEveryLength);
 }
 
+ge::graphStatus InferTileRange(gert::InferShapeRangeContext* context) {
+  const Box x(context->GetInputShapeRange(kX));
+  Values multiples("multiples");
+  OPS_TRY(ReadValues(context, kMultiples, multiples));
+  const auto rank = static_cast<size_t>(multiples.Count());
+  Box y;
+  for (size_t axis = 0; axis < rank; ++axis) {
+    y.Append(x.FromEnd(rank - axis) * (multiples.IsKnown() ? Exactly(multiples.Value(axis)) : kAnySize));
+  }
+  return SetRange(context, kY, "y", y);
+}
+
 }  // namespace
 
 IMPL_OP_INFERSHAPE(Tile)
     .InferShape(InferTileShape)
+    .InferShapeRange(InferTileRange)
     .InferDataType(InferDtypeOfX)
     .InputsDataDependency({kMultiples});
 

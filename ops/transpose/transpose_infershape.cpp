@@ -1,12 +1,16 @@
 #include <bitset>
+#include <optional>
 
 #include "../common/dtypes.h"
+#include "../common/ranges.h"
 #include "../common/unknowns.h"
 
 namespace ops::rules {
 namespace {
 
+constexpr size_t kX = 0;
 constexpr size_t kPerm = 1;
+constexpr size_t kY = 0;
 
 /// Any dim can land on any axis, so they stay known only if they are all the same.
 void PermuteAnyhow(Input x, gert::Shape& y) {
@@ -42,10 +46,25 @@ ge::graphStatus InferTransposeShape(gert::InferShapeContext* context) {
   return InferFromValues<kPerm>(context, "perm", Permute);
 }
 
+ge::graphStatus InferTransposeRange(gert::InferShapeRangeContext* context) {
+  const Box x(context->GetInputShapeRange(kX));
+  Values perm("perm");
+  OPS_TRY(ReadValues(context, kPerm, perm));
+  // An unknown perm can put any one dim on each axis.
+  const auto permute = [&](size_t any) {
+    Box y;
+    for (size_t i = 0; i < x.Rank(); ++i)
+      y.Append(x[perm.IsKnown() ? static_cast<size_t>(perm.Value(i)) : any]);
+    return y;
+  };
+  return SetRange(context, kY, "y", CoverAxes(std::nullopt, x.Rank(), permute));
+}
+
 }  // namespace
 
 IMPL_OP_INFERSHAPE(Transpose)
     .InferShape(InferTransposeShape)
+    .InferShapeRange(InferTransposeRange)
     .InferDataType(InferDtypeOfX)
     .InputsDataDependency({kPerm});
 
