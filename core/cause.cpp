@@ -37,7 +37,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {Aspect::bounds, Law::range, "minima and maxima"},
     {Aspect::other_order, Law::declaration, "order of "},
     {Aspect::other_members, Law::declaration, "other "},
-    {Aspect::other_names, Law::declaration, "names of "},
+    {Aspect::other_spelling, Law::declaration, "spelling of "},
     {Aspect::never_given, Law::declaration, "unused dtypes of "},
     {Aspect::no_dtypes, Law::declaration, "no dtypes"},
     {Aspect::slow, Law::checked, "slow"},

@@ -32,7 +32,7 @@ enum class Aspect {
   bounds,
   other_order,
   other_members,
-  other_names,
+  other_spelling,
   never_given,
   no_dtypes,
   // Why an operator is not fully checked.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 // Checked code is built so that each byte of an uninitialised integer holds one pattern.
@@ -7,7 +8,9 @@ namespace infercheck {
 
 inline constexpr std::uint8_t kFillByte = 0xAA;
 inline constexpr std::uint32_t kFill32 = 0xAAAAAAAA;
-inline constexpr std::uint64_t kFill64 = 0xAAAAAAAAAAAAAAAA;
+/// The pattern at 32 bits, with and without a sign, and at 64.
+inline constexpr auto kWideFills = std::to_array<std::int64_t>(
+    {kFill32, static_cast<std::int32_t>(kFill32), static_cast<std::int64_t>(0xAAAAAAAAAAAAAAAA)});
 
 /// The pattern at 8 or 16 bits, which an honest sum may also give.
 constexpr bool is_narrow_fill(std::int64_t value) {

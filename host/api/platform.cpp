@@ -1,7 +1,12 @@
 #include "opdev/platform.h"
 
+#include <cstdio>
+
+#include "acl/acl_platform.h"
 #include "host/runtime/call.h"
+#include "op_common/op_host/util/op_arch_helper.h"
 #include "platform/platform_info.h"
+#include "runtime/rt_external_base.h"
 #include "tiling/platform/platform_ascendc.h"
 
 // The chip of the running case, as CANN's three platform APIs describe it.
@@ -96,7 +101,8 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
   optional.soc_version = running_full_name();
   info.str_info.short_soc_version = running_chip().name;
   const Sizes& sizes = running_sizes();
-  info.soc_info = {sizes.cube_cores, sizes.vector_cores, sizes.l2 << 10};
+  info.soc_info = {sizes.cube_cores, sizes.vector_cores, sizes.l2 << 10,
+                   static_cast<int32_t>(running_chip().architecture)};
   info.ai_core_spec = {sizes.l0_ab << 10, sizes.l0_ab << 10, sizes.l0_c << 10,
                        sizes.l1 << 10,    sizes.ub << 10,    32};
   optional.ai_core_num = sizes.cube_cores;
@@ -111,8 +117,14 @@ void PlatformInfoManager::SetOptionalCompilationInfo(const OptionalInfo& info) {
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) {
-  if (section != "version" || (key != "SoC_version" && key != "Short_SoC_version")) return false;
-  value = key == "SoC_version" ? running_full_name() : running_chip().name;
+  if (section != "version") return false;
+  if (key == "NpuArch") {
+    value = std::to_string(static_cast<uint32_t>(running_chip().architecture));
+  } else if (key == "SoC_version" || key == "Short_SoC_version") {
+    value = key == "SoC_version" ? running_full_name() : running_chip().name;
+  } else {
+    return false;
+  }
   return true;
 }
 
@@ -129,6 +141,24 @@ void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& size) {
 std::string OptionalInfos::GetSocVersion() { return std::string(running_full_name()); }
 
 }  // namespace fe
+
+rtError_t rtGetSocSpec(const char* section, const char* key, char* text, uint32_t room) {
+  std::string value;
+  if (!fe::PlatFormInfos().GetPlatformRes(section, key, value) || value.size() >= room) return 1;
+  std::snprintf(text, room, "%s", value.c_str());
+  return RT_ERROR_NONE;
+}
+
+aclError aclplatformGetDeviceInfo(aclplatformDevInfo /*what*/, char* text, uint32_t room) {
+  return rtGetSocSpec("version", "NpuArch", text, room);
+}
+
+void opbase::ArchConfigHelper::AddConfigByArch(ops::OpAICoreDef& cores, NpuArch architecture,
+                                               const ops::OpAICoreConfig& config) {
+  for (const Chip& chip : kChips) {
+    if (chip.architecture == architecture) cores.AddConfig(std::string(chip.name).c_str(), config);
+  }
+}
 
 namespace platform_ascendc {
 

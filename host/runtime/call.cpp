@@ -88,7 +88,7 @@ void note_dropped_dim() { note_first(&Notes::dropped_dim); }
 void note_storage_read() { note_first(&Notes::storage_read); }
 
 void note_fill(std::int64_t value) {
-  if (static_cast<std::uint32_t>(value) == kFill32) note_first(&Notes::uninitialised_use);
+  if (std::ranges::contains(kWideFills, value)) note_first(&Notes::uninitialised_use);
   if (is_narrow_fill(value)) note_first(&Notes::narrow_fill_use);
 }
 

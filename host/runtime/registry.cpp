@@ -127,7 +127,10 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
   result.gets_dtypes = functions.dtype != nullptr || has_dtype_rules(signature) ||
                        signature.outputs.empty() || std::ranges::any_of(definitions, has_dtype_leaders);
   if (definitions.empty()) return result;
-  if (proto) result.defined = outline_of(definitions.front());
+  // One for the AI CPU, or one that only adds a configuration, need not list everything.
+  if (Signature outline = outline_of(definitions.front());
+      proto && !signature.chips.empty() && !outline.outputs.empty())
+    result.defined = std::move(outline);
   result.is_custom = definitions.front().functions.shape != nullptr;
   return result;
 }

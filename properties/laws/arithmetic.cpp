@@ -169,7 +169,9 @@ void check_wraparound(Trial& trial) {
   constexpr std::int64_t kSmall = 1 << 10;
   const auto found =
       find_dim(trial.answer, [](std::int64_t dim) { return dim >= kHugeDim && !is_uninitialised(dim); });
-  if (!found || largest_number(*trial.twin) > kSmall || trial.answer.notes.overread != kNoSite) return;
+  if (!found || largest_number(*trial.twin) > kSmall || magnitude(*trial.twin) > kSmall * kSmall ||
+      trial.answer.notes.overread != kNoSite)
+    return;
   const auto [index, axis] = *found;
   const std::int64_t dim = trial.answer.outputs[index].shape[axis];
   static List<Field> fields;
@@ -195,14 +197,12 @@ bool is_uninitialised(std::int64_t dim) {
   constexpr std::int64_t kTerm = 1 << 12;
   constexpr std::int64_t kLeast = kFill32 / 256;
   if (dim > -kLeast && dim < kLeast) return false;
-  return std::ranges::any_of(std::to_array<std::int64_t>({kFill32, static_cast<std::int32_t>(kFill32),
-                                                          static_cast<std::int64_t>(kFill64)}),
-                             [&](std::int64_t fill) {
-                               const std::int64_t divisor = fill / dim;
-                               return (dim >= fill - kTerm && dim <= fill + kTerm) ||
-                                      (dim % fill == 0 && dim / fill > 0 && dim / fill <= kTerm) ||
-                                      (divisor > 0 && divisor <= 64 && fill / divisor == dim);
-                             });
+  return std::ranges::any_of(kWideFills, [&](std::int64_t fill) {
+    const std::int64_t divisor = fill / dim;
+    return (dim >= fill - kTerm && dim <= fill + kTerm) ||
+           (dim % fill == 0 && dim / fill > 0 && dim / fill <= kTerm) ||
+           (divisor > 0 && divisor <= 64 && fill / divisor == dim);
+  });
 }
 
 void check_initialised(Trial& trial) {

@@ -39,7 +39,10 @@ void check_axis(Trial& trial, const std::string& name, std::int64_t& value, std:
   const auto has_size = [](const Output& output) {
     return std::ranges::any_of(output.shape, [](std::int64_t dim) { return dim > 0 && dim % kSize == 0; });
   };
-  if (is_explained) return;
+  const auto has_value = [&](const Output& output) {
+    return std::ranges::contains(output.shape, axis - rank);
+  };
+  if (is_explained || std::ranges::any_of(negative.outputs, has_value)) return;
   const Outcome& far = answer_for(kSize);
   if (std::ranges::any_of(far.outputs, has_size) ||
       (name.ends_with("_dim") && far.accepted() && far.notes.overread == kNoSite))

@@ -53,7 +53,7 @@ Support support_for_hidden(const Trial& trial) {
   return least.value_or(Support::unstated);
 }
 
-/// As users give them: one size of the first input has one range wherever it occurs, and nothing else is
+/// As users give them: one dim of the first input has one range wherever it occurs, and nothing else is
 /// hidden.
 bool has_usual_ranges(const Trial& trial) {
   std::optional<std::pair<std::int64_t, Range>> first;
@@ -67,8 +67,9 @@ bool has_usual_ranges(const Trial& trial) {
       is_usual &= own == first.value_or(own);
       first = own;
     }
-    is_usual &= tensor.constant == whole.constant &&
-                (whole.constant || !std::exchange(is_first_data, false) || first);
+    is_usual &=
+        tensor.constant == whole.constant && (whole.constant || !std::exchange(is_first_data, false) ||
+                                              std::ranges::count(tensor.shape, kUnknownDim) == 1);
   });
   const auto has_size = [&](const Tensor& it) {
     return !it.constant && std::ranges::contains(it.shape, first->first);
@@ -269,8 +270,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"misordered", raise_to_error, Law::declaration, "functions find ports and attributes by their places",
      [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_order; }},
 
-    {"renamed-port", lower_to_note, Law::declaration, "each port is in its place",
-     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_names; }},
+    {"same-places", lower_to_note, Law::declaration, "what both declare is in the same place",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_spelling; }},
 
     {"legacy-dtypes", lower_to_note, Law::declaration,
      "the toolkit's own library may infer them for a built-in operator",

@@ -84,7 +84,9 @@ Attribute any_attribute(Random& random, AttributeType type) {
 }
 
 Case any_case(Random& random, const Signature& signature) {
-  Case c{.chip = random.one_in(2) ? "" : any_string(random), .debug_log = random.one_in(2)};
+  Case c{.chip = random.one_in(2) ? "" : any_string(random),
+         .debug_log = random.one_in(2),
+         .runs = static_cast<std::uint16_t>(random.below(3))};
   for (const Port& port : signature.inputs) {
     c.inputs.push_back({});
     std::size_t count =

@@ -248,7 +248,7 @@ TEST_P(LawTest, CatchesTheWrongOperatorAndPassesTheRightOne) {
   if (!law.right.body.empty())
     write("right/op.cpp", operator_source(law.op, law.ports, law.right.body, law.right.registration));
   run({"check", ".", "--cases", "4000", "--json", "report.json"});
-  RunResult report = protocol::parse_run(read("report.json"));
+  RunResult report = read_report();
   unfold_findings(report.findings);
   EXPECT_EQ(report.operators.size(), law.right.body.empty() ? 1U : 2U);
   EXPECT_THAT(verdicts_of(report, "wrong/op.cpp"), Contains(law.verdict)) << read("report.json");

@@ -76,7 +76,16 @@ class Sandbox : public testing::Test {
     arguments.insert(arguments.end(), {"--json", "report.json"});
     const system::Completion completion = run(arguments);
     EXPECT_EQ(completion.status, status) << completion.output << completion.errors;
-    return protocol::parse_run(read("report.json"));
+    return read_report();
+  }
+
+  /// Few operators of these tests have a dtype function, so the note about that is left out.
+  RunResult read_report() const {
+    RunResult report = protocol::parse_run(read("report.json"));
+    std::erase_if(report.findings, [](const Finding& it) {
+      return it.cause.aspect == Aspect::no_dtypes && it.severity == Severity::note;
+    });
+    return report;
   }
 
   /// The same with one finding for each cause.

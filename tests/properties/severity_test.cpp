@@ -46,6 +46,9 @@ struct Scene {
   void (*prepare)(Trial&) = [](Trial&) {};
   std::string namesake;
   bool may_not_broadcast = false;
+  /// Changes how the operator is declared.
+  void (*declare)(host::RegisteredOperator&) = [](host::RegisteredOperator&) {};
+  bool has_legacy_function = false;
 };
 
 /// A scene in which the rule holds, and the nearest in which it does not. No severity means dismissed.
@@ -60,13 +63,18 @@ struct RuleCase {
 void PrintTo(const RuleCase& rule_case, std::ostream* out) { *out << rule_case.rule; }
 
 std::optional<Violation> assess_scene(const Scene& scene) {
-  Signature signature = parse_proto(
-      "REG_OP(Op).INPUT(x, TensorType({DT_FLOAT16})).INPUT(w, TensorType({DT_FLOAT16})).OUTPUT(y, "
-      "TensorType({DT_FLOAT16}))"
-      ".ATTR(mode, Int, 1).OP_END_FACTORY_REG(Op)");
-  host::Subject subject({signature, {infer_by_mode, infer_dtype}});
+  host::RegisteredOperator op{
+      parse_proto(
+          "REG_OP(Op).INPUT(x, TensorType({DT_FLOAT16})).INPUT(w, TensorType({DT_FLOAT16})).OUTPUT(y, "
+          "TensorType({DT_FLOAT16}))"
+          ".ATTR(mode, Int, 1).OP_END_FACTORY_REG(Op)"),
+      {infer_by_mode, infer_dtype, [](gert::InferShapeRangeContext*) { return 0U; }}};
+  scene.declare(op);
+  const Signature& signature = op.signature;
+  host::Subject subject(op);
   const Domain domain(signature, nullptr);
-  const Target target{subject, domain, nullptr, scene.namesake, {}, scene.may_not_broadcast};
+  const Target target{
+      subject, domain, nullptr, scene.namesake, {}, scene.may_not_broadcast, scene.has_legacy_function};
   const Case twin = parse_case("Op(" + scene.twin + ")", signature).call;
   Trial trial(target);
   trial.open(twin, {.explain = true, .only = scene.cause.law});
@@ -82,6 +90,14 @@ std::vector<RuleCase> rule_cases() {
   const std::string huge = "x=float16[2097152,2097152], w=float16[3]";
   const Hiding dim{{0, 0, HiddenInput::Kind::dims, 1}};
   const Hiding rank{{0, 0, HiddenInput::Kind::rank}};
+  using Op = host::RegisteredOperator;
+  const Hiding ranged{{0, 0, HiddenInput::Kind::dims, 1, {{1, 8}}}};
+  const std::string equal = "x=float16[2], w=float16[2]";
+  const Cause bounds{Law::range, Aspect::bounds};
+  const auto support_dims_only = [](Op& op) {
+    op.signature.unknown_dims = Support::on;
+    op.signature.unknown_rank = Support::off;
+  };
   const Cause refusal{Law::accepts_unknown};
   const Cause unsound{Law::sound};
   const Cause unwritten{Law::well_formed, Aspect::unwritten};
@@ -170,7 +186,66 @@ std::vector<RuleCase> rule_cases() {
        {unsound, usual + ", mode=3", rank},
        warning,
        {unsound, usual + ", mode=3", rank, call_valid}},
-      {"dtype-unset", {{Law::dtype, Aspect::dtype_unset}}, warning, {{Law::dtype}}},
+      {"dtype-unset",
+       {.cause = {Law::dtype, Aspect::dtype_unset},
+        .declare = [](Op& op) { op.signature.outputs[0].dtypes.insert(DType::float32); }},
+       warning,
+       {{Law::dtype, Aspect::dtype_unset}}},
+      {"declared-support",
+       {.cause = refusal, .hiding = dim, .declare = support_dims_only},
+       error,
+       {refusal, usual, dim},
+       warning},
+      {"declared-unsupported",
+       {.cause = refusal, .hiding = rank, .declare = support_dims_only},
+       {},
+       {refusal, usual, rank},
+       warning},
+      {"ordinary-product", {{Law::narrowing, Aspect::product}}, error, {{Law::narrowing}}, warning},
+      {"derived-range", {bounds, usual, ranged}, warning, {{Law::range}, usual, ranged}},
+      {"unusual-bounds", {bounds, equal, ranged}, {}, {{Law::range}, equal, ranged}},
+      {"unusual-range",
+       {.cause = {Law::range},
+        .twin = equal,
+        .hiding = ranged,
+        .declare = [](Op& op) { op.functions.range = nullptr; }},
+       note,
+       {{Law::range}, equal, ranged}},
+      {"value-depend",
+       {.cause = {Law::declared_data},
+        .declare = [](Op& op) { op.signature.inputs[0].data_dependent = true; }},
+       note,
+       {{Law::declared_data}},
+       warning},
+      {"empty-list",
+       {.cause = crash("abort"),
+        .twin = "x=float16[2], w=()",
+        .declare = [](Op& op) { op.signature.inputs[1].presence = Presence::dynamic; }},
+       warning,
+       {crash("abort")}},
+      {"not-a-number",
+       {crash("abort"), "x=float16[1]{nan}, w=float16[3]"},
+       warning,
+       {crash("abort"), "x=float16[1]{0.5}, w=float16[3]"}},
+      {"legacy-function",
+       {.cause = unsound, .hiding = dim, .has_legacy_function = true},
+       warning,
+       {.cause = crash("abort"), .has_legacy_function = true}},
+      {"misordered",
+       {{Law::declaration, Aspect::other_order}},
+       error,
+       {{Law::declaration, Aspect::other_members}},
+       warning},
+      {"same-places",
+       {{Law::declaration, Aspect::other_spelling}},
+       note,
+       {{Law::declaration, Aspect::other_members}},
+       warning},
+      {"legacy-dtypes",
+       {{Law::declaration, Aspect::no_dtypes}},
+       note,
+       {.cause = {Law::declaration, Aspect::no_dtypes}, .declare = [](Op& op) { op.is_custom = true; }},
+       warning},
       {"dtype-chosen-elsewhere", {{Law::dtype}, usual, {}, preset_dtype}, warning, {{Law::dtype}}},
       {"every-case",
        {unwritten, usual + ", mode=4", {}, on_every_case},

@@ -13,8 +13,14 @@ namespace {
 
 constexpr std::size_t kLongestWord = 40;
 
+/// As in E89999 and EZ9999.
+bool is_error_code(std::string_view text) {
+  return text.size() == 6 && text[0] == 'E' && std::ranges::all_of(text.substr(2), is_digit);
+}
+
 bool is_word_like(std::string_view text) {
-  return text.size() <= kLongestWord && std::ranges::any_of(text, is_name_character) &&
+  return !is_error_code(text) && text.size() <= kLongestWord &&
+         std::ranges::any_of(text, is_name_character) &&
          std::ranges::all_of(text, [](char c) { return is_name_character(c) || c == '-' || c == '.'; });
 }
 
@@ -57,8 +63,8 @@ bool is_compared(std::string_view code, std::size_t open, std::size_t after) {
 }
 
 bool may_be_value(std::string_view text) {
-  return !text.empty() && text.size() <= kLongestWord && std::ranges::count(text, ' ') <= 3 &&
-         !text.contains('%') && !text.contains('\\');
+  return !text.empty() && !is_error_code(text) && text.size() <= kLongestWord &&
+         std::ranges::count(text, ' ') <= 3 && !text.contains('%') && !text.contains('\\');
 }
 
 void add_integer(std::vector<std::int64_t>& integers, std::string_view word, bool negative) {

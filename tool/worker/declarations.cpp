@@ -68,11 +68,13 @@ class DeclarationCheck {
     if (proto == defined) return;
     const bool has_moved = std::ranges::is_permutation(proto, defined, {}, &Member::name, &Member::name) &&
                            !std::ranges::equal(proto, defined, {}, &Member::name, &Member::name);
-    const bool is_renamed =
-        what != "attributes" && std::ranges::equal(proto, defined, {}, &Member::kind, &Member::kind);
-    add(has_moved    ? Aspect::other_order
-        : is_renamed ? Aspect::other_names
-                     : Aspect::other_members,
+    // A port may have another name, and a kernel may need only the first attributes.
+    const bool is_in_place = what == "attributes"
+                                 ? std::ranges::starts_with(proto, defined)
+                                 : std::ranges::equal(proto, defined, {}, &Member::kind, &Member::kind);
+    add(has_moved     ? Aspect::other_order
+        : is_in_place ? Aspect::other_spelling
+                      : Aspect::other_members,
         what,
         fmt::format("among the {}, the REG_OP has {} where the OpDef has {}", what,
                     differing_part(proto, defined), differing_part(defined, proto)));

@@ -22,6 +22,7 @@ struct SoCInfo {
   uint32_t ai_core_cnt = 0;
   uint32_t vector_core_cnt = 0;
   uint64_t l2_size = 0;
+  int32_t arch_type = 0;
 };
 
 struct AiCoreSpec {
