@@ -27,10 +27,21 @@ ge::graphStatus infer_shape(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+// Without this, the engine would call infer_shape on the ends of a range, which may be odd.
+ge::graphStatus infer_range(gert::InferShapeRangeContext* context) {
+  gert::Shape& least = *context->GetOutputShapeRange(0)->GetMin() = *context->GetInputShapeRange(0)->GetMin();
+  gert::Shape& most = *context->GetOutputShapeRange(0)->GetMax() = *context->GetInputShapeRange(0)->GetMax();
+  const int64_t dim = *context->GetAttrs()->GetInt(0);
+  const size_t axis = dim < 0 ? dim + least.GetDimNum() : dim;
+  least[axis] /= 2;
+  if (most[axis] != ge::UNKNOWN_DIM) most[axis] /= 2;
+  return ge::GRAPH_SUCCESS;
+}
+
 ge::graphStatus infer_dtype(gert::InferDataTypeContext* context) {
   return context->SetOutputDataType(0, context->GetInputDataType(0));
 }
 
 }  // namespace
 
-IMPL_OP_INFERSHAPE(Halve).InferShape(infer_shape).InferDataType(infer_dtype);
+IMPL_OP_INFERSHAPE(Halve).InferShape(infer_shape).InferShapeRange(infer_range).InferDataType(infer_dtype);

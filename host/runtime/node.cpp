@@ -84,6 +84,7 @@ struct Node::State {
 
   /// With no range function, the engine calls the shape function on all minima and on all maxima.
   bool derive_ranges(const Case& c, const CallOptions& options, Outcome& outcome) {
+    outcome.notes.failed_at_bounds = true;
     for (const bool greatest : {false, true}) {
       Outcome& end = ends[greatest ? 1 : 0];
       move_to_bound(c, greatest, bound);
@@ -112,11 +113,11 @@ struct Node::State {
         outcome.outputs[index].ranges.push_back({least[axis], most[axis]});
       }
     }
+    outcome.notes.failed_at_bounds = false;
     return true;
   }
 
   static bool fail_at_bounds(const char* what, const std::string& logged, Outcome& outcome) {
-    outcome.notes.failed_at_bounds = true;
     outcome.reason.assign("with no range function, ")
         .append(what)
         .append(logged.empty() ? "" : ": ")

@@ -119,7 +119,7 @@ double Generator::real() {
 double Generator::listed_real() {
   using Limits = std::numeric_limits<double>;
   static constexpr std::array kNonFinite{Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()};
-  return random_.one_in(48) ? random_.pick(kNonFinite) : real();
+  return random_.one_in(24) ? random_.pick(kNonFinite) : real();
 }
 
 DType Generator::dtype(DTypeSet allowed) {

@@ -262,6 +262,8 @@ void Mutator::change_attribute(Case& c) {
     value = *spec.default_value;
   } else if (spec.type == AttributeType::integer_list && !value.ints.empty() && !random_.one_in(3)) {
     random_.pick(value.ints) = generator_.integer(c, domain_.attribute_roles[index]);
+  } else if (value.floats.size() > 1 && !random_.one_in(3)) {
+    random_.pick(value.floats) = generator_.listed_real();
   } else {
     generator_.attribute(c, index, value);
   }

@@ -51,7 +51,11 @@ void report_crash(Trial& trial, const Case& c, const Outcome& outcome) {
          });
 }
 
-void check_no_crash(Trial& trial) { report_crash(trial, trial.current_case(), trial.current_answer()); }
+void check_no_crash(Trial& trial) {
+  // A crash on the minima or the maxima is one on a case with no ranges, which shows it better.
+  if (trial.current_answer().notes.failed_at_bounds) return;
+  report_crash(trial, trial.current_case(), trial.current_answer());
+}
 
 void check_well_formed(Trial& trial) {
   for (std::size_t index = 0; index < trial.answer.outputs.size(); ++index)

@@ -77,7 +77,7 @@ TEST_F(CachedResults, AFaultInAHeaderIsFoundAfterAPass) {
   write("body.h", "y = x;\n");
   write_operator("#include \"body.h\"");
   EXPECT_TRUE(searches());
-  EXPECT_THAT(last.findings, testing::IsEmpty());
+  EXPECT_THAT(verdicts_of(last), testing::ElementsAre("declaration note"));
   write("body.h", kCrashes);
   EXPECT_TRUE(searches());
   EXPECT_THAT(verdicts_of(last), testing::Contains("no-crash error"));

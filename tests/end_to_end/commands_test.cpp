@@ -105,7 +105,8 @@ TEST_F(Commands, FaultsOnNeighbouringLinesAreEachFound) {
 
 TEST_F(Commands, AFindingNamesItsFunctionAndHasOneIdUnderCheckAndFuzz) {
   write("one/one.cpp",
-        operator_source("One", kUnaryPorts, "y = x; if (x == gert::Shape({-1})) y.SetDim(0, -3);"));
+        operator_source("One", kUnaryPorts, "y = x; if (x == gert::Shape({-1})) y.SetDim(0, -3);",
+                        ".InferShapeRange([](gert::InferShapeRangeContext*) { return GRAPH_SUCCESS; })"));
   const RunResult checked = report_of({"check", "one", "--cases=500"}, 1);
   const RunResult fuzzed = report_of({"fuzz", "one", "--time=0.5s"}, 1);
   ASSERT_EQ(checked.findings.size(), 1U);

@@ -25,7 +25,7 @@ TEST_F(Gate, ABaselinePassesKnownFaultsAndNoOthers) {
   EXPECT_THAT(check({"--baseline", "known"}, 1), ElementsAre("Bad sound new", "Bad sound known"));
   put("Bad", sound);
   EXPECT_THAT(check({"--baseline", "known", "--update-baseline"}, 0), ElementsAre("Bad sound fixed"));
-  EXPECT_THAT(read("known"), Not(HasSubstr("Bad")));
+  EXPECT_THAT(read("known"), Not(HasSubstr("'sound'")));
 }
 
 TEST_F(Gate, AKnownCornerDoesNotCoverAFaultThatSpreadsOnItsLine) {
@@ -170,7 +170,7 @@ TEST_F(Gate, MergedShardsEqualOneRun) {
   for (const std::string index : {"1", "2", "3"})
     run(checking({"--shard", index + "/3", "--json", index, "--baseline", "known"}));
   report_of({"merge", "1", "2", "3", "--baseline", "known", "--update-baseline"}, 0);
-  EXPECT_THAT(read("known"), Not(HasSubstr("Bad")));
+  EXPECT_THAT(read("known"), Not(HasSubstr("'sound'")));
 }
 
 TEST_F(Gate, AnAllowanceExcusesALawUntilItIsNotNeeded) {

@@ -72,7 +72,7 @@ TEST_F(NothingMissing, WhatYieldsNoOperatorIsCountedAndListed) {
 
 TEST_F(NothingMissing, ADtypeFunctionAloneIsCheckedAndIsNoShapeFunction) {
   write(source, faulty + "IMPL_OP(B)" + dtype_function("ge::DT_INT8") + ";\n");
-  EXPECT_THAT(check({}, 1), ElementsAre("B dtype new"));
+  EXPECT_THAT(check({}, 1), ElementsAre("B dtype new", "B declaration new"));
   const std::string dtypes = dtype_function("c->GetInputDataType(0)") + ";\n";
   write(source, faulty + "IMPL_OP(B).InferShape(Infer)" + dtypes);
   commit();

@@ -29,8 +29,10 @@ TEST_F(ReleasedFiles, TheBaselineKnowsEveryFindingAndAnUpdateOnlyAddsPasses) {
   report_of({"check", "tree", "--baseline", "infercheck.baseline", "--update-baseline"}, 0);
   const std::string after = read("infercheck.baseline");
   EXPECT_THAT(after, HasSubstr("passes = ["));
-  const std::string without_passes =
-      std::regex_replace(after, std::regex("passes = \\[\n(  .*\n)*\\]\n"), "");
+  // The laws that 0.1.0 lacked add entries of their own.
+  const std::regex additions(
+      "passes = \\[\n(  .*\n)*\\]\n|\n\\[\\[finding\\]\\]\n(.+\n){3}law = 'declaration'\n(.+\n)*");
+  const std::string without_passes = std::regex_replace(after, additions, "");
   EXPECT_EQ(std::regex_replace(without_passes, std::regex("version = 2"), "version = 1"), before);
 }
 

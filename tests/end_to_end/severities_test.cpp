@@ -40,7 +40,7 @@ std::vector<LawCase> severity_cases() {
        {kNeedsAnAxis + "y = {x.GetDim(0) / 2, *context->GetAttrs()->GetAttrPointer<int64_t>(0) != 0};"},
        copy},
       {"dtype_never_set",
-       "dtype warning",
+       "dtype error",
        "Op",
        with_mask,
        {both, dtype_function("c->GetInputDataType(0)")},
@@ -62,7 +62,8 @@ std::vector<LawCase> severity_cases() {
        "Op",
        lists,
        copy,
-       {"for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i) *context->GetOutputShape(i) = x;"}},
+       {"if (context->GetComputeNodeInputNum() == 0) return GRAPH_FAILED;\n"
+        "for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i) *context->GetOutputShape(i) = x;"}},
       {"one_rank_assumed",
        "sound warning",
        "Op",

@@ -93,7 +93,7 @@ class Week : public Sandbox {
     propose();
     EXPECT_THAT(statuses_of(gate(0)), ElementsAre("Halve fixed"));
     check({"--update-baseline"}, 0);
-    EXPECT_THAT(read("known"), Not(HasSubstr("Halve")));
+    EXPECT_THAT(read("known"), Not(HasSubstr("'sound'")));
     propose();
     merge();
   }

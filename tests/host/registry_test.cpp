@@ -121,7 +121,7 @@ TEST_F(HostRegistry, TheProtoOrdersAndTheOpDefRefines) {
       describe_operator("Scale", declared(".INPUT(size, TensorType({DT_INT8}))" + input("x") +
                                           output("result") + attribute("t", "Type")));
   EXPECT_EQ(op.functions.shape, refuse_shapes);
-  EXPECT_FALSE(op.signature.inputs[0].data_dependent);
+  EXPECT_TRUE(op.signature.inputs[0].only_value_depend);
   EXPECT_EQ(op.signature.inputs[0].dtypes, (DTypeSet{DType::int8, DType::int32, DType::int64}));
   EXPECT_EQ(op.signature.attributes.size(), 1U);
   EXPECT_EQ(op.signature.dtype_rows[0],

@@ -333,13 +333,15 @@ TEST_F(Build, CollectsWordsAndIntegersButNoMessages) {
   write_source(R"(#include "layouts.h"
 #define MY_LOGE(...) 0
 const char* words[] = {"BSND", "two words", "%d", "BSND"};  // "comment" 99
+int check(const char*) { return 0; }
+int checked = check("must be 2") + check("E89999");
 double half = 0.5;)",
                R"(MY_LOGE("name", 98) + 576 + 0x10L + -3)");
   folder_.write("tree/common/layouts.h", "const char* far = \"TND\"; int size = 97;");
   op_.proto_file = folder_.write(
       "tree/p.h", "// \"other\"\nREG_OP(B).OP_END_FACTORY_REG(B)\n// \"half\" or 'quarter'\nREG_OP(A)");
   const compile::Plugin built = plugin();
-  EXPECT_THAT(built.strings, ElementsAre("BSND", "C", "half", "quarter", "TND"));
+  EXPECT_THAT(built.strings, ElementsAre("BSND", "two words", "C", "half", "quarter", "TND"));
   EXPECT_THAT(built.integers, ElementsAre(0, 576, 16, 3, -3));
 }
 

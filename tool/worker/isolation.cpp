@@ -125,7 +125,9 @@ extern "C" void __asan_on_error() {
 
 pid_t start_child() {
   const pid_t parent = getpid();
-  const pid_t child = fork();
+  // Without the fork handlers, which a process of one thread does not need. AddressSanitizer's take
+  // milliseconds.
+  const pid_t child = _Fork();
   if (child < 0) throw MachineError(std::string("cannot start a process: ") + std::strerror(errno));
   if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) _exit(1);
   return child;
