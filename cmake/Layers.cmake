@@ -9,6 +9,8 @@ endfunction()
 
 if(PROJECT_IS_TOP_LEVEL)
   infercheck_precompile(infercheck_precompiled)
+  # An upgraded package keeps its headers' old dates, so nothing is rebuilt, and Clang would then refuse the result.
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-validate-pch>")
 endif()
 
 # infercheck_layer(NAME [USES target...] [PRIVATE target...] [EXCLUDE folder...] [UNITY])
