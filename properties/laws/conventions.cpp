@@ -127,7 +127,7 @@ void check_empty_broadcast(Trial& trial) {
   if (data == nullptr || data->shape.rank() == 0) return;
   for (const bool is_last : {true, false}) {
     const Stretching stretch(trial, *data, is_last);
-    if (stretch(1, 7) != 7 || stretch(7, 1) != 7 || stretch(7, 7) != 7 || stretch(0, 0) != 0) continue;
+    if (stretch(1, 7) != 7 || stretch(5, 1) != 5 || stretch(3, 3) != 3 || stretch(0, 0) != 0) continue;
     if (stretch(0, 1) != 1 && stretch(1, 0) != 1) continue;
     const std::string& name = trial.signature.outputs[trial.answer.outputs[0].port].name;
     report(trial, {Law::empty_broadcast, Aspect::none, name, stretch.site}, [&] {

@@ -170,7 +170,8 @@ class ReplayCommand : public Command {
   Arguments arguments_;
 };
 
-const CommandEntry<Infer> kInfer({30, "infer", "Print one answer: the outputs, or 'reject:' and the reason",
+const CommandEntry<Infer> kInfer({30, "infer",
+                                  "Print a case's answer: the outputs, or 'reject:' and the reason",
                                   "infer --src path/to/ops 'Add(x1=float16[2,-1], x2=float16[3])'"});
 const CommandEntry<ReplayCommand> kReplay(
     {40, "replay", "Run stored cases against their expectations, or else against the laws",

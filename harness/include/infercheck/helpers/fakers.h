@@ -108,6 +108,11 @@ struct InfershapeContextPara {
   std::vector<size_t> nullInputIndices_;
 };
 
+/// Helpers that infer tests share with tiling tests name this.
+struct TilingContextPara {
+  using TensorDescription = InfershapeContextPara::TensorDescription;
+};
+
 }  // namespace helpers
 }  // namespace gert
 
