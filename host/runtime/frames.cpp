@@ -56,11 +56,13 @@ extern "C" {
 
 int __wrap___asan_option_detect_stack_use_after_return = 0;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument ends a name
 #define INFERCHECK_FRAME_CLASS(n)                                                                 \
   void* __wrap___asan_stack_malloc_##n(std::size_t) { return take_frame(kSmallestFrame << (n)); } \
   void __wrap___asan_stack_free_##n(void* frame, std::size_t size) {                              \
     __asan_poison_memory_region(frame, size);                                                     \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 INFERCHECK_FRAME_CLASS(0)
 INFERCHECK_FRAME_CLASS(1)
 INFERCHECK_FRAME_CLASS(2)

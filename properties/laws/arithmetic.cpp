@@ -214,8 +214,7 @@ void check_initialised(Trial& trial) {
   const auto found = site == kNoSite ? find_dim(answer, is_suspect) : std::nullopt;
   if (site == kNoSite && !found && answer.notes.narrow_fill_use == kNoSite) return;
   // A third of a large power of two has the same bits.
-  if (magnitude(*trial.twin) > kLargestOrdinaryDim && largest_number(*trial.twin) > kLargestOrdinaryDim / 16)
-    return;
+  if (magnitude(*trial.twin) > kLargestOrdinaryDim && largest_number(*trial.twin) > 0x1p12) return;
   if (site == kNoSite) {
     const bool is_wide = found && is_uninitialised(answer.outputs[found->first].shape[found->second]);
     if (!is_wide && !persists_as_narrow_fill(trial)) return;

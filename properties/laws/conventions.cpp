@@ -22,6 +22,7 @@ void check_axis(Trial& trial, const std::string& name, std::int64_t& value, std:
     value = other;
     return trial.probe(trial.scratch);
   };
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the next probe overwrites it
   const Outcome negative = answer_for(axis - rank);
   if (!negative.accepted() || same_shapes(negative, trial.answer)) return;
   // It may count from the end of another input or of an output, or from one past that.
