@@ -127,6 +127,13 @@ Attachment attach_model(const Signature& signature) {
   return {.model = std::move(model)};
 }
 
+bool is_family_name(std::string_view name) {
+  for (const Registration* entry = Registration::first(); entry != nullptr; entry = entry->next()) {
+    if (entry->family().name == name) return true;
+  }
+  return false;
+}
+
 void require_family(std::string_view family) { find_patterns(family); }
 
 std::unique_ptr<Model> join_family(const Signature& signature, std::string_view family) {

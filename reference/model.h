@@ -108,6 +108,9 @@ Attachment attach_model(const Signature& signature);
 /// modelled operator to be treated like. Throws Error if it is unknown or does not fit.
 std::unique_ptr<Model> join_family(const Signature& signature, std::string_view family);
 
+/// Whether a family has this `name`. An operator's name does not count.
+bool is_family_name(std::string_view name);
+
 /// Throws Error, with the nearest name, unless this names a family or a modelled operator.
 void require_family(std::string_view family);
 

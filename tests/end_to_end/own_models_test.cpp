@@ -111,20 +111,62 @@ TEST_F(OwnModels, OneLineOfConfigurationPutsAnOperatorInAFamily) {
   EXPECT_EQ(result.findings[0].line, 2);
 }
 
+TEST_F(OwnModels, ServeSiblingsAsAFamilyAndAnswerForThem) {
+  fs::copy(INFERCHECK_SOURCE_DIR "/examples/halve", folder / "halve");
+  write("twin/twin_infershape.cpp", operator_source("Twin", kUnaryPorts + ".ATTR(axis, Int, -1)", "y = x;"));
+  write("infercheck.toml", "[operators.Twin]\nfamily = \"Halve\"\n");
+  EXPECT_THAT(verdicts_of(report_of({"check", "twin", "--cases", "400"}, 1)),
+              testing::Contains("reference error"));
+  EXPECT_THAT(run({"list", "twin"}).output, testing::HasSubstr("the Halve family in halve/halve_model.cpp"));
+
+  const auto ask = [&](const std::string& call) { return run({"infer", "--reference", "--src", ".", call}); };
+  EXPECT_EQ(ask("Twin(x=float16[3,8])").output, "float16[3,4]\n");
+  EXPECT_EQ(ask("Halve(x=float16[3,7])").output, "reject: breaks C2: That axis is even\n");
+  EXPECT_EQ(ask("Halve(x=float16[3,8]) -> [3,8]").status, 1);
+  write("rows.txt", "Twin(x=float16[8]) -> [4]\nTwin(x=float16[8]) -> [8]\nTwin(x=float16[8])\n");
+  EXPECT_THAT(run({"replay", "--reference", "--src", ".", "rows.txt"}).output,
+              testing::HasSubstr("1 passed, 1 failed, 1 unchecked"));
+
+  write("infercheck.toml", "[operators.Halve]\nfamily = \"same-shape\"\n");
+  EXPECT_THAT(run({"check", "."}).errors, testing::HasSubstr("infercheck.toml:2: Halve has both"));
+  write("infercheck.toml", "");
+  EXPECT_THAT(ask("Twin(x=float16[8])").errors, testing::HasSubstr("Twin: it has no model"));
+}
+
+TEST_F(OwnModels, MayBeANamedFamilyOutsideAnyOperator) {
+  write_operator("Mine", "y = x;");
+  write("models/vector_model.cpp", std::string(R"(#include "reference/family.h"
+using namespace infercheck::reference;
+static void rule(Call& call) { const Operand& x = call.input(0); if (x.rank() == 5) __builtin_trap(); )") +
+                                       kVector + R"cpp(}
+                                                       const Family kModel{
+                                                           .name = "vector",
+                                                           .operators = {"Pattern(a) -> b"},
+                                                           .constraints = {semantic("C1", "x is a vector")},
+                                                           .rule = rule};)cpp");
+  write("infercheck.toml", "[operators.Mine]\nfamily = \"vector\"\n");
+  EXPECT_EQ(run({"infer", "--reference", "--src", ".", "Mine(x=float16[3])"}).output, "valid\n");
+  const system::Completion crashed =
+      run({"infer", "--reference", "--src", ".", "Mine(x=float16[1,2,3,4,5])"});
+  EXPECT_EQ(crashed.status, 2);
+  EXPECT_THAT(crashed.errors, testing::HasSubstr("a fault in its model file"));
+  EXPECT_THAT(check(1).problems, testing::IsEmpty());
+}
+
 TEST_F(OwnModels, StartFromASkeletonThatBuildsAndIsNeverOverwritten) {
-  write("op/infershape.cpp",
+  write("op/op_host/infershape.cpp",
         operator_source("MyOp", kUnaryPorts + R"(.ATTR(mode, String, "a, b").ATTR(pads, ListInt, {1, 2}))",
                         "y = x;"));
   const std::string printed = run({"model", "MyOp", "--src", "op"}).output;
-  EXPECT_FALSE(fs::exists(folder / "op/my_op_model.cpp"));
+  EXPECT_FALSE(fs::exists(folder / "op/tests/infercheck/my_op_model.cpp"));
   EXPECT_EQ(run({"model", "MyOp", "--src", "op", "--write"}).status, 0);
-  EXPECT_EQ(read("op/my_op_model.cpp"), printed);
+  EXPECT_EQ(read("op/tests/infercheck/my_op_model.cpp"), printed);
   EXPECT_THAT(check(1).findings, testing::ElementsAre(testing::Field(
                                      &Finding::message, testing::HasSubstr("still a skeleton"))));
 
-  write("op/my_op_model.cpp", "// Mine.");
+  write("op/tests/infercheck/my_op_model.cpp", "// Mine.");
   EXPECT_EQ(run({"model", "MyOp", "--src", "op", "--write"}).status, 2);
-  EXPECT_EQ(read("op/my_op_model.cpp"), "// Mine.");
+  EXPECT_EQ(read("op/tests/infercheck/my_op_model.cpp"), "// Mine.");
 }
 
 }  // namespace

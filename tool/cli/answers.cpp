@@ -3,62 +3,14 @@
 #include <algorithm>
 #include <span>
 
-#include "core/text/print.h"
 #include "core/text/spelling.h"
-#include "reference/model.h"
+#include "reference/answer.h"
 #include "tool/runner/worker_run.h"
 #include "tool/system/parallel.h"
 #include "tool/tables/case_row.h"
 
 namespace infercheck::cli {
 namespace {
-
-using reference::Validity;
-
-Outcome outcome_of(const reference::Model& model, const reference::Verdict& verdict) {
-  Outcome outcome{.status = verdict.validity == Validity::valid ? Status::accepted : Status::rejected,
-                  .outputs = verdict.outputs};
-  for (std::size_t index = 0; index < model.constraints().size(); ++index) {
-    const reference::Constraint& constraint = model.constraints()[index];
-    if (!constraint.semantic || (verdict.broken & mask_bit(index)) == 0) continue;
-    outcome.reason +=
-        (outcome.reason.empty() ? "breaks " : "; ") + constraint.label + ": " + constraint.statement;
-  }
-  if (outcome.reason.empty()) outcome.reason = "no valid case fits these unknowns";
-  return outcome;
-}
-
-Answer ask_model(reference::Model& model, const CaseLine& line) {
-  const ParsedCase parsed = parse_stored(line, model.signature());
-  reference::Verdict verdict;
-  model.evaluate(parsed.call, verdict);
-  const Outcome outcome = outcome_of(model, verdict);
-
-  // An output that the model leaves open is printed as `_`, and is not compared.
-  const Expectation stated = outcome.accepted() ? expectation_of(verdict) : Expectation();
-  Expectation compared = parsed.expectation.value_or(Expectation());
-  bool expects_open_output = false;
-  for (std::size_t index = 0; index < std::min(stated.outputs.size(), compared.outputs.size()); ++index) {
-    if (stated.outputs[index] || !compared.outputs[index]) continue;
-    compared.outputs[index].reset();
-    expects_open_output = true;
-  }
-  const bool unspecified = verdict.validity == Validity::unspecified;
-  Answer answer{line, unspecified              ? "unspecified"
-                      : !outcome.accepted()    ? to_text(outcome)
-                      : stated.outputs.empty() ? "valid"
-                                               : to_text(stated)};
-  answer.has_expectation = parsed.expectation.has_value();
-  if (parsed.expectation && !unspecified && !meets(outcome, compared)) {
-    answer.fault = Finding{.cause = {Law::expectation},
-                           .witness = line.cells.empty() ? "" : to_text(model.signature(), parsed.call),
-                           .actual = answer.text,
-                           .expected = to_text(*parsed.expectation)};
-  }
-  answer.unchecked = !answer.fault && (!parsed.expectation || unspecified || expects_open_output);
-  answer.dtype_unchecked = !answer.unchecked && leaves_dtype_unchecked(outcome, compared);
-  return answer;
-}
 
 /// A row spells its operator in snake case.
 std::string modelled_name(const CaseLine& row, const std::vector<std::string>& names) {
@@ -112,7 +64,7 @@ void answer_batch(Workspace& workspace, protocol::Task task, Batch& batch) {
   for (protocol::Answer& answer : run.answers) {
     batch.answers.add({batch.lines[answer.index], std::move(answer.text),
                        answer.fault ? std::optional(std::move(answer.fault->finding)) : std::nullopt,
-                       answer.dtype_unchecked, answer.crashed});
+                       answer.dtype_unchecked, answer.crashed, answer.unchecked, answer.has_expectation});
   }
 }
 
@@ -151,19 +103,22 @@ void Models::ask(const CaseLine& line, Answers& answers) try {
   if (model == models_.end()) model = models_.emplace(name, reference::make_model(name)).first;
   if (!model->second) {
     const bool is_shown = answers.error_count < Answers::kMostKept;
-    throw TextError(line.text.find(name) + 1,
-                    "no model of '" + name + "'" + (is_shown ? suggest(name, names_) : ""));
+    throw TextError(line.text.find(name) + 1, "no model of '" + name + "'" +
+                                                  (is_shown ? suggest(name, names_) : "") +
+                                                  " (for a model of your own, add --src)");
   }
-  answers.add(ask_model(*model->second, line));
+  const ParsedCase parsed = parse_stored(line, model->second->signature());
+  reference::ModelAnswer answer = reference::ask_model(*model->second, parsed);
+  answers.add({line, std::move(answer.text), std::move(answer.fault), answer.dtype_unchecked, false,
+               answer.unchecked, parsed.expectation.has_value()});
 } catch (const TextError& error) {
   answers.add_error(locate(line, error));
 }
 
-Answers ask_operators(Workspace& workspace, const StoredCases& cases, bool judge, unsigned jobs) {
+Answers ask_operators(Workspace& workspace, const StoredCases& cases, protocol::Task task, unsigned jobs) {
   std::vector<Batch> batches = make_batches(workspace, cases);
-  system::parallel_for(batches.size(), jobs, [&](std::size_t i) {
-    answer_batch(workspace, judge ? protocol::Task::replay : protocol::Task::infer, batches[i]);
-  });
+  system::parallel_for(batches.size(), jobs,
+                       [&](std::size_t i) { answer_batch(workspace, task, batches[i]); });
   Answers result;
   for (const CaseProblem& problem : cases.malformed) result.add_error(problem.text);
   for (const CaseProblem& problem : cases.for_unknown_operators) result.add_error(problem.text);

@@ -50,9 +50,10 @@ struct Answers {
   std::size_t error_count = 0;
 };
 
-/// With `judge`, a case that has no expectation is held to the laws.
-Answers ask_operators(Workspace& workspace, const StoredCases& cases, bool judge, unsigned jobs);
+/// `task` is `infer`, `replay` or `consult`.
+Answers ask_operators(Workspace& workspace, const StoredCases& cases, protocol::Task task, unsigned jobs);
 
+/// Ours, with no tree.
 class Models {
  public:
   void ask(const CaseLine& line, Answers& answers);

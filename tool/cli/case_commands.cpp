@@ -22,13 +22,17 @@ struct Arguments {
   std::vector<fs::path> files;
   unsigned jobs = 0;
   Severity fail_on = Severity::error;
+
+  /// Our models need no operator, and so no tree.
+  bool needs_tree() const { return !reference || !workspace.search.paths.empty(); }
+  protocol::Task task(protocol::Task usual) const { return reference ? protocol::Task::consult : usual; }
 };
 
 /// One process answers them all, in order.
 Answers answer_texts(const Arguments& arguments) {
   if (arguments.case_texts.size() > Answers::kMostKept)
     throw Error(fmt::format("infer takes up to {} cases; put more in a file for replay", Answers::kMostKept));
-  if (arguments.reference) {
+  if (!arguments.needs_tree()) {
     Answers answers;
     Models models;
     for (const std::string& text : arguments.case_texts) models.ask({"", 0, text}, answers);
@@ -46,7 +50,7 @@ Answers answer_texts(const Arguments& arguments) {
     }
     throw Error("several operators have that name; choose one with --src: " + sources);
   }
-  return ask_operators(workspace, cases, false, 1);
+  return ask_operators(workspace, cases, arguments.task(protocol::Task::infer), 1);
 }
 
 bool is_selected(const Arguments& arguments, const CaseLine& line) {
@@ -62,7 +66,7 @@ bool is_selected(const Arguments& arguments, const CaseLine& line) {
 
 Answers answer_files(const Arguments& arguments, Skipped& skipped) {
   std::optional<Workspace> workspace;
-  if (!arguments.reference) workspace.emplace(arguments.workspace);
+  if (arguments.needs_tree()) workspace.emplace(arguments.workspace);
   Models models;
   Answers from_models;
   StoredCases cases;
@@ -74,7 +78,7 @@ Answers answer_files(const Arguments& arguments, Skipped& skipped) {
     });
   }
   if (!workspace) return from_models;
-  Answers answers = ask_operators(*workspace, cases, true, arguments.jobs);
+  Answers answers = ask_operators(*workspace, cases, arguments.task(protocol::Task::replay), arguments.jobs);
   for (std::string& problem : find_unused_files(*workspace, {})) answers.add_error(std::move(problem));
   return answers;
 }
@@ -139,8 +143,8 @@ int run_replay(const Arguments& arguments) {
 void declare_answerer(CommandLine& line, Arguments& arguments) {
   line.paths("--src", "PATH", "Where the operator is (default: the current folder)",
              arguments.workspace.search.paths);
-  line.flag("--reference", "Ask the reference model instead", arguments.reference);
-  line.forbid_together("--reference", "--src");
+  line.flag("--reference", "Ask the reference model instead: ours, or with --src the one that check uses",
+            arguments.reference);
   declare_building(line, arguments.workspace);
 }
 

@@ -40,10 +40,12 @@ OperatorSummary summarise_by_running(Workspace& workspace, const tree::Operator&
 }
 
 std::string describe_model(const Workspace& workspace, const tree::Operator& op, bool attached) {
-  if (!op.model.empty()) return (attached ? "its own, in " : "not usable: ") + workspace.relative(op.model);
   const std::string joined = workspace.config().of(op.name).family;
-  if (!joined.empty())
-    return (attached ? "the " : "not usable: the ") + joined + " family, by infercheck.toml";
+  if (!joined.empty()) {
+    return (attached ? "the " : "not usable: the ") + joined + " family" +
+           (op.model.empty() ? "" : " in " + workspace.relative(op.model)) + ", by infercheck.toml";
+  }
+  if (!op.model.empty()) return (attached ? "its own, in " : "not usable: ") + workspace.relative(op.model);
   if (!attached) return "no";
   const std::string family(reference::family_of(op.name));
   return family.empty() ? "yes" : "the " + family + " family";

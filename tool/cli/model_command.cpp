@@ -12,6 +12,7 @@
 #include "tool/cli/shared_options.h"
 #include "tool/runner/worker_run.h"
 #include "tool/system/files.h"
+#include "tool/tree/paths.h"
 
 namespace infercheck::cli {
 namespace {
@@ -86,6 +87,8 @@ std::string snake_case(std::string_view name) {
 }
 
 void write_new_file(const fs::path& file, const std::string& content) {
+  std::error_code shown_below;
+  fs::create_directories(file.parent_path(), shown_below);
   std::FILE* claim = std::fopen(file.c_str(), "wx");
   if (claim == nullptr) throw Error("cannot create " + file.string() + ": " + std::strerror(errno));
   std::fclose(claim);
@@ -97,7 +100,8 @@ class Modelling : public Command {
     line.text("operator", "OP", "The operator's name", op_);
     line.require("operator");
     line.paths("--src", "PATH", "Where its source is (default: the current folder)", workspace_.search.paths);
-    line.flag("--write", "Put the skeleton beside the operator instead of printing it", write_);
+    line.flag("--write", "Put the skeleton in the operator's tests/infercheck instead of printing it",
+              write_);
     declare_building(line, workspace_);
   }
   int run() override;
@@ -115,7 +119,10 @@ int Modelling::run() {
   const tree::Operator& op = *found[0];
   if (write_ && !op.model.empty()) throw Error(op_ + " already has a model: " + workspace.relative(op.model));
   const std::string text = skeleton(signature_text(workspace, op));
-  const fs::path file = op.source.parent_path() / (snake_case(op_) + "_model.cpp");
+  // A product's build may compile all that lies beside the source, and a test's all that lies beside the
+  // tests.
+  const fs::path file = fs::path(tree::operator_folder(op.source.native())) / "tests/infercheck" /
+                        (snake_case(op_) + "_model.cpp");
   if (write_) write_new_file(file, text);
   print(write_ ? "wrote " + fs::proximate(file).string() + "\n" : text);
   return kPassed;

@@ -41,6 +41,9 @@ struct Answer {
   /// The case expects a dtype, and the operator infers none.
   bool dtype_unchecked = false;
   std::optional<TracedFinding> fault;
+  /// For the task `consult`: the model leaves the answer open, or the case expects none.
+  bool unchecked = false;
+  bool has_expectation = false;
 };
 
 struct Replayed {

@@ -20,6 +20,7 @@ enum class Task {
   regress,  ///< Judge how the answers of `library` depart from those of `old_library`, within the budget.
   infer,    ///< Answer each of `cases`.
   replay,   ///< Judge each of `cases`.
+  consult,  ///< Give the model's answer to each of `cases`.
   diff,     ///< Compare the answers of `library` and `old_library`, within the budget.
   sample,   ///< Give a few accepted cases, static and dynamic, as seeds.
   cover,    ///< Give the cases that a search within the budget keeps, as seeds.

@@ -75,7 +75,9 @@ void members(protocol::Started& /*v*/, auto /*visit*/) {}
 void members(protocol::Done& v, auto visit) { FIELDS(summary, cut_short, disturbed); }
 void members(protocol::Failure& v, auto visit) { FIELDS(text, blame); }
 void members(protocol::UnreadableCase& v, auto visit) { FIELDS(text); }
-void members(protocol::Answer& v, auto visit) { FIELDS(index, text, crashed, dtype_unchecked, fault); }
+void members(protocol::Answer& v, auto visit) {
+  FIELDS(index, text, crashed, dtype_unchecked, fault, unchecked, has_expectation);
+}
 void members(protocol::Replayed& v, auto visit) { FIELDS(index, findings); }
 void members(protocol::Passes& v, auto visit) { FIELDS(index, lines); }
 void members(protocol::Coverage& v, auto visit) { FIELDS(ran, never_ran); }

@@ -56,19 +56,25 @@ void sort_uniquely(Parts& shapes) {
   shapes.erase(repeats.begin(), repeats.end());
 }
 
-/// The nearest `*_model.cpp` that is written against our headers and names the operator.
-std::string find_model(const Operator& op, Files folder) {
-  std::vector<std::string> models;
-  std::ranges::copy_if(folder, std::back_inserter(models), [&](const std::string& file) {
-    if (!file.ends_with("_model.cpp")) return false;
-    const std::string code = blank_comments(system::read_text(file));
-    return is_model(code) && (mentions(code, '"' + op.name + '(') || mentions(code, '(' + op.name + '('));
-  });
-  sort_nearest_first(models, op.source.native());
-  return models.empty() ? "" : models[0];
-}
-
 }  // namespace
+
+fs::path find_model(const std::string& name, const fs::path& near, Files files) {
+  std::vector<std::string> models;
+  std::ranges::copy_if(files, std::back_inserter(models), [&](const std::string& file) {
+    if (!file.ends_with("_model.cpp")) return false;
+    std::string code = blank_comments(system::read_text(file));
+    if (!is_model(code)) return false;
+    std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    return mentions(code, '"' + name + '(') || mentions(code, '(' + name + '(') ||
+           mentions(code, ".name=\"" + name + '"');
+  });
+  // Models belong among tests, so those do not count as farther.
+  const auto nearest = std::ranges::min_element(models, {}, [&](const std::string& file) {
+    const Distance way = distance(near.native(), file);
+    return std::pair(way.up, way.down);
+  });
+  return nearest == models.end() ? "" : *nearest;
+}
 
 bool is_excluded(std::string_view path, const std::string& root, const std::vector<std::string>& globs) {
   for (; !globs.empty() && path.size() > root.size() && is_within(path, root); path = parent_of(path)) {
@@ -147,7 +153,7 @@ Tree discover(const DiscoveryOptions& options, std::shared_ptr<FileIndex> index)
   std::set<std::string_view> folders;
   for (Operator& op : tree.operators) {
     const std::string_view folder = operator_folder(op.source.native());
-    op.model = find_model(op, tree.index->under(folder));
+    op.model = find_model(op.name, op.source, tree.index->under(folder));
     if (folders.insert(folder).second) places.push_back(tree.index->under(folder));
   }
 

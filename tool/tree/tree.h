@@ -25,7 +25,7 @@ struct Operator {
   /// Its REG_OP declaration, if it has one.
   fs::path proto_file;
   std::string proto_text;
-  /// The user's own model of it, if there is one.
+  /// The user's own model of it, if there is one. A workspace adds that of its family.
   fs::path model;
   /// It has only an INFER_FUNC_REG function, which cannot be run.
   bool is_legacy = false;
@@ -77,6 +77,10 @@ struct Tree {
 
 /// Whether one of the globs matches the path, or a folder between it and the root.
 bool is_excluded(std::string_view path, const std::string& root, const std::vector<std::string>& globs);
+
+/// The nearest `*_model.cpp` that is written against our headers, and has an operator or a family of this
+/// name. Empty if there is none.
+fs::path find_model(const std::string& name, const fs::path& near, Files files);
 
 fs::path find_root(const DiscoveryOptions& options);
 

@@ -6,9 +6,11 @@
 #include "properties/search/explorer.h"
 #include "properties/search/neighbours.h"
 #include "properties/search/replay.h"
+#include "reference/answer.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/deaths.h"
 #include "tool/worker/kept_state.h"
+#include "tool/worker/own_model.h"
 #include "tool/worker/tasks.h"
 
 // The tasks that run given cases, with no search.
@@ -108,6 +110,29 @@ void answer_cases(const Loaded& loaded) {
       [](std::size_t index, const TracedFinding& crash) {
         send(protocol::Answer{.index = index, .text = crash.finding.actual, .crashed = true, .fault = crash});
       });
+}
+
+void consult_model(const Loaded& loaded) {
+  reference::Model* model = loaded.target().model;
+  if (model == nullptr) {
+    throw Error(loaded.model_mismatch().empty()
+                    ? "it has no model"
+                    : "the model of its name does not fit: " + loaded.model_mismatch());
+  }
+  const auto consult = [&](std::size_t index) {
+    const std::optional<StoredCase> stored = loaded.read_case(index);
+    if (!stored) return;
+    reference::ModelAnswer answer = reference::ask_model(*model, stored->parsed);
+    send(
+        protocol::Answer{.index = index,
+                         .text = std::move(answer.text),
+                         .dtype_unchecked = answer.dtype_unchecked,
+                         .fault = answer.fault.transform([](const Finding& it) { return TracedFinding{it}; }),
+                         .unchecked = answer.unchecked,
+                         .has_expectation = stored->parsed.expectation.has_value()});
+  };
+  for_each_isolated(loaded, loaded.job().cases.size(), consult,
+                    [](std::size_t, const TracedFinding& crash) { throw model_fault(crash.finding.actual); });
 }
 
 void replay_witnesses(const Loaded& loaded) {

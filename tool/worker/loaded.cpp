@@ -47,10 +47,10 @@ reference::Attachment attach(const protocol::Job& job, const host::Subject& subj
   if (!subject.functions().infers_shapes()) return {};
   if (job.family.empty())
     return has_own_model ? attach_own_model(signature) : reference::attach_model(signature);
-  if (has_own_model)
-    throw ConfigError("it has both a model file and a family in infercheck.toml; remove one");
   try {
-    return {.model = reference::join_family(signature, job.family)};
+    std::unique_ptr<reference::Model> model;
+    run_guarded("reading it", [&] { model = reference::join_family(signature, job.family); });
+    return {.model = has_own_model ? watch_model(std::move(model)) : std::move(model)};
   } catch (const Error& error) {
     throw ConfigError(std::string("its family in infercheck.toml cannot be used: ") + error.what());
   }

@@ -50,6 +50,9 @@ OperatorSummary carry_out(const protocol::Job& job) {
     case Task::replay:
       answer_cases(loaded);
       return {};
+    case Task::consult:
+      consult_model(loaded);
+      return {};
     case Task::retry:
     case Task::delimit:
       replay_witnesses(loaded);

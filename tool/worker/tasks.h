@@ -9,6 +9,9 @@ namespace infercheck::worker {
 /// The tasks `infer` and `replay`: one answer for each case.
 void answer_cases(const Loaded& loaded);
 
+/// The task `consult`. Throws Error if the operator has no model.
+void consult_model(const Loaded& loaded);
+
 /// Tells what each of the job's witnesses shows now, and for the task `delimit` what passes nearby.
 void replay_witnesses(const Loaded& loaded);
 

@@ -74,20 +74,28 @@ void check_operator_names(const Workspace& workspace) {
   }
 }
 
+void check_families(const Workspace& workspace) {
+  const fs::path& root = workspace.tree().root;
+  for (const auto& [name, settings] : workspace.config().operators) try {
+      if (settings.family_line == 0) continue;
+      for (const tree::Operator* op : workspace.named(name)) {
+        if (op->model != workspace.model_of_family(*op))
+          throw Error(name + " has both this family and the model " + workspace.relative(op->model) +
+                      "; remove one");
+      }
+      if (workspace.model_of_family({.name = name, .source = root / config::kConfigName}).empty())
+        reference::require_family(settings.family);
+    } catch (const Error& error) {
+      refuse_config(root, settings.family_line, error.what());
+    }
+}
+
 }  // namespace
 
 config::Config read_config(const fs::path& root) {
   const fs::path file = config_file(root);
   if (!fs::exists(fs::symlink_status(file))) return {};
-  config::Config config = config::parse_config(file, system::read_text(file));
-  for (const auto& [name, settings] : config.operators) {
-    try {
-      if (settings.family_line != 0) reference::require_family(settings.family);
-    } catch (const Error& error) {
-      refuse_config(root, settings.family_line, error.what());
-    }
-  }
-  return config;
+  return config::parse_config(file, system::read_text(file));
 }
 
 void check_config(const Workspace& workspace) {
@@ -99,6 +107,7 @@ void check_config(const Workspace& workspace) {
   }
   check_nested_files(workspace);
   check_chips(workspace);
+  check_families(workspace);
   check_operator_names(workspace);
 }
 

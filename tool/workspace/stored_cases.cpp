@@ -111,6 +111,7 @@ std::vector<std::string> find_unused_files(const Workspace& workspace, const Sto
     for (const tree::Operator& op : tree.operators) {
       names.insert(op.name);
       std::erase(models, op.model);
+      if (!models.empty()) std::erase(models, workspace.model_of_family(op));
     }
     std::erase_if(lines, [&](const CaseProblem& line) { return names.contains(line.unknown_name); });
   };
@@ -123,7 +124,7 @@ std::vector<std::string> find_unused_files(const Workspace& workspace, const Sto
   for (const fs::path& model : models) {
     problems.push_back(workspace.relative(model) +
                        ": no operator uses this model: it must be the only file *_model.cpp in an operator's "
-                       "folder with \"NAME(\" in its .operators");
+                       "folder with \"NAME(\" in its .operators, or be a family in infercheck.toml");
   }
   return problems;
 }

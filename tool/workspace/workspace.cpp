@@ -85,6 +85,9 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
                                          : ", although " + tree_.unchecked[0].file + " has " +
                                                tree_.unchecked[0].name + compile::root_advice(*index_)));
   }
+  for (tree::Operator& op : tree_.operators) {
+    if (op.model.empty()) op.model = model_of_family(op);
+  }
   has_whole_tree_ = covers(tree_.root) && configured.excludes.empty();
   partial_ = !options_.ops.empty() || !search.excludes.empty();
   select();
@@ -124,6 +127,14 @@ void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
   if (!gets_model_by_name || job.task == protocol::Task::infer) return;
   job.namesake = shallower_namesake(op);
   job.may_not_broadcast = reference::broadcasts(op.name) && tiles_without_broadcasting(tree_, op);
+}
+
+fs::path Workspace::model_of_family(const tree::Operator& op) const {
+  const std::string& family = config_.of(op.name).family;
+  if (family.empty()) return {};
+  // Ours need no search of the whole tree.
+  if (reference::is_family_name(family)) return {};
+  return tree::find_model(family, op.source, index_->under(index_->root()));
 }
 
 bool Workspace::covers(const fs::path& file) const {

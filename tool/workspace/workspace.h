@@ -51,6 +51,9 @@ class Workspace {
   /// Threads may call this at once.
   void configure(const tree::Operator& op, protocol::Job& job) const;
 
+  /// The user's model that has the family which `infercheck.toml` gives the operator; empty if there is none.
+  fs::path model_of_family(const tree::Operator& op) const;
+
   /// Whether the file lies under the searched paths. It need not exist.
   bool covers(const fs::path& file) const;
   /// All that is under the root, and in these files too, whatever the paths and excludes. Nothing if part of
