@@ -76,6 +76,8 @@ struct Notes {
   bool read_format = false;
   bool read_output_preset = false;
   bool read_chip = false;
+  /// A range function ran.
+  bool inferred_ranges = false;
   /// With no range function, the inputs' minima and maxima gave no range.
   bool failed_at_bounds = false;
 };

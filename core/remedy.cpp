@@ -146,6 +146,9 @@ const char* for_law(const Cause& cause) {
       if (cause.aspect == Aspect::bounds)
         return "Register an InferShapeRange function. Without one the engine calls the shape function on all "
                "minima and on all maxima, and a refusal fails the compilation.";
+      if (cause.aspect == Aspect::other_rank)
+        return "Give GetOutputShapeRange(i)'s GetMin() and GetMax() as many dims as the output has, for "
+               "every output.";
       return "Set GetOutputShapeRange(i)'s GetMin() and GetMax() from the least and greatest inputs. A "
              "greatest dim of -1 means no bound, so keep it out of sums and products.";
     case Law::static_shape:
@@ -160,6 +163,9 @@ const char* for_law(const Cause& cause) {
       return "Add OP_CHECK_IF(condition, OP_LOGE(context, ...), return GRAPH_FAILED) for this constraint, "
              "and let unknown dims pass it.";
     case Law::precise:
+      if (cause.aspect == Aspect::loose_range)
+        return "Bound this dim by every input that fixes it, so that the engine plans no more memory than it "
+               "needs.";
       return "Keep the rank and the dims that are known, and give -1 only where the result depends on an "
              "unknown.";
     case Law::commutative:

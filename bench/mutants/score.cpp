@@ -69,7 +69,7 @@ void grade(const Judge& judge, const ScoreOptions& options, Result& result) {
 std::set<std::string> read_equivalents(const fs::path& file, const std::vector<Mutant>& mutants) {
   const config::TomlValue root = config::parse_toml(file.native(), system::read_text(file));
   std::set<std::string> keys;
-  for (const config::TomlValue& groups : root.table({"equivalent"})) {
+  for (const config::TomlValue& groups : root.table({"equivalent", "allowed"})) {
     for (const config::TomlValue& group : groups.list()) {
       if (group.table({"reason", "mutants"}).size() != 2) group.fail("expected a reason and its mutants");
       for (const config::TomlValue& key : group.find("mutants")->list()) {

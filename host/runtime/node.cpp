@@ -186,6 +186,7 @@ struct Node::State {
 
   bool infer_ranges(const Case& c, Outcome& outcome) {
     outputs.forget_descs();
+    outcome.notes.inferred_ranges = true;
     inputs.lay_out_ranges(c);
     outputs.lay_out_ranges();
     return run(op.functions.range, range_context, outcome.notes.attributes_read) &&

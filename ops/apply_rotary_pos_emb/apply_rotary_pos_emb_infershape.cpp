@@ -114,6 +114,11 @@ ge::graphStatus InferRotaryRange(gert::InferShapeRangeContext* context) {
     table[table.Rank() - 1].most = kMaxDim;  // The width bounds the last dims from below only.
     MatchStretched(query, table);
     MatchStretched(key, table);
+    // A dim that the table cannot stretch is that of both.
+    for (size_t i = 2; i <= table.Rank(); ++i) {
+      Interval& dim = query[query.Rank() - i];
+      if (!table.FromEnd(i).Holds(1)) dim = key[key.Rank() - i] = Intersect(dim, key.FromEnd(i));
+    }
   }
   OPS_TRY(SetRange(context, kQuery, "query", query));
   return SetRange(context, kKey, "key", key);

@@ -176,6 +176,8 @@ ge::graphStatus InferConvRange(gert::InferShapeRangeContext* context) {
   Box y(x_range);
   y[layout.channel] = filter[conv.filter_layout->batch];
   Match(y, layout.channel, Box(context->GetOptionalInputShapeRange(kBias)));
+  const int64_t groups = *FindAttribute<int64_t>(context, kGroups);
+  y[layout.channel] = PartOf(y[layout.channel], groups) * Exactly(groups);
   for (size_t i = 0; i < kImageSpatialRank; ++i) {
     Interval& dim = y[layout.spatial[i]];
     dim = SpatialRange(conv, i, dim, filter[conv.filter_layout->spatial[i]]);

@@ -4,6 +4,7 @@
 
 #include "core/text/print.h"
 #include "properties/generate/fields.h"
+#include "properties/generate/plausibility.h"
 #include "properties/laws/checks.h"
 
 // The laws that compare an answer with the model's verdict.
@@ -52,6 +53,35 @@ void report_contradiction(Trial& trial, std::size_t index, bool of_dtype, Site s
   });
 }
 
+void check_precise_ranges(Trial& trial) {
+  const Outcome& answer = trial.variant_answer;
+  if (!answer.notes.inferred_ranges || !trial.is_plainly_valid() || !trial.answer.accepted()) return;
+  const Verdict& verdict = trial.consult(trial.variant);
+  for (std::size_t index = 0; verdict.validity == Validity::valid && index < answer.outputs.size(); ++index) {
+    const Output& actual = answer.outputs[index];
+    if (!is_modelled(verdict, index) || verdict.outputs[index].ranges.size() != actual.ranges.size() ||
+        actual.ranges.size() != actual.shape.rank())
+      continue;
+    for (std::size_t axis = 0; axis < actual.ranges.size(); ++axis) {
+      const Range& given = actual.ranges[axis];
+      const Range& best = verdict.outputs[index].ranges[axis];
+      // Memory is planned by the greatest size. No real dim comes near a bound that only overflow sets.
+      if (actual.shape[axis] != kUnknownDim || best.max == Range::kUnbounded ||
+          static_cast<double>(best.max) > kHuge || (given.max != Range::kUnbounded && given.max <= best.max))
+        continue;
+      const std::string& name = trial.signature.outputs[actual.port].name;
+      report(trial, {Law::precise, Aspect::loose_range, name, answer.writes[index].range, index}, [&] {
+        return Explanation{
+            fmt::format(
+                "the range of dim {} of {} allows more than {}, the most that the inputs' ranges can give",
+                axis, trial.output_name(answer, index), best.max),
+            {to_text(expectation_of(verdict))}};
+      });
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 void check_reference(Trial& trial) {
@@ -94,9 +124,9 @@ void check_rejects_invalid(Trial& trial) {
 }
 
 void check_precise(Trial& trial) {
-  // The model can use ranges, which a shape function does not see.
+  // A shape function does not see ranges.
   const auto has_ranges = [](const HiddenInput& hidden) { return !hidden.ranges.empty(); };
-  if (std::ranges::any_of(*trial.hiding, has_ranges)) return;
+  if (std::ranges::any_of(*trial.hiding, has_ranges)) return check_precise_ranges(trial);
   const Outcome& answer = trial.variant_answer;
   // The model only has to be asked about a variant whose answer could be improved.
   const auto is_vague = [](const Output& output) { return !output.shape.is_static(); };

@@ -41,13 +41,26 @@ bool check_range(Trial& trial, std::size_t index) {
   const Shape& whole = trial.answer.outputs[index].shape;
   const Output& partial = trial.variant_answer.outputs[index];
   const Site site = trial.variant_answer.writes[index].range;
-  if (site == kNoSite || partial.ranges.size() != whole.rank() || partial.shape.has_unknown_rank())
+  const std::string& name = trial.signature.outputs[partial.port].name;
+  const bool is_inferred = trial.variant_answer.notes.inferred_ranges;
+  if (partial.shape.has_unknown_rank() || !(is_inferred || site != kNoSite)) return true;
+  if (partial.ranges.size() != whole.rank()) {
+    if (!is_inferred || partial.shape.is_static() || partial.shape.rank() != whole.rank()) return true;
+    report(trial, {Law::range, Aspect::other_rank, name, site, index}, [&] {
+      return Explanation{
+          fmt::format("{} is {}, but the range function gives it {} dims",
+                      trial.output_name(trial.answer, index), to_text(partial.shape), partial.ranges.size()),
+          {"a range for each dim"}};
+    });
     return true;
-  for (std::size_t axis = 0; axis < whole.rank(); ++axis) {
+  }
+  // An unknown dim comes first, since the engine takes a known one from the shape.
+  for (std::size_t step = 0; step < (is_inferred ? 2 : 1) * whole.rank(); ++step) {
+    const std::size_t axis = step % whole.rank();
+    const bool is_known = partial.shape[axis] != kUnknownDim;
     const Range& range = partial.ranges[axis];
-    // The engine takes a known dim from the shape, whatever its range says.
-    if (whole[axis] < 0 || partial.shape[axis] != kUnknownDim || range.contains(whole[axis])) continue;
-    report(trial, {Law::range, Aspect::none, trial.signature.outputs[partial.port].name, site, index}, [&] {
+    if (whole[axis] < 0 || is_known != (step != axis) || range.contains(whole[axis])) continue;
+    report(trial, {Law::range, is_known ? Aspect::known_dim : Aspect::none, name, site, index}, [&] {
       return Explanation{
           fmt::format(
               "the {}range of dim {} of {} is {}..{}, but a static case inside the input ranges gives {}",

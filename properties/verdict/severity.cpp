@@ -108,6 +108,14 @@ constexpr auto kRules = std::to_array<Rule>({
      "only a graph that is compiled with shape ranges makes these calls",
      [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::bounds; }},
 
+    {"range-of-another-rank", lower_to_warning, Law::range,
+     "only a graph that is compiled with shape ranges passes the range on",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_rank; }},
+
+    {"known-dim", lower_to_note, Law::range,
+     "the engine takes a known dim from the shape, whatever its range says",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::known_dim; }},
+
     {"unusual-bounds", dismiss, Law::range,
      "the ranges let sizes that must agree differ, so their ends need not be valid",
      [](Trial& trial, const Violation& it) {
