@@ -1,4 +1,6 @@
 // Element-wise operators of tensors that broadcast as in NumPy.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/broadcast.cases.
 #include "by_role.h"
 
 namespace infercheck::reference::by_role {
@@ -34,24 +36,23 @@ void clip(Call& call, const Roles& roles) {
   broadcast_all(call, roles);
 }
 
-/// The main inputs are the target, and each of the `updates` stretches to it. Only some members' documents
-/// forbid an update that would stretch the target, so that is unspecified.
-void broadcast_into(Call& call, const Roles& roles) {
-  const Dims target = main_shape(call, "C4", roles);
-  call.require("C1", true);
-  for_each_operand(call, roles.typed, [&](const Operand& operand) {
-    require_plain(call, "C3", operand);
-    if (!target.rank().known() || !operand.rank().known()) return;
-    const Dims joint = call.broadcast("C1", target, operand);
-    if (certainly_differ(joint, target)) return call.unspecified();
-    call.require("C1", joint == target);
-  });
-  expect_scalars(call, "C3", roles);
-  write_results(call, roles, target, common_dtype(call, "C2", roles));
+/// Never forks: of an unknown rank it asks only whether the ranks match.
+Condition look_alike(Dims a, Dims b) {
+  return a.rank().known() && b.rank().known() ? a == b : a.rank() == b.rank();
 }
 
-constexpr Clause kBroadcasts =
-    semantic("C1", "Aligned from the right, the inputs' dims are equal or one of them is 1");
+void limit_features(Call& call, const Roles& roles) {
+  const Operand& gradients = call.input("gradients");
+  const Operand& features = call.input("features");
+  write_broadcast(call, roles);
+  call.require("L1", either(look_alike(features, gradients), look_alike(features, {1})));
+}
+
+void limit_to_one_shape(Call& call, const Roles& roles) {
+  write_broadcast(call, roles);
+  for (const int port : roles.main) call.require("L1", look_alike(call.input(0), call.input(port)));
+}
+
 constexpr Clause kPlain = device("C3", "Each operand has format ND and at most 8 dims, and is not empty");
 
 const Family kBroadcast{
@@ -59,7 +60,6 @@ const Family kBroadcast{
     // clang-format off
     .operators = {
         "Add(x1, x2) -> y",
-        "AbsGrad(y, dy) -> z",
         "AddV2(x1, x2) -> y",
         "Atan2(x1, x2) -> y",
         "Axpy(x1, x2, alpha: float = 1.0) -> y: untyped",
@@ -71,7 +71,6 @@ const Family kBroadcast{
         "FloorDiv(x1, x2) -> y",
         "FusedBiasLeakyReluGrad(y_grad, features, negative_slope: float = 0.2, scale: float = 1.414213562373) -> x_grad",
         "Gcd(x1, x2) -> y",
-        "InvGrad(x, grad) -> y",
         "LeakyReluGrad(gradients, features, negative_slope: float = 0.0) -> backprops",
         "LogicalAnd(x1, x2) -> y",
         "Maximum(x1, x2) -> y",
@@ -89,9 +88,13 @@ const Family kBroadcast{
         "Xlog1py(x, y) -> z",
         "Xlogy(x1, x2) -> y: untyped",
         "AxpyV2(x1, x2, alpha: scalar) -> y: untyped",
+        "LogAddExp(x1, x2, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> y: untyped",
+        "Polar(abs, angle) -> y: {complex64}",
+        "RightShift(x, y) -> z",
+        "SoftplusV2Grad(input_gradients, input_features, beta: float = 1.0, threshold: float = 20.0) -> output_backprops",
     },
     // clang-format on
-    .constraints = {kBroadcasts, one_dtype("C2"), kPlain},
+    .constraints = {broadcastable("C1"), one_dtype("C2"), kPlain},
     .rule_by_role = broadcast_all,
     .identities = {"commutative($0, $1)", "associative($0, $1)", "identity($0, $1)", "unknown-rank($0, $1)"},
     .examples = {"($0=float16[2,3], $1=float16[2,3], $scalar=float16[1])",
@@ -108,11 +111,23 @@ const Family kRemainder{
         "TruncateMod(x1, x2) -> y",
     },
     // clang-format on
-    .constraints = {kBroadcasts, one_dtype("C2"), kPlain,
+    .constraints = {broadcastable("C1"), one_dtype("C2"), kPlain,
                     device("L1", "There are at most 1,000,000 elements")},
     .rule_by_role = take_remainder,
     .identities = kBroadcast.identities,
     .examples = kBroadcast.examples,
+};
+
+const Family kRelu6Gradient{
+    .name = "broadcast",
+    .operators = {"Relu6Grad(gradients, features) -> backprops"},
+    .constraints = {broadcastable("C1"), one_dtype("C2"), kPlain,
+                    device("L1", "On Atlas A2 and A3, features is [1] or has the shape of gradients",
+                           kAtlasA2A3)},
+    .rule_by_role = limit_features,
+    .identities = {"unknown-rank($0, $1)"},
+    .examples = {"($0=float32[4,1,3], $1=float32[2,1])", "($main=float16[2,3]) on Ascend910B",
+                 "($0=float16[2,3], $1=float16[1]) on Ascend910B"},
 };
 
 const Family kComparison{
@@ -128,7 +143,7 @@ const Family kComparison{
         "NotEqual(x1, x2) -> y: {bool}",
     },
     // clang-format on
-    .constraints = {kBroadcasts, one_dtype("C2"), kPlain},
+    .constraints = {broadcastable("C1"), one_dtype("C2"), kPlain},
     .rule_by_role = broadcast_all,
     .identities = {"commutative($0, $1)", "associative($0, $1)", "identity($0, $1)", "unknown-rank($0, $1)"},
     .examples = {"($0=float16[2,3], $1=float16[2,3])", "($0=float32[4,1,3], $1=float32[2,1])",
@@ -143,18 +158,33 @@ const Family kBroadcastMany{
         "FusedMulAdd(x1, x2, x3) -> y",
         "Lerp(start, end, weight) -> y",
         R"(SoftMarginLossGrad(predict, label, dout, reduction: string = "mean") -> gradient)",
-        "AdamApplyOneAssign(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, add2_y) -> input1, input2, input3",
         "AdamApplyOneWithDecay(input0, input1, input2, input3, input4: scalar, mul0_x: scalar, mul1_x: scalar, mul2_x: scalar, mul3_x: scalar, mul4_x: scalar, add2_y: scalar) -> output0, output1, output2",
         "SelectV2(condition: untyped, then, else) -> result",
         "MaskedFill(x, mask: untyped, value: untyped) -> y: untyped",
-        "AddMatMatElements(c, a, b, beta: scalar, alpha: scalar) -> c",
         "LambNextRight(input_square, input_mul2, mul2_x: scalar, mul3_x: scalar, truediv1_recip: scalar, add2_y: scalar) -> y1: untyped, y2: untyped",
+        "Addcdiv(input_data, x1, x2, value: scalar) -> y",
+        "Addcmul(input_data, x1, x2, value: scalar) -> y",
+        R"(MseLossGrad(predict, label, dout, reduction: string = "mean") -> y)",
+        R"(MseLossGradV2(predict, label, dout, reduction: string = "mean") -> y: untyped)",
+        R"(SmoothL1LossGradV2(predict, label, dout, sigma: float = 1.0, reduction: string = "mean") -> gradient)",
+        "LambNextMV(input_mul3, input_mul2, input_realdiv1: scalar, input_mul1, input_mul0, input_realdiv0: scalar, input_mul4, mul0_x: scalar, mul1_sub: scalar, mul2_x: scalar, mul3_sub1: scalar, mul4_x: scalar, add2_y: scalar) -> y1: untyped, y2: untyped, y3: untyped, y4: untyped",
+        "LambNextMVWithDecay(input_mul3, input_mul2, input_realdiv1: scalar, input_mul1, input_mul0, input_realdiv0: scalar, input_mul4, mul0_x: scalar, mul1_sub: scalar, mul2_x: scalar, mul3_sub1: scalar, mul4_x: scalar, add2_y: scalar) -> y1: untyped, y2: untyped, y3: untyped, y4: untyped",
     },
     // clang-format on
-    .constraints = {kBroadcasts, one_dtype("C2"), kPlain},
+    .constraints = {broadcastable("C1"), one_dtype("C2"), kPlain},
     .rule_by_role = broadcast_all,
     .identities = {"commutative($0, $1)"},
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[4,1,3], $scalar=float32[1])"},
+};
+
+const Family kL1LossGradient{
+    .name = "broadcast-many",
+    .operators = {R"(L1LossGrad(grads, predict, label, reduction: string = "mean") -> y)"},
+    .constraints = {broadcastable("C1"), one_dtype("C2"), kPlain,
+                    device("L1", "On Atlas A2 and A3, the inputs have one shape", kAtlasA2A3)},
+    .rule_by_role = limit_to_one_shape,
+    .identities = kBroadcastMany.identities,
+    .examples = {"($0=float32[1], $1=float32[4,1,3], $2=float32[2,1])", "($main=float16[2,3]) on Ascend910B"},
 };
 
 /// They are documented to broadcast only some dtypes.
@@ -172,48 +202,17 @@ const Family kClip{
     .examples = kBroadcastMany.examples,
 };
 
-/// Their first inputs are scalars, so swapping those shows nothing.
+/// Its first inputs are scalars, so swapping those shows nothing.
 const Family kBroadcastAfterScalars{
     .name = "broadcast-many",
     // clang-format off
     .operators = {
-        "LambUpdateWithLr(input_greater1: scalar, input_greater_realdiv: scalar, input_realdiv: scalar, input_mul0: scalar, input_mul1, input_sub, greater_y: scalar, select_e: scalar, minimum_y: scalar) -> y: untyped",
         "LambUpdateWithLrV2(x1: scalar, x2: scalar, x3: scalar, x4, x5, greater_y: scalar, select_e: scalar) -> y: untyped",
     },
     // clang-format on
     .constraints = kBroadcastMany.constraints,
     .rule_by_role = broadcast_all,
     .examples = kBroadcastMany.examples,
-};
-
-/// `$updates` names a member's last update, and any other is its first input.
-const Family kBroadcastInto{
-    .name = "broadcast-into",
-    // clang-format off
-    .operators = {
-        R"(KlDivLossGrad(grad: updates, input, target: updates, reduction: string = "mean", log_target: bool = false) -> y)",
-        R"(KlDivTargetLossGrad(grad: updates, input: updates, target, reduction: string = "mean", log_target: bool = false) -> y: untyped)",
-        "LambApplyWeightAssign(input0: scalar, input1: scalar, input2: scalar, input3: updates, input_param) -> input_param",
-    },
-    // clang-format on
-    .constraints = {kBroadcasts, one_dtype("C2"), plain_tensors("C3")},
-    .rule_by_role = broadcast_into,
-    .examples = {"($main=float16[2,3], $updates=float16[2,3], $scalar=float16[1], $0=float16[2,3])",
-                 "($main=float32[4,2,3], $updates=float32[2,1], $scalar=float32[1], $0=float32[3])"},
-};
-
-const Family kBroadcastIntoSeveral{
-    .name = "broadcast-into",
-    // clang-format off
-    .operators = {
-        "SigmoidCrossEntropyWithLogitsGrad(predict, target, dout: updates) -> gradient",
-        "LambApplyOptimizerAssign(grad: updates, inputv, inputm, input3: updates, mul0_x: scalar, mul1_x: scalar, mul2_x: scalar, mul3_x: scalar, add2_y: scalar, steps: scalar, do_use_weight: scalar, weight_decay_rate: scalar) -> output0: untyped, inputv, inputm",
-    },
-    // clang-format on
-    .constraints = {kBroadcasts, one_dtype("C2"), plain_tensors("C3"),
-                    semantic("C4", "The targets have one shape")},
-    .rule_by_role = broadcast_into,
-    .examples = kBroadcastInto.examples,
 };
 
 }  // namespace

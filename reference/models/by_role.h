@@ -10,6 +10,9 @@ constexpr Clause plain_tensors(std::string_view label) {
   return device(label, "Each operand has format ND and 1 to 8 dims, and is not empty");
 }
 constexpr Clause one_shape(std::string_view label) { return semantic(label, "The operands have one shape"); }
+constexpr Clause broadcastable(std::string_view label) {
+  return semantic(label, "Aligned from the right, the inputs' dims are equal or one of them is 1");
+}
 constexpr Clause single_elements(std::string_view label) {
   return semantic(label, "Each scalar input holds one element");
 }

@@ -1,4 +1,6 @@
 // Operators of several tensors of one shape, which their outputs have too.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/equal_shapes.cases and dense_optimizer.cases.
 #include "by_role.h"
 
 namespace infercheck::reference::by_role {
@@ -16,6 +18,17 @@ void finish(Call& call, const Roles& roles, Dims shape) {
 }
 
 void must_be_equal(Call& call, const Roles& roles) { finish(call, roles, require_equal(call, "C1", roles)); }
+
+/// The declaration lets a scalar pass for [1] and the README does not, so that pair is unspecified.
+void equal_but_for_scalars(Call& call, const Roles& roles) {
+  const Operand& y = call.input(roles.main[0]);
+  const Operand& dy = call.input(roles.main[1]);
+  const auto is_scalar_and_vector = [](Dims a, Dims b) {
+    return (a.rank() == 0).certain() && !certainly_differ(b, {1});
+  };
+  if (is_scalar_and_vector(y, dy) || is_scalar_and_vector(dy, y)) return call.unspecified();
+  must_be_equal(call, roles);
+}
 
 /// Without validation the target takes the value's shape, but the attribute is also called reserved.
 void assign(Call& call, const Roles& roles) {
@@ -39,13 +52,12 @@ void optimize(Call& call, const Roles& roles) {
 
 void if_equal(Call& call, const Roles& roles) { finish(call, roles, expect_equal(call, roles)); }
 
-template <auto kRule>
 void sum_list(Call& call, const Roles& roles) {
   constexpr std::int64_t kLongest = 32;
   const std::int64_t count = std::ssize(call.inputs(0));
   if (count == 0) return call.unspecified();
   call.require("C4", call.integer(roles.key) == count, count <= kLongest);
-  kRule(call, roles);
+  must_be_equal(call, roles);
 }
 
 /// Whether a reduced loss is [] or [1] differs even between one operator's documents, so it is left open.
@@ -57,6 +69,13 @@ void reduce_loss(Call& call, const Roles& roles) {
   require_usual(call, roles);
 }
 
+void reduce_to_scalar(Call& call, const Roles& roles) {
+  const std::string_view reduction = call.text(roles.key);
+  if (reduction != "none" && reduction != "mean" && reduction != "sum") return call.unspecified();
+  const Dims shape = require_equal(call, "C1", roles);
+  finish(call, roles, reduction == "none" ? shape : Dims());
+}
+
 constexpr Clause kCounted = device("C4", "N is the number of operands, and at most 32");
 
 /// The documentation rules out broadcasting.
@@ -64,14 +83,17 @@ const Family kEqualShapes{
     .name = "equal-shapes",
     // clang-format off
     .operators = {
-        "AcoshGrad(y, dy) -> z",
-        "AsinhGrad(y, dy) -> z",
+        "AbsGrad(y, dy) -> z",
+        "AcosGrad(y, dy) -> z",
+        "AsinGrad(y, dy) -> z",
         "ConfusionSoftmaxGrad(grad, x) -> y",
         "EluGrad(grads, activations) -> y",
         "EluGradV2(grads, activations, alpha: float = 1.0, scale: float = 1.0, input_scale: float = 1.0, is_result: bool = false) -> y",
         "FusedBiasLeakyRelu(x, bias, negative_slope: float = 0.2, scale: float = 1.414213562373) -> y",
+        "HardShrinkGrad(gradients, features, lambd: float = 0.5) -> backprops",
         "HardSwishGradV2(gradOutput, self) -> out",
         "HardtanhGrad(result, grad, min_val: float = -1.0, max_val: float = 1.0) -> y",
+        "InvGrad(x, grad) -> y",
         "LogitGrad(x, dy, eps: float = -1.0) -> dx",
         "RsqrtGrad(y, dy) -> z",
         "SeluGrad(gradients, outputs) -> y",
@@ -84,13 +106,20 @@ const Family kEqualShapes{
         "SwishGrad(grad, x, y, scale: float = 1.0) -> grad_x",
         "ActsULQInputGrad(y_grad, clamp_min_mask: untyped, clamp_max_mask: untyped) -> x_grad",
         "MaskedScale(x, mask: untyped, value: float = 1.0) -> y",
-        "FusedMulAddNL2loss(x1, x2, x3: scalar) -> y1, y2: open",
     },
     // clang-format on
     .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3")},
     .rule_by_role = must_be_equal,
     .examples = {"($main=float16[2,3], $scalar=float16[1])", "($main=float32[5], $scalar=float32[1])",
                  "($main=float32[2,1,4,3], $scalar=float32[1])"},
+};
+
+const Family kAsinhGradient{
+    .name = "equal-shapes",
+    .operators = {"AsinhGrad(y, dy) -> z"},
+    .constraints = kEqualShapes.constraints,
+    .rule_by_role = equal_but_for_scalars,
+    .examples = kEqualShapes.examples,
 };
 
 const Family kAssign{
@@ -146,6 +175,7 @@ const Family kOptimizer{
         "InplaceApplyProximalAdagrad(var, accum, lr: scalar, l1: scalar, l2: scalar, grad, use_locking: bool = false) -> var, accum",
         "SGD(parameters, gradient, learning_rate: scalar, accum, momentum: scalar, stat, dampening: float = 0.0, weight_decay: float = 0.0, nesterov: bool = false) -> parameters",
         "FusedMulAddN(x1, x2, x3: scalar) -> y",
+        "FusedMulAddNL2loss(x1, x2, x3: scalar) -> y1, y2: open",
     },
     // clang-format on
     .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3"), single_elements("C4")},
@@ -176,41 +206,24 @@ const Family kGradient{
     .name = "gradient",
     // clang-format off
     .operators = {
-        "AcosGrad(y, dy) -> z",
-        "AsinGrad(y, dy) -> z",
-        "AssignSub(var, value, use_locking: bool = false) -> var",
         "AtanGrad(y, dy) -> z",
+        "AssignSub(var, value, use_locking: bool = false) -> var",
         "FastGeluGrad(dy, x) -> z",
         "GeluGrad(dy, x, y) -> z",
         R"(GeluGradV2(dy, x, approximate: string = "none") -> z)",
-        "HardShrinkGrad(gradients, features, lambd: float = 0.5) -> backprops",
         "HardSigmoidGrad(grads, input_x, alpha: float = 0.16666666, beta: float = 0.5) -> y",
         "HardSwishGrad(grad_output, self) -> grad_input: untyped",
-        "Heaviside(input, values) -> output",
-        "LogSigmoidGrad(grads, features) -> backprops",
         "MishGrad(grad, x, tanhx: optional) -> x_grad",
-        "Relu6Grad(gradients, features) -> backprops",
         "SigmoidGrad(y, dy, complex_conj: bool = false) -> z",
-        "SoftplusV2Grad(input_gradients, input_features, beta: float = 1.0, threshold: float = 20.0) -> output_backprops",
         "SqrtGrad(y, dy) -> z",
         "TanhGrad(y, dy, complex_conj: bool = false) -> z: untyped",
         "ThresholdGradV2D(gradients, features, threshold: float = 1.0) -> backprops",
-        "Polar(abs, angle) -> y: {complex64}",
-        R"(L1LossGrad(grads, predict, label, reduction: string = "mean") -> y)",
-        R"(MseLossGrad(predict, label, dout, reduction: string = "mean") -> y)",
-        R"(MseLossGradV2(predict, label, dout, reduction: string = "mean") -> y: untyped)",
-        R"(SmoothL1LossGradV2(predict, label, dout, sigma: float = 1.0, reduction: string = "mean") -> gradient)",
         "AdamApplyOne(input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, add2_y) -> output0, output1, output2",
         "IsClose(x1, x2, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = false) -> y: {bool}",
         "Zeta(x, q) -> z",
-        "RightShift(x, y) -> z",
-        "LogAddExp(x1, x2, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> y: untyped",
-        "Addcdiv(input_data, x1, x2, value: scalar) -> y",
-        "Addcmul(input_data, x1, x2, value: scalar) -> y",
         "Select(condition: untyped, x1, x2) -> y",
         "AdamApplyOneWithDecayAssign(input0, input1, input2, input3, input4: scalar, mul0_x: scalar, mul1_x: scalar, mul2_x: scalar, mul3_x: scalar, mul4_x: scalar, add2_y: scalar) -> input1: untyped, input2: untyped, input3: untyped",
-        "LambNextMV(input_mul3, input_mul2, input_realdiv1: scalar, input_mul1, input_mul0, input_realdiv0: scalar, input_mul4, mul0_x: scalar, mul1_sub: scalar, mul2_x: scalar, mul3_sub1: scalar, mul4_x: scalar, add2_y: scalar) -> y1: untyped, y2: untyped, y3: untyped, y4: untyped",
-        "LambNextMVWithDecay(input_mul3, input_mul2, input_realdiv1: scalar, input_mul1, input_mul0, input_realdiv0: scalar, input_mul4, mul0_x: scalar, mul1_sub: scalar, mul2_x: scalar, mul3_sub1: scalar, mul4_x: scalar, add2_y: scalar) -> y1: untyped, y2: untyped, y3: untyped, y4: untyped",
+        "LambUpdateWithLr(input_greater1: scalar, input_greater_realdiv: scalar, input_realdiv: scalar, input_mul0: scalar, input_mul1, input_sub, greater_y: scalar, select_e: scalar, minimum_y: scalar) -> y: untyped",
     },
     // clang-format on
     .constraints = {one_dtype("C2"), plain_tensors("C3")},
@@ -224,21 +237,13 @@ const Family kListSum{
     .operators = {
         "AddN(x: dynamic, N: key int) -> y",
         "Eltwise(x: dynamic, N: key int, mode: int = 1, coeff: [float] = []) -> y",
+        "AccumulateNV2(x: dynamic, N: key int) -> y",
     },
     // clang-format on
     .constraints = {one_shape("C1"), one_dtype("C2"), plain_tensors("C3"), kCounted},
-    .rule_by_role = sum_list<must_be_equal>,
+    .rule_by_role = sum_list,
     .examples = {"($0=(float16[2,3], float16[2,3]), $key=2)",
                  "($0=(float32[4], float32[4], float32[4]), $key=3)"},
-};
-
-/// Its documents disagree on broadcasting.
-const Family kAccumulate{
-    .name = "list-sum",
-    .operators = {"AccumulateNV2(x: dynamic, N: key int) -> y"},
-    .constraints = {one_dtype("C2"), plain_tensors("C3"), kCounted},
-    .rule_by_role = sum_list<if_equal>,
-    .examples = kListSum.examples,
 };
 
 const Family kLoss{
@@ -248,9 +253,7 @@ const Family kLoss{
         R"(MseLoss(predict, label, reduction: key string = "mean") -> y)",
         R"(BinaryCrossEntropy(x, y, weight: optional, reduction: key string = "mean") -> output: untyped)",
         R"(KLDivV2(x, target, reduction: key string = "mean", log_target: bool = false) -> y)",
-        R"(LpLoss(predict, label, p: int = 1, reduction: key string = "mean") -> y)",
         R"(MSELossV2(input, target, reduction: key string = "mean") -> output: untyped)",
-        R"(PoissonNllLoss(input_x, target, log_input: bool = true, full: bool = false, eps: float = 1e-08, reduction: key string = "mean") -> loss)",
         R"(SmoothL1LossV2(predict, label, sigma: float = 1.0, reduction: key string = "mean") -> loss: untyped)",
         R"(SoftMarginLoss(input_x, input_y, reduction: key string = "mean") -> output_z)",
     },
@@ -259,6 +262,20 @@ const Family kLoss{
     .rule_by_role = reduce_loss,
     .examples = {R"x(($main=float16[2,3], $key="none"))x", R"x(($main=float32[4], $key="mean"))x",
                  R"x(($main=float32[4,2], $key="sum"))x"},
+};
+
+/// Their declarations and READMEs agree that nothing broadcasts, and that a reduced loss has no dims.
+const Family kScalarLoss{
+    .name = "loss",
+    // clang-format off
+    .operators = {
+        R"(LpLoss(predict, label, p: int = 1, reduction: key string = "mean") -> y)",
+        R"(PoissonNllLoss(input_x, target, log_input: bool = true, full: bool = false, eps: float = 1e-08, reduction: key string = "mean") -> loss)",
+    },
+    // clang-format on
+    .constraints = kEqualShapes.constraints,
+    .rule_by_role = reduce_to_scalar,
+    .examples = kLoss.examples,
 };
 
 /// One of its documents reduces the gradient as if it were a loss.

@@ -1,4 +1,6 @@
 // Operators that map over lists of tensors: each output has the shape of the tensors in its place.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/tensor_list.cases.
 #include "by_role.h"
 
 namespace infercheck::reference::by_role {
@@ -91,7 +93,6 @@ const Family kList{
         "ForeachTan(x: dynamic) -> y: dynamic",
         "ForeachTanh(x: dynamic) -> y: dynamic",
         "ForeachZeroInplace(x: dynamic) -> ()",
-        "ForeachMinimumList(x1: dynamic, x2: dynamic) -> y: dynamic",
         "IdentityN(x: dynamic) -> y: dynamic",
     },
     // clang-format on
@@ -161,6 +162,7 @@ const Family kEqualLists{
         "ForeachMulList(x1: dynamic, x2: dynamic) -> y: dynamic",
         "ForeachMulListInplace(x1: dynamic, x2: dynamic) -> ()",
         "ForeachPowList(x1: dynamic, x2: dynamic) -> y: dynamic",
+        "ForeachMinimumList(x1: dynamic, x2: dynamic) -> y: dynamic",
     },
     // clang-format on
     .constraints = {kMatching, one_dtype("C2"), kPlain},

@@ -143,7 +143,8 @@ TEST(Families, RequireOneElementOfDocumentedScalars) {
   }
   EXPECT_EQ(dense("[]"), "float16[4] beyond C3");
   EXPECT_EQ(dense("[1,1]"), "unspecified");
-  EXPECT_EQ(answer("FusedMulAddNL2loss(x1=fp16[4], x2=fp16[4], x3=fp16[3])"), "unspecified");
+  EXPECT_EQ(answer("FusedMulAddNL2loss(x1=fp16[4], x2=fp16[4], x3=fp16[3])"), "reject C4");
+  EXPECT_EQ(answer("ThresholdV2(x=fp16[4], threshold=fp16[3])"), "unspecified");
 }
 
 TEST(Families, TolerateRefusingDTypesThatTheOpDefOmits) {

@@ -61,14 +61,13 @@ TEST(Membership, LeavesDisputedShapesOpen) {
   expect_members({
       {"Assign(ref=fp16[2], value=fp16[3])", "reject C1"},
       {"Assign(ref=fp16[2], value=fp16[3], validate_shape=false)", "unspecified"},
-      {"Addcdiv(input_data=fp16[2], x1=fp16[1], x2=fp16[2], value=fp16[1])", "unspecified"},
-      {"LogAddExp(x1=fp16[2], x2=fp16[1])", "unspecified"},
+      {"AtanGrad(y=fp16[2], dy=fp16[1])", "unspecified"},
+      {"AsinhGrad(y=fp16[], dy=fp16[1])", "unspecified"},
+      {"AsinhGrad(y=fp16[1], dy=fp16[])", "unspecified"},
       {"ClipByValue(x=fp16[2], clip_value_min=fp16[1], clip_value_max=fp16[1])", "float16[2]"},
       {"ClipByValue(x=int8[2], clip_value_min=int8[1], clip_value_max=int8[1])", "unspecified"},
-      {"AccumulateNV2(x=(fp16[2], fp16[1]), N=2)", "unspecified"},
       {"BinaryCrossEntropyGrad(x=fp16[2], y=fp16[2], grad_output=fp16[2])", "()"},
       {R"(BinaryCrossEntropyGrad(x=fp16[2], y=fp16[2], grad_output=fp16[2], reduction="none"))", "[2]"},
-      {"ForeachMinimumList(x1=(fp16[2]), x2=(fp16[3]))", "unspecified"},
   });
 }
 
@@ -78,6 +77,15 @@ TEST(Membership, RejectsWhatTheDocumentationForbids) {
       {"SiluGrad(dy=fp16[2], x=fp16[1])", "reject C1"},
       {"SoftShrinkGrad(input_grad=fp16[2], input_x=fp16[1])", "reject C1"},
       {"AddN(x=(fp16[2], fp16[1]), N=2)", "reject C1"},
+      {"AccumulateNV2(x=(fp16[2], fp16[1]), N=2)", "reject C1"},
+      {"AbsGrad(y=fp16[2], dy=fp16[1])", "reject C1"},
+      {"AcosGrad(y=fp16[2], dy=fp16[1])", "reject C1"},
+      {"AsinGrad(y=fp16[2], dy=fp16[1])", "reject C1"},
+      {"AsinhGrad(y=fp16[2], dy=fp16[1])", "reject C1"},
+      {"HardShrinkGrad(gradients=fp16[2], features=fp16[1])", "reject C1"},
+      {"InvGrad(x=fp16[2], grad=fp16[1])", "reject C1"},
+      {"LpLoss(predict=fp16[2], label=fp16[1])", "reject C1"},
+      {"ForeachMinimumList(x1=(fp16[2]), x2=(fp16[3]))", "reject C1"},
       {"FusedMulAddN(x1=fp16[4], x2=fp16[4], x3=fp16[3])", "reject C4"},
       {"LogSoftmaxGrad(grad=fp16[2], x=fp16[1])", "reject C6"},
       {"SortWithIndex(x=fp16[2], index=int32[3])", "reject C6"},
@@ -89,6 +97,25 @@ TEST(Membership, RejectsWhatTheDocumentationForbids) {
       {"ForeachAddScalarList(x=(fp16[3], fp16[4]), scalars=fp32[1,2])", "unspecified"},
       {"DropOutDoMaskV3D(x=fp16[129], mask=uint8[32])", "float16[129]"},
       {"DropOutDoMaskV3D(x=fp16[129], mask=uint8[256])", "unspecified"},
+  });
+}
+
+TEST(Membership, BroadcastsAsFarAsDocumented) {
+  expect_members({
+      {"Addcdiv(input_data=fp16[2,1], x1=fp16[1], x2=fp16[3], value=fp16[1])", "float16[2,3]"},
+      {"Addcmul(input_data=fp16[2], x1=fp16[-2], x2=fp16[3], value=fp16[1])", "reject C1"},
+      {"Relu6Grad(gradients=fp16[2,1], features=fp16[3]) on Ascend950", "float16[2,3]"},
+      {"Relu6Grad(gradients=fp16[2,1], features=fp16[3]) on Ascend910B", "float16[2,3] beyond L1"},
+      {"Relu6Grad(gradients=fp16[2,3], features=fp16[1]) on Ascend910B", "float16[2,3]"},
+      {"L1LossGrad(grads=fp16[1], predict=fp16[2], label=fp16[2]) on Ascend950", "float16[2]"},
+      {"L1LossGrad(grads=fp16[1], predict=fp16[2], label=fp16[2]) on Ascend910B", "float16[2] beyond L1"},
+      {"AcoshGrad(y=fp16[1,3], dy=fp16[3])", "float16[1,3]"},
+      {"AcoshGrad(y=fp16[2,3], dy=fp16[3])", "float16[2,3] beyond L1"},
+      {"AcoshGrad(y=fp16[2,3], dy=fp16[3,2])", "reject C1"},
+      {"Heaviside(input=fp16[2,3], values=fp16[1])", "float16[2,3]"},
+      {"Heaviside(input=fp16[2,3], values=fp16[3])", "float16[2,3] beyond L1"},
+      {"LogSigmoidGrad(grads=fp16[1], features=fp16[3])", "unspecified"},
+      {"AddMatMatElements(c=fp16[1,3], a=fp16[2,3], b=fp16[3], beta=fp16[1], alpha=fp16[1])", "unspecified"},
   });
 }
 
@@ -112,8 +139,8 @@ TEST(Membership, BroadcastIntoKeepsTheTargetsShape) {
                  });
   expect_rulings("SigmoidCrossEntropyWithLogitsGrad",
                  {
-                     {"predict=fp16[2,3], target=fp16[2,3], dout=fp16[3])", "float16[2,3]"},
-                     {"predict=fp16[2,3], target=fp16[3], dout=fp16[3])", "reject C4"},
+                     {"predict=fp16[2,3], target=fp16[2,3], dout=fp16[3])", "float16[2,3] beyond L1"},
+                     {"predict=fp16[2,3], target=fp16[3], dout=fp16[2,3])", "reject C4"},
                  });
 }
 
