@@ -1,4 +1,6 @@
 // Pooling whose windows are sized to give a stated output.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/adaptive_pool.cases and core.cases.
 #include "reference/models/window.h"
 
 namespace infercheck::reference {

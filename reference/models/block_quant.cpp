@@ -1,4 +1,6 @@
 // Quantisation with one computed scale for each block of x.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/block_quant.cases.
 #include "quantised.h"
 
 namespace infercheck::reference {

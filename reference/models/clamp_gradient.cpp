@@ -1,4 +1,6 @@
 // The gradient of a learned clamp bound: a sum over all the elements of three tensors of one shape.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/clamp_gradient.cases.
 #include "by_role.h"
 
 namespace infercheck::reference {

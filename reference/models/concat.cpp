@@ -1,4 +1,6 @@
 // Joining tensors along an axis that they already have.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/concat.cases and core.cases.
 #include "reference/family.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Grouped, dilated convolutions and their transpose. The tensors' formats give their layouts.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/convolution.cases.
 #include "reference/models/window.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Quantisation with scales that are computed per token, per channel or per tensor. x is [..., M, H].
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/dynamic_quant.cases.
 #include "choices.h"
 #include "reference/family.h"
 

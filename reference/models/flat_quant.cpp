@@ -1,4 +1,6 @@
 // Each [N1, N2] matrix of x is multiplied by a square matrix on either side, and quantised to 4 bits.
+// Source: the operator's README and REG_OP comment in ops-nn. Checked against PyTorch or NumPy in
+// corpus/oracle/flat_quant.cases.
 #include "quantised.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Outputs whose dims are the values of constant inputs.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/from_values.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Activations in which one half of an axis gates the other, and their gradients.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/gated.cases and swiglu_group.cases.
 #include "by_role.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Gathering: the dims of an index tensor take the place of dims of the data.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/gather.cases.
 #include "reference/family.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Operators that work along an axis, or update part of a tensor, and keep its shape.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/keep_shape.cases and sparse_optimizer.cases.
 #include "by_role.h"
 
 namespace infercheck::reference::by_role {

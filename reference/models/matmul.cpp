@@ -1,4 +1,6 @@
 // Matrix products with optional transposes and a bias.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/matmul.cases.
 #include "matmul.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Mixes each token's n rows by h_res and adds the outer product of h_post and h_out. x is [L..., n, D].
+// Source: the operator's README and REG_OP comment in ops-transformer. Checked against PyTorch or NumPy in
+// corpus/oracle/core.cases.
 #include "reference/family.h"
 
 namespace infercheck::reference {

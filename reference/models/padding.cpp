@@ -1,4 +1,6 @@
 // Adding a margin to both ends of each axis. A negative margin crops.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/padding.cases.
 #include <cctype>
 
 #include "reference/models/indexing.h"

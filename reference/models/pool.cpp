@@ -1,4 +1,6 @@
 // Windows that slide over an image: pools, and Im2col, which copies each window out.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/pool.cases.
 #include "reference/models/window.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Gradients of pools: the result has the forward input's shape, and what flows back the forward output's.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/pool_gradient.cases.
 #include "reference/models/indexing.h"
 #include "reference/models/window.h"
 

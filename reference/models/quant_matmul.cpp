@@ -1,5 +1,7 @@
 // Matrix products of quantised factors. The scales never bear on y's shape, so the ways of combining
 // dtypes, scale layouts and group sizes are device limits.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/quant_matmul.cases.
 #include <algorithm>
 
 #include "matmul.h"

@@ -1,4 +1,6 @@
 // The length of an arithmetic sequence.
+// Source: the operator's README and REG_OP comment in ops-math. Checked against PyTorch or NumPy in
+// corpus/oracle/range.cases.
 #include <array>
 #include <cmath>
 

@@ -1,4 +1,6 @@
 // Permuting axes, and dropping or inserting axes of size 1.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/rearrangement.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

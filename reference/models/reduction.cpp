@@ -1,4 +1,6 @@
 // Reducing over a list of axes, which are dropped or kept as 1.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/reduction.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

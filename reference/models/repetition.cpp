@@ -1,4 +1,6 @@
 // Stretching a tensor to a shape, or repeating it along each axis.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/repetition.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

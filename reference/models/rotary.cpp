@@ -1,4 +1,6 @@
 // Rotary position embedding, in place, of the first R of each head's D elements.
+// Source: the operator's README and REG_OP comment in ops-transformer. Checked against PyTorch or NumPy in
+// corpus/oracle/core.cases.
 #include <array>
 
 #include "reference/family.h"

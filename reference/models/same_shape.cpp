@@ -1,4 +1,6 @@
 // Operators of one tensor, whose outputs have its shape.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math and ops-nn. Checked against
+// PyTorch or NumPy in corpus/oracle/same_shape.cases.
 #include "by_role.h"
 
 namespace infercheck::reference::by_role {
@@ -154,6 +156,7 @@ const Family kRealValued{
 /// The declaration says that y has x's dtype. The manual, the OpDef and NumPy give a real one for a complex
 /// x.
 const Family kAbsolute{
+    .name = "same-shape",
     .operators = {"Abs(x) -> y"},
     .constraints = kSameShape.constraints,
     .rule_by_role = take_absolute_value,

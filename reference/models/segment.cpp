@@ -1,4 +1,6 @@
 // Segments: rows of the data are reduced into the rows of the result that their ids name.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/segment.cases, unsorted_segment.cases and segment_gradient.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Picking the largest or smallest elements along one axis.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/selection.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

@@ -1,4 +1,6 @@
 // Taking a range of each axis, by its size or by its bounds and step.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/slicing.cases.
 #include <bit>
 
 #include "reference/models/indexing.h"

@@ -1,4 +1,6 @@
 // Cutting a tensor along an axis, and stacking tensors along a new one.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-math. Checked against PyTorch or
+// NumPy in corpus/oracle/split.cases.
 #include "reference/models/indexing.h"
 
 namespace infercheck::reference {

@@ -1,5 +1,7 @@
 // SwiGLU over rows that are weighted and grouped by expert: its quantised form, and its gradient.
 // x is [..., 2H].
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/swiglu_group.cases.
 #include "by_role.h"
 #include "quantised.h"
 

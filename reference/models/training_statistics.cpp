@@ -1,4 +1,6 @@
 // The first stage of training a normalisation: the sum of x and of its squares, for each channel.
+// Source: the operators' READMEs, REG_OP comments and aclnn pages in ops-nn. Checked against PyTorch or NumPy
+// in corpus/oracle/training_statistics.cases and instance_statistics.cases.
 #include "reference/family.h"
 
 namespace infercheck::reference {
