@@ -2,35 +2,44 @@
 
 import argparse
 import importlib
+from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
-from common import Drawer, Tables, row
+from common import Drawer, Quota, Tables, row
 
 FOLDER = Path(__file__).resolve().parent
-ACCEPTED = 45
-REJECTED = 15
 MAX_DRAWS = 5000
 
 
 def find_tables() -> Tables:
-    modules = (importlib.import_module(path.stem) for path in sorted(FOLDER.glob("[!_]*.py")))
-    return {name: table for module in modules for name, table in getattr(module, "TABLES", {}).items()}
+    tables: dict[str, Mapping[str, Drawer]] = {}
+    for path in sorted(FOLDER.glob("[!_]*.py")):
+        found: Tables = getattr(importlib.import_module(path.stem), "TABLES", {})
+        if taken := sorted(tables.keys() & found.keys()):
+            raise SystemExit(f"{path.name}: another module already has a table named {', '.join(taken)}")
+        tables.update(found)
+    return tables
 
 
 def rows_of(op: str, draw: Drawer) -> list[str]:
     """Distinct rows, seeded by the operator's name so that no other operator moves them."""
     random = Random(op)
+    quota = draw if isinstance(draw, Quota) else Quota(draw)
     accepted: list[str] = []
     rejected: list[str] = []
     for _ in range(MAX_DRAWS):
         line = row(op, draw(random))
-        rows, wanted = (rejected, REJECTED) if line.endswith("-> reject") else (accepted, ACCEPTED)
+        rows, wanted = (
+            (rejected, quota.rejected) if line.endswith("-> reject") else (accepted, quota.accepted)
+        )
+        if wanted == 0:
+            raise SystemExit(f"{op} should have no row like this one: {line}")
         if len(rows) < wanted and line not in rows:
             rows.append(line)
-        if len(accepted) == ACCEPTED and len(rejected) == REJECTED:
+        if len(accepted) == quota.accepted and len(rejected) == quota.rejected:
             return accepted + rejected
     raise SystemExit(f"{op}: only {len(accepted)} accepted and {len(rejected)} rejected cases were drawn")
 

@@ -5,7 +5,7 @@ A module defines `TABLES: Tables`. A drawer takes a seeded `Random` and returns 
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -56,17 +56,31 @@ class Case:
     """`arguments` go by name: a tuple is a dynamic input, and None is left out.
 
     `run` returns the outputs in order, with None for one that it says nothing about. If it raises,
-    the case expects `reject`. Unless `dtypes` is set, only shapes are expected.
+    the case expects `reject`. Unless `dtypes` is set, only shapes are expected. `untyped` has the
+    positions of single outputs whose dtype is not expected.
     """
 
     arguments: Mapping[str, object]
     run: Callable[[], Array | Sequence[Array | None]]
     dtypes: bool = True
+    untyped: Collection[int] = ()
 
 
 Drawer = Callable[[Random], Case]
 # The name of a `.cases` file, then an operator in it.
 Tables = Mapping[str, Mapping[str, Drawer]]
+
+
+@dataclass(frozen=True)
+class Quota:
+    """A drawer with the number of rows that it is to fill. A bare drawer gets the defaults."""
+
+    draw: Drawer
+    accepted: int = 45
+    rejected: int = 15
+
+    def __call__(self, random: Random) -> Case:
+        return self.draw(random)
 
 
 def spell(value: object) -> str:
@@ -80,7 +94,8 @@ def spell(value: object) -> str:
 def spell_output(output: Array | None, with_dtype: bool) -> str:
     if output is None:
         return "_"
-    dtype = str(output.dtype).removeprefix("torch.") if with_dtype else ""
+    # PyTorch's float8_e8m0fnu is CANN's float8_e8m0.
+    dtype = str(output.dtype).removeprefix("torch.").replace("e8m0fnu", "e8m0") if with_dtype else ""
     return dtype + spell(list(output.shape))
 
 
@@ -90,7 +105,8 @@ def expectation(case: Case) -> str:
     except (RuntimeError, ValueError, IndexError, ZeroDivisionError):
         return "reject"
     outputs = result if isinstance(result, Sequence) else [result]
-    return ", ".join(spell_output(output, case.dtypes) for output in outputs)
+    spelt = (spell_output(y, case.dtypes and index not in case.untyped) for index, y in enumerate(outputs))
+    return ", ".join(spelt) or "()"
 
 
 def row(op: str, case: Case) -> str:
