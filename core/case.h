@@ -59,6 +59,14 @@ struct OutputPreset {
   bool operator==(const OutputPreset&) const = default;
 };
 
+/// Who calls the tiling function after inference, if anything does.
+enum class Tiler : std::uint8_t {
+  none,
+  graph,  ///< The graph engine, or an aclnn entry that was written by hand. Both parse the compile info
+          ///< first.
+  aclnn,  ///< An aclnn entry that the build generates, which passes no compile info.
+};
+
 /// One call of an operator. The three lists run parallel to those of its Signature.
 struct Case {
   /// Each port's instances: none if it is absent, any number if it is dynamic.
@@ -71,6 +79,11 @@ struct Case {
   /// How often the compiled node is executed, each time on what the last left. 0 is a call at compile time.
   std::uint16_t runs = 0;
 
+  Tiler tiler = Tiler::none;
+  /// Tiling is asked for a kernel whose results repeat.
+  bool deterministic = false;
+
+  bool is_tiled() const { return tiler != Tiler::none; }
   bool operator==(const Case&) const = default;
 };
 

@@ -38,6 +38,12 @@ enum class Aspect {
   other_spelling,
   never_given,
   no_dtypes,
+  data_unset,
+  workspace_unset,
+  no_workspace,
+  other_outputs,
+  no_compile_info,
+  scalars,
   // Why an operator is not fully checked.
   compile,
   link,
@@ -49,6 +55,9 @@ enum class Aspect {
   machine,  ///< It is reported as a problem of the run, never as a finding.
   test_not_run,
   slow,
+  not_tiled,     ///< Its tiling needs something that is absent.
+  tiling_build,  ///< Its tiling does not build or load.
+  never_tiled,
   not_fuzzed,
   not_compared,
 };

@@ -108,7 +108,8 @@ template <typename Stream, typename T>
     stream.optional(value.dtype);
     stream.optional(value.format);
   } else if constexpr (std::is_same_v<Plain, Case>) {
-    fields(value.inputs, value.attributes, value.outputs, value.chip, value.debug_log, value.runs);
+    fields(value.inputs, value.attributes, value.outputs, value.chip, value.debug_log, value.runs,
+           value.tiler, value.deterministic);
   } else {
     stream.size(value);
     for (auto& item : value) transfer(stream, item);
@@ -150,7 +151,7 @@ bool fits(const Attribute& value, AttributeType type) {
 
 bool fits(const Case& c, const Signature& signature) {
   if (c.inputs.size() != signature.inputs.size() || c.attributes.size() != signature.attributes.size() ||
-      c.outputs.size() != signature.outputs.size() || c.runs > kMaxRuns) {
+      c.outputs.size() != signature.outputs.size() || c.runs > kMaxRuns || c.tiler > Tiler::aclnn) {
     return false;
   }
   for (std::size_t port = 0; port < c.inputs.size(); ++port) {

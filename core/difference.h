@@ -22,6 +22,7 @@ enum class DifferenceKind {
   changed_shape,
   changed_dtype,
   changed_range,
+  changed_tiling,
   newly_accepted,
   less_precise,
   more_precise,
@@ -33,8 +34,8 @@ enum class DifferenceKind {
 inline constexpr std::array kDifferenceNames = std::to_array<std::string_view>(
     {"removed operator", "removed shape function", "removed dtype function", "removed range function",
      "changed signature", "newly crashing", "newly rejected", "changed shape", "changed dtype",
-     "changed range", "newly accepted", "less precise", "more precise", "no longer crashing",
-     "added operator"});
+     "changed range", "changed tiling", "newly accepted", "less precise", "more precise",
+     "no longer crashing", "added operator"});
 
 constexpr std::string_view name_of(DifferenceKind kind) {
   return kDifferenceNames[static_cast<std::size_t>(kind)];

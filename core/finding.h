@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/cause.h"
+#include "core/text/parse.h"
 
 namespace infercheck {
 
@@ -37,6 +38,8 @@ struct Finding {
   Trust trust = Trust::implausible;
   /// The witness is a call that a real network could make: believable, and with nothing rare or huge in it.
   bool is_ordinary = true;
+  /// For a finding of inference: tiling accepts its static case.
+  bool tiling_accepts = false;
   /// The most that the witness hides of its twin. Never `several`.
   Culprit::Kind hidden = Culprit::Kind::none;
   std::string message;
@@ -106,6 +109,16 @@ inline bool is_about_unknowns(const Finding& finding) {
 
 /// The located causes that a witness shows: none if it passes, and no list at all if it cannot be run.
 using Replay = std::optional<std::vector<Finding>>;
+
+/// Starts the subject of a finding about a tiling test.
+inline constexpr std::string_view kOfTiling = "of tiling: ";
+
+/// Whether only a run with `--tiling` can find it.
+inline bool is_of_tiling(const Finding& finding) {
+  const Aspect aspect = finding.cause.aspect;
+  return asks_for_tiling(finding.witness) || aspect == Aspect::not_tiled || aspect == Aspect::tiling_build ||
+         aspect == Aspect::never_tiled || finding.cause.subject.starts_with(kOfTiling);
+}
 
 /// Whether running its witness says anything about it.
 inline bool has_replay(const Finding& finding) {

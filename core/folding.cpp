@@ -52,7 +52,9 @@ std::string edit_for(const Finding& finding, const Group& all) {
     const bool is_access = crash::is_stray_access(kind) || kind == "null-dereference";
     return (is_access ? "access" : crash::is_overflow(kind) ? "overflow" : kind) + " " + function_of(finding);
   }
-  if (law == Law::run_time) return detail_of({law, finding.cause.aspect});
+  if (law == Law::tiling_key) return "tiling key";
+  if (law == Law::run_time || law == Law::tiling_agrees || law == Law::tiling_data)
+    return detail_of({law, finding.cause.aspect});
   if (law == Law::declaration && finding.cause.aspect == Aspect::never_given) return "unused dtypes";
   if (law == Law::deterministic || law == Law::shared_state)
     return finding.cause.aspect == Aspect::log_level ? "" : "state";
@@ -66,7 +68,7 @@ std::string edit_for(const Finding& finding, const Group& all) {
     return "formula";
   const bool goes_by_function = law == Law::in_bounds || law == Law::range || law == Law::narrowing ||
                                 law == Law::precise || law == Law::initialised || law == Law::wraparound ||
-                                law == Law::logged_error || law == Law::read_only;
+                                law == Law::logged_error || law == Law::read_only || law == Law::tiling_size;
   return goes_by_function            ? std::string(name_of(law)) + " " + function_of(finding)
          : law == Law::declared_data ? "declared data"
                                      : "";
@@ -104,7 +106,8 @@ void fold_operator(const Group& all) {
 bool needs_absurd_input(const Finding& finding) {
   const Law law = finding.cause.law;
   return finding.severity == Severity::warning && !finding.is_ordinary && law != Law::unchanged &&
-         (has_trait(law, kNeedsTrust) || law == Law::no_crash || law == Law::reference);
+         (has_trait(law, kNeedsTrust) || law == Law::no_crash || law == Law::reference ||
+          info(law).needs == Needs::tiling_function);
 }
 
 void fold_findings(std::vector<Finding>& findings) {

@@ -84,6 +84,57 @@ struct Notes {
 
 constexpr std::uint64_t mask_bit(std::size_t index) { return std::uint64_t{1} << (index < 63 ? index : 63); }
 
+/// What a tiling function tells the runtime.
+struct Launch {
+  /// In place of the size of a workspace that was asked for and never given one.
+  static constexpr std::uint64_t kUnwritten = 0xA5A5'A5A5'A5A5'A5A5;
+
+  std::uint64_t key = 0;
+  std::uint32_t block_dim = 0;
+  List<std::uint64_t> workspaces;
+  List<std::uint8_t> data;
+  /// The data by name, where a reason would have been kept and the source names them.
+  std::string fields;
+
+  bool operator==(const Launch& other) const {
+    return key == other.key && block_dim == other.block_dim && workspaces == other.workspaces &&
+           data == other.data;
+  }
+};
+
+/// What the host saw a tiling function do.
+struct TilingNotes {
+  /// The last call that set each.
+  Site key = kNoSite;
+  Site block_dim = kNoSite;
+  Site workspace = kNoSite;
+  Site data = kNoSite;
+  /// The first 32-bit product that wrapped, or large number that was cut to fit a variable.
+  Site size_lost = kNoSite;
+  /// The key is one that the kernel's template arguments do not allow.
+  bool key_lacks_kernel = false;
+  bool read_output_shape = false;
+  bool read_compile_info = false;
+  bool read_deterministic = false;
+};
+
+struct TilingOutcome {
+  enum class Stage : std::uint8_t {
+    not_asked,
+    not_reached,  ///< Inference gave no static shapes.
+    no_kernel,    ///< The OpDef has none for its chip, dtypes and formats.
+    called,
+  };
+
+  Stage stage = Stage::not_asked;
+  /// The rest mean something only if it was called. It was given these outputs.
+  List<Output> outputs;
+  Launch launch;
+  TilingNotes notes;
+
+  bool was_called() const { return stage == Stage::called; }
+};
+
 enum class Status { accepted, rejected, crashed };
 
 /// What a function made of a case.
@@ -97,6 +148,8 @@ struct Outcome {
   /// Where the function crashed, or first logged an error.
   Site site = kNoSite;
   Notes notes;
+  /// Once tiling is called, the status, the reason and the site are its own.
+  TilingOutcome tiling;
 
   bool accepted() const { return status == Status::accepted; }
 };

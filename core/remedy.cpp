@@ -162,6 +162,25 @@ const char* for_law(const Cause& cause) {
     case Law::rejects_invalid:
       return "Add OP_CHECK_IF(condition, OP_LOGE(context, ...), return GRAPH_FAILED) for this constraint, "
              "and let unknown dims pass it.";
+    case Law::block_dim:
+      return "Call SetBlockDim on every path that succeeds, with at least 1 and at most the number of cores. "
+             "For an empty input, use one block that does nothing.";
+    case Law::tiling_key:
+      return "Give the kernel this key, in ASCENDC_TPL_SEL or TILING_KEY_IS, or refuse the call.";
+    case Law::tiling_data:
+      return cause.aspect == Aspect::data_unset
+                 ? "Fill GetTilingData<T>(), or call SaveToBuffer and SetDataSize, on every path that "
+                   "succeeds."
+                 : "Set GetWorkspaceSizes(1)[0] on every path that succeeds, to 0 if the kernel needs none.";
+    case Law::tiling_size:
+      return "Keep sizes and their products in 64 bits, in the tiling data too, or refuse those that do not "
+             "fit.";
+    case Law::tiling_agrees:
+      return cause.aspect == Aspect::other_outputs
+                 ? "Make the shape function and tiling's check of the output follow one formula."
+             : cause.aspect == Aspect::scalars
+                 ? "Pass each shape through Ops::Base::EnsureNotScalar before checking or comparing it."
+                 : "Read the chip's sizes from GetPlatformInfo() when GetCompileInfo() is null.";
     case Law::precise:
       if (cause.aspect == Aspect::loose_range)
         return "Bound this dim by every input that fixes it, so that the engine plans no more memory than it "

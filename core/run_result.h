@@ -44,6 +44,17 @@ struct Latency {
   bool slower = false;
 };
 
+/// How much of an operator's tiling was checked.
+struct TilingSummary {
+  enum class State { none, not_run, not_tiled, tiled };
+
+  State state = State::none;
+  std::vector<std::string> chips;
+  std::uint64_t cases = 0;
+  std::uint64_t accepted = 0;
+  std::string example;
+};
+
 struct OperatorSummary {
   std::string op;
   /// Relative to the root.
@@ -62,6 +73,7 @@ struct OperatorSummary {
   std::uint64_t lines = 0;
   std::vector<SourceLine> lines_never_run;
   std::vector<FuzzPoint> fuzz_progress;
+  TilingSummary tiling;
   /// Things worth telling that are no findings, such as why a model did not attach.
   std::vector<std::string> remarks;
 };

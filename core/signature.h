@@ -21,6 +21,8 @@ struct Port {
   bool data_dependent = false;
   /// Only an OpDef's ValueDepend says so, which counts where the build links the file that opbuild generates.
   bool only_value_depend = false;
+  /// Only tiling gets its values.
+  bool only_for_tiling = false;
   /// An OpDef says ValueDepend(REQUIRED).
   bool must_be_constant = false;
   /// Declared with OutputShapeDependOnCompute, so only the kernel can tell its shape.
@@ -96,6 +98,15 @@ inline bool fits_row(const Case& c, const DTypeRow& row) {
   return true;
 }
 
+/// One combination of dtypes and formats that an OpDef has a kernel for, on one chip.
+struct Kernel {
+  std::string chip;
+  DTypeRow dtypes;
+  /// By port. ND takes any format but a device's own.
+  std::vector<Format> input_formats;
+  std::vector<Format> output_formats;
+};
+
 /// A REG_OP's DATATYPE clause.
 struct DTypeSymbol {
   std::string name;
@@ -123,6 +134,8 @@ struct Signature {
   std::vector<DTypeSymbol> dtype_symbols;
   Support unknown_dims = Support::unstated;
   Support unknown_rank = Support::unstated;
+  /// Only where tiling is loaded: at least one for each chip that it runs on.
+  std::vector<Kernel> kernels;
 };
 
 inline const std::string& chip_of(const Signature& signature, const Case& c) {

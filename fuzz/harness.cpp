@@ -65,7 +65,7 @@ bool Harness::test(std::span<const std::uint8_t> input) {
     if (!decode(input, signature_, tested_) || !properties::has_static_shapes(tested_)) return false;
   }
   const bool novel = examiner_.examine(tested_);
-  mutator_.notice(examiner_.answer().notes);
+  mutator_.notice(examiner_.answer());
   show_progress(novel);
   if (novel && examiner_.answer().accepted()) keep_if_ordinary(tested_, input.size());
   return novel;

@@ -168,6 +168,67 @@ Self& OpContextBuilderBase<Self>::OutputTensorDesc(size_t index, ge::Format orig
   return OutputTensorDesc(index, ge::DT_MAX, origin, storage, expansion);
 }
 
+template <typename Self>
+Self& OpContextBuilderBase<Self>::OutputTensors(const std::vector<Tensor*>& tensors) {
+  node_->output_tensors.append_range(tensors);
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::CompileInfo(const void* info) {
+  node_->tiling.compile_info = const_cast<void*>(info);
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::CompiledJson(const char* json) {
+  node_->tiling.compiled_json = json;
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::PlatformInfo(const void* platform) {
+  node_->tiling.platform = static_cast<fe::PlatFormInfos*>(const_cast<void*>(platform));
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::Deterministic(int32_t is_on) {
+  node_->tiling.deterministic = is_on;
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::DeterministicLevel(int32_t level) {
+  node_->tiling.deterministic_level = level;
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::SetPcieThroughFlag(bool is_on) {
+  node_->tiling.pcie_through = is_on;
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::TilingData(const gert::TilingData* data) {
+  node_->tiling.data = const_cast<gert::TilingData*>(data);
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::TilingDataSize(size_t capacity) {
+  node_->own_tiling_data = gert::TilingData::CreateCap(capacity);
+  TilingData(reinterpret_cast<gert::TilingData*>(node_->own_tiling_data.get()));
+  return self();
+}
+
+template <typename Self>
+Self& OpContextBuilderBase<Self>::Workspace(const ContinuousVector* sizes) {
+  node_->tiling.workspaces = const_cast<ContinuousVector*>(sizes);
+  return self();
+}
+
 template <typename Context>
 ContextHolder<Context> ContextBuilder<Context>::Build() {
   this->node_->template build<Context>();
@@ -296,5 +357,9 @@ ContextHolder<Context> ContextFaker<Context>::Build() {
 INFERCHECK_INSTANTIATE(InferShapeContext);
 INFERCHECK_INSTANTIATE(InferDataTypeContext);
 INFERCHECK_INSTANTIATE(InferShapeRangeContext);
+template class OpContextBuilderBase<OpTilingContextBuilder>;
+template class OpContextBuilderBase<OpTilingParseContextBuilder>;
+template class ContextBuilder<TilingContext>;
+template class ContextBuilder<TilingParseContext>;
 
 }  // namespace gert

@@ -76,6 +76,13 @@ void FakeNode::lay_out_outputs() {
   output_descs_.resize(count);
   output_dtypes_.assign(count, ge::DT_MAX);
   shapes_.assign(3 * count, {});
+  for (std::size_t index = 0; index < std::min(count, output_tensors.size()); ++index) {
+    if (output_tensors[index] == nullptr) continue;
+    output_descs_[index] = desc_of(*output_tensors[index]);
+    shapes_[index] = output_tensors[index]->GetOriginShape();
+  }
+  tiling.output_count = output_tensors.size();
+  tiling.outputs = output_tensors.data();
   output_ranges_.clear();
   for (std::size_t end = count; end < shapes_.size(); end += 2)
     output_ranges_.emplace_back(&shapes_[end], &shapes_[end + 1]);
@@ -109,8 +116,9 @@ void FakeNode::copy_outputs() const {
 }
 
 bool FakeNode::lay_out() {
-  if (input_counts.empty() || output_counts.empty()) return false;
   view_.name = type.c_str();
+  view_.tiling = &tiling;
+  if (input_counts.empty() || output_counts.empty()) return false;
   lay_out_inputs();
   lay_out_outputs();
   lay_out_attributes();

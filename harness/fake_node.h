@@ -37,7 +37,8 @@ class FakeNode final : public host::OutputDetails {
   /// As in CANN, a node with no input port or no output port gets no context.
   template <typename Context>
   void build() {
-    if (lay_out()) context_ = static_cast<Context*>(&std::get<Owned<Context>>(contexts_));
+    if (lay_out() || std::is_same_v<Context, gert::TilingParseContext>)
+      context_ = static_cast<Context*>(&std::get<Owned<Context>>(contexts_));
   }
   /// After a shape function has run.
   void copy_outputs() const;
@@ -61,6 +62,10 @@ class FakeNode final : public host::OutputDetails {
   std::vector<const gert::Tensor*> tensors;
   /// Where the test wants the outputs' shapes too.
   std::vector<gert::StorageShape*> output_copies;
+  /// For tiling.
+  std::vector<const gert::Tensor*> output_tensors;
+  host::TilingSlots tiling;
+  std::unique_ptr<std::uint8_t[]> own_tiling_data;
 
  private:
   template <typename Context>
@@ -89,8 +94,8 @@ class FakeNode final : public host::OutputDetails {
   std::optional<host::Attributes> packed_;
   std::optional<gert::RuntimeAttrs> runtime_attrs_;
   std::tuple<Owned<gert::InferShapeContext>, Owned<gert::InferDataTypeContext>,
-             Owned<gert::InferShapeRangeContext>>
-      contexts_{this, this, this};
+             Owned<gert::InferShapeRangeContext>, Owned<gert::TilingContext>, Owned<gert::TilingParseContext>>
+      contexts_{this, this, this, this, this};
   void* context_ = nullptr;
 };
 

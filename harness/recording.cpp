@@ -212,7 +212,7 @@ Case without_presets(Case c) {
 }
 
 Case without_chip(Case c) {
-  c.chip.clear();
+  if (!c.is_tiled()) c.chip.clear();
   return c;
 }
 

@@ -9,6 +9,7 @@
 #include "host/runtime/call.h"
 #include "host/runtime/guard.h"
 #include "infercheck/helpers/fakers.h"
+#include "platform/platform_infos_def.h"
 
 namespace infercheck::harness {
 namespace {
@@ -20,6 +21,8 @@ constexpr std::size_t kMostOperators = 512;
 struct Offer {
   host::RegisteredOperator op;
   Lookup lookup;
+  std::string chip;
+  host::TilingFunctions tiling;
 };
 
 std::deque<Offer> offers;
@@ -59,6 +62,31 @@ std::uint32_t call_guarded(const std::string& op, std::uint32_t (*function)(Cont
   return call_guarded(offers[slot].op.signature.op, offers[slot].op.functions.range, context);
 }
 
+[[gnu::noinline]] std::uint32_t call(std::size_t slot, gert::TilingContext* context) {
+  const Offer& offer = offers[slot];
+  const auto run = [&] { return call_guarded(offer.op.signature.op, offer.tiling.tile, context); };
+  // Without inference, no case can say the call.
+  if (context == nullptr || !offer.op.functions.infers_shapes()) return run();
+  FakeNode& node = FakeNode::owner_of(context);
+  std::optional<RecordedCall> recorded = record_inputs(offer.op, node);
+  const std::uint32_t status = run();
+  if (!recorded) return status;
+  const std::string named =
+      node.tiling.platform == nullptr ? "" : node.tiling.platform->text("version", "Short_SoC_version");
+  recorded->call.chip = offer.op.tiling.contains(named) ? named : offer.chip;
+  recorded->call.tiler = Tiler::graph;
+  recorded->call.deterministic = node.tiling.deterministic == 1;
+  record_answer(node, status, calls.emplace_back(std::move(*recorded)));
+  return status;
+}
+
+[[gnu::noinline]] std::uint32_t call(std::size_t slot, gert::KernelContext* context) {
+  const Offer& offer = offers[slot];
+  if (offer.tiling.parse == nullptr) return ge::GRAPH_SUCCESS;
+  return call_guarded(offer.op.signature.op, offer.tiling.parse,
+                      reinterpret_cast<gert::TilingParseContext*>(context));
+}
+
 template <typename Context, std::size_t kSlot>
 std::uint32_t call_slot(Context* context) {
   return call(kSlot, context);
@@ -74,15 +102,23 @@ auto stand_in(std::uint32_t (*function)(Context*), std::size_t slot) {
 
 }  // namespace
 
-void offer_to_tests(host::RegisteredOperator op) {
+void offer_to_tests(host::RegisteredOperator op, const std::string& chip) {
   const std::size_t slot = offers.size();
   if (slot == kMostOperators)
     throw Error("one file tests more than " + std::to_string(kMostOperators) + " operators");
   Lookup lookup{stand_in(op.functions.shape, slot), stand_in(op.functions.dtype, slot),
                 stand_in(op.functions.range, slot)};
+  const host::TilingFunctions tiling =
+      op.tiling.contains(chip) ? op.tiling.at(chip) : host::TilingFunctions();
+  if (tiling.tile != nullptr) {
+    lookup.tiling = stand_in(tiling.tile, slot);
+    lookup.tiling_parse = stand_in<gert::KernelContext>([](gert::KernelContext*) { return 0U; }, slot);
+    lookup.compile_info_creator = tiling.create_compile_info;
+    lookup.compile_info_deleter = tiling.destroy_compile_info;
+  }
   for (std::size_t port = 0; port < op.signature.inputs.size(); ++port)
     lookup.inputs_dependency |= op.signature.inputs[port].data_dependent ? mask_bit(port) : 0;
-  offers.push_back({std::move(op), lookup});
+  offers.push_back({std::move(op), lookup, chip, tiling});
 }
 
 std::vector<RecordedCall> take_calls() { return std::exchange(calls, {}); }

@@ -10,8 +10,8 @@
 // turns a crash into a failure of the running test.
 namespace infercheck::harness {
 
-/// Throws Error past 512 operators.
-void offer_to_tests(host::RegisteredOperator op);
+/// Throws Error past 512 operators. Tests get the tiling of this chip, if it has any.
+void offer_to_tests(host::RegisteredOperator op, const std::string& chip = "");
 
 /// The calls of shape functions since this was last called.
 std::vector<RecordedCall> take_calls();

@@ -212,8 +212,21 @@ void read_setting(Scanner& in, std::size_t start, Case& call) {
     call.runs = runs;
     return;
   }
+  if (in.accept_word("tiling")) {
+    if (call.is_tiled()) in.fail_at(start, "tiling is given twice");
+    in.expect('=', "'='");
+    call.tiler = in.accept_word("graph")   ? Tiler::graph
+                 : in.accept_word("aclnn") ? Tiler::aclnn
+                                           : Tiler::none;
+    if (!call.is_tiled()) in.fail_expecting("'graph' or 'aclnn'");
+    return;
+  }
+  if (in.accept_word("deterministic")) {
+    call.deterministic = true;
+    return;
+  }
   if (!in.accept_word("log") || !in.accept('=') || !in.accept_word("debug"))
-    in.fail_expecting("'log=debug' or 'runs=N'");
+    in.fail_expecting("'log=debug', 'runs=N', 'tiling=graph', 'tiling=aclnn' or 'deterministic'");
   if (std::exchange(call.debug_log, true)) in.fail_at(start, "the log level is given twice");
 }
 
@@ -250,10 +263,20 @@ void read_expectation(Scanner& in, Expectation& expectation) {
       read_expected_output(in, expectation);
     }
   } while (in.accept(',') && !in.at_end());
+  // An answer pasted from `infer` may end with what tiling gave, which is not compared.
+  if (in.accept(';')) return;
   if (!in.at_end()) in.fail_expecting("',' or the end of the line");
 }
 
 }  // namespace
+
+bool asks_for_tiling(std::string_view line) {
+  for (std::size_t at = 0; (at = line.find("tiling", at + 1)) != std::string_view::npos;) {
+    const std::size_t end = line.find_last_not_of(" \t", at - 1) + 1;
+    if (end < at && line.substr(0, end).ends_with("with") && !line.substr(0, end).contains('#')) return true;
+  }
+  return false;
+}
 
 std::string_view parse_operator_name(std::string_view line) {
   Scanner in(line);

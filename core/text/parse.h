@@ -18,6 +18,9 @@ struct ParsedCase {
 /// The name that a case begins with.
 std::string_view parse_operator_name(std::string_view line);
 
+/// Whether a case says `with tiling`. It needs no signature, and never throws.
+bool asks_for_tiling(std::string_view line);
+
 /// A trailing `#` comment is ignored. An unknown port or attribute is told the nearest name.
 ParsedCase parse_case(std::string_view line, const Signature& signature);
 

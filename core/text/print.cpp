@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 #include "core/presets.h"
 #include "core/text/escape.h"
@@ -184,8 +185,26 @@ std::string to_text(const Expectation& expectation) {
   });
 }
 
+std::string to_text(const Launch& launch) {
+  std::string workspaces;
+  for (const std::uint64_t size : launch.workspaces)
+    append_item(workspaces, size == Launch::kUnwritten ? "_" : std::to_string(size));
+  std::string data = launch.fields;
+  // Where the source names no field, the bytes are shown as the trees' tests compare them.
+  for (std::size_t at = 0; launch.fields.empty() && at < launch.data.size(); at += sizeof(std::int64_t)) {
+    std::int64_t word = 0;
+    std::memcpy(&word, launch.data.data() + at, std::min(sizeof word, launch.data.size() - at));
+    append_item(data, std::to_string(word));
+  }
+  return "key " + std::to_string(launch.key) + ", block dim " + std::to_string(launch.block_dim) +
+         ", workspace [" + workspaces + "], data {" + data + "}";
+}
+
 std::string to_text(const Outcome& outcome) {
-  if (outcome.accepted()) return to_text(std::span<const Output>(outcome.outputs));
+  if (outcome.accepted()) {
+    return to_text(std::span<const Output>(outcome.outputs)) +
+           (outcome.tiling.was_called() ? "; " + to_text(outcome.tiling.launch) : "");
+  }
   if (outcome.status == Status::crashed) return "crash: " + reason_text(outcome.reason, "unknown");
   return "reject: " + reason_text(outcome.reason, "no message logged");
 }
@@ -211,7 +230,12 @@ std::string to_text(const Signature& signature, const Case& c, std::uint64_t unr
     append_preset(arguments, signature.outputs[port], c.outputs[port]);
   }
   return signature.op + "(" + arguments + ")" + (c.chip.empty() ? "" : " on " + name_text(c.chip)) +
-         (c.debug_log ? " with log=debug" : "") + (c.runs == 0 ? "" : " with runs=" + std::to_string(c.runs));
+         (c.debug_log ? " with log=debug" : "") +
+         (c.runs == 0 ? "" : " with runs=" + std::to_string(c.runs)) +
+         (!c.is_tiled()             ? ""
+          : c.tiler == Tiler::graph ? " with tiling=graph"
+                                    : " with tiling=aclnn") +
+         (c.deterministic ? " with deterministic" : "");
 }
 
 std::string to_text(const Signature& signature) {

@@ -20,6 +20,7 @@ std::string to_text(const Expectation& expectation);
 
 /// The outputs, `reject: REASON` or `crash: KIND`, on one line.
 std::string to_text(const Outcome& outcome);
+std::string to_text(const Launch& launch);
 
 /// Leaves out what is absent or at its default. parse_case undoes this. An input whose mask_bit is in
 /// `unread` prints as `_` if it is the placeholder.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/runtime/definition.h"
+#include "host/tiling/data_layout.h"
 #include "op_common/log/log.h"
 #include "register/op_def.h"
 
@@ -27,6 +28,7 @@ template class Box<AttributeDefinition>;
 template class Box<PortDefinitions>;
 template class Box<ChipDefinitions>;
 template class Box<Definition>;
+template class Box<DataLayout>;
 template class Box<std::vector<int64_t>>;
 template class Box<ge::TensorDesc::Ranges>;
 
@@ -43,6 +45,12 @@ Attribute of_floats(const std::vector<float>& values) {
   Attribute attribute;
   for (const float value : values) attribute.floats.push_back(value);
   return attribute;
+}
+
+uint64_t mask_of(std::initializer_list<int32_t> ports) {
+  uint64_t mask = 0;
+  for (const int32_t port : ports) mask |= port >= 0 && port < 64 ? uint64_t{1} << port : 0;
+  return mask;
 }
 
 Attribute of_text(const char* text) { return {.strings = {text == nullptr ? "" : text}}; }
@@ -116,9 +124,24 @@ OpImplRegisterV2& OpImplRegisterV2::OutputShapeDependOnCompute(Indices ports) {
   return *this;
 }
 OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(Indices ports) {
-  for (const int32_t port : ports) {
-    if (port >= 0 && port < 64) draft_->data_dependencies |= uint64_t{1} << port;
-  }
+  draft_->data_dependencies |= mask_of(ports);
+  return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::Tiling(TilingKernelFunc function, size_t /*capacity*/) {
+  draft_->tiling.tile = function;
+  return *this;
+}
+OpImplRegisterV2& OpImplRegisterV2::SetParser(TilingParseFunc parse, void* (*create)(),
+                                              void (*destroy)(void*)) {
+  draft_->tiling.parse = parse;
+  draft_->tiling.create_compile_info = create;
+  draft_->tiling.destroy_compile_info = destroy;
+  return *this;
+}
+OpImplRegisterV2& OpImplRegisterV2::TilingInputsDataDependency(
+    Indices ports, std::initializer_list<TilingPlacement> /*places*/) {
+  draft_->tiling.data_dependencies |= mask_of(ports);
   return *this;
 }
 
@@ -185,6 +208,7 @@ OpParamDef& OpParamDef::FormatList(const std::vector<ge::Format>& formats) {
 OpParamDef& OpParamDef::ValueDepend(Option need, DependScope scope) {
   definition->value_dependent = (need == REQUIRED || need == OPTIONAL) && scope == DependScope::ALL;
   definition->must_be_constant = need == REQUIRED;
+  definition->tiling_depends = need == REQUIRED || need == OPTIONAL;
   return *this;
 }
 OpParamDef& OpParamDef::OutputShapeDependOnCompute() {
@@ -264,6 +288,12 @@ OpAICoreDef& OpAICoreDef::AddConfig(const char* chip, const OpAICoreConfig& conf
   definition->configs.emplace_back(chip, config);
   return *this;
 }
+
+OpAICoreDef& OpAICoreDef::SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
+  definition->tile = function;
+  return *this;
+}
+gert::OpImplRegisterV2::TilingKernelFunc OpAICoreDef::GetTiling() { return definition->tile; }
 
 OpDef::OpDef(const char* /*op*/) {}
 

@@ -1,4 +1,5 @@
 #include "host/runtime/definition.h"
+#include "core/outcome.h"
 
 #include <algorithm>
 #include <cctype>
@@ -41,6 +42,7 @@ void override_ports(Ports& ports, const std::deque<ops::OpParamDef>& overrides) 
     if (!given.formats.empty()) port->formats = given.formats;
     port->value_dependent |= given.value_dependent;
     port->must_be_constant |= given.must_be_constant;
+    port->tiling_depends |= given.tiling_depends;
     port->shape_is_computed |= given.shape_is_computed;
   }
 }
@@ -219,6 +221,44 @@ std::vector<std::pair<std::size_t, std::size_t>> find_followers(const Definition
     if (leader != ports.inputs.end()) followers.emplace_back(output, leader - ports.inputs.begin());
   }
   return followers;
+}
+
+std::vector<Kernel> list_kernels(const Definition& definition, const Signature& signature) {
+  std::vector<Kernel> kernels;
+  const std::vector<Variant> variants = variants_of(definition);
+  for (std::size_t chip = 0; const auto& [name, config] : definition.cores.definition->configs) {
+    const Variant& variant = variants[chip++];
+    const std::optional<std::size_t> rows = row_count(variant);
+    for (std::size_t row = 0; row < rows.value_or(1); ++row) {
+      Kernel& kernel = kernels.emplace_back(chip_name(name));
+      const auto describe = [&](const std::vector<Port>& ports, const Ports& defined, auto& dtypes,
+                                auto& formats) {
+        for (const PortDefinition* port : match(ports, defined)) {
+          dtypes.push_back(port == nullptr ? DTypeSet()
+                                           : dtypes_of(*port, rows ? std::optional(row) : std::nullopt));
+          // A list of another length is a set of choices, of which ND is the usual one.
+          const std::size_t count = port == nullptr ? 0 : port->formats.size();
+          formats.push_back(count == 1 || count == rows
+                                ? static_cast<Format>(port->formats[count == 1 ? 0 : row])
+                                : Format::nd);
+        }
+      };
+      describe(signature.inputs, variant.inputs, kernel.dtypes.inputs, kernel.input_formats);
+      describe(signature.outputs, variant.outputs, kernel.dtypes.outputs, kernel.output_formats);
+    }
+  }
+  return kernels;
+}
+
+std::uint64_t find_tiling_dependencies(const Definition& definition, const Signature& signature) {
+  std::uint64_t mask = 0;
+  for (const Variant& variant : variants_of(definition)) {
+    for (std::size_t index = 0; const PortDefinition* port : match(signature.inputs, variant.inputs)) {
+      mask |= port != nullptr && port->tiling_depends ? mask_bit(index) : 0;
+      ++index;
+    }
+  }
+  return mask;
 }
 
 void add_details(const Definition& definition, Signature& signature) {

@@ -25,6 +25,7 @@ struct PortDefinition {
   std::string format_leader;
   std::string shape_leader;
   bool value_dependent = false;
+  bool tiling_depends = false;
   bool must_be_constant = false;
   bool shape_is_computed = false;
 };
@@ -45,6 +46,7 @@ struct PortDefinitions {
 
 struct ChipDefinitions {
   std::vector<std::pair<std::string, ops::OpAICoreConfig>> configs;
+  gert::OpImplRegisterV2::TilingKernelFunc tile = nullptr;
 };
 
 struct Definition {
@@ -62,6 +64,11 @@ bool has_dtype_leaders(const Definition& definition);
 
 /// As in Functions.
 std::vector<std::pair<std::size_t, std::size_t>> find_followers(const Definition& definition);
+
+/// In the terms of a signature of the same operator.
+std::vector<Kernel> list_kernels(const Definition& definition, const Signature& signature);
+/// A mask of the inputs whose ValueDepend reaches tiling.
+std::uint64_t find_tiling_dependencies(const Definition& definition, const Signature& signature);
 
 /// Adds the dtypes, dtype rows, formats, chips and support for unknowns of a definition to a signature of the
 /// same operator.

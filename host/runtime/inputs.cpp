@@ -27,7 +27,7 @@ Inputs::Inputs(const Signature& signature, NodeView& view)
   view_.input_port_count = ports_.size();
 }
 
-bool Inputs::lay_out(const Case& c, std::int64_t poison) {
+bool Inputs::lay_out(const Case& c, std::int64_t poison, bool for_tiling) {
   if (stale_ || poison != poison_ || running_call.input_touched != kNoSite) clean_ = 0;
   running_call.input_touched = kNoSite;
   poison_ = poison;
@@ -49,8 +49,9 @@ bool Inputs::lay_out(const Case& c, std::int64_t poison) {
       tensor.format_ = {format, format, {}};
       tensor.dtype_ = static_cast<ge::DataType>(source.dtype);
       tensor.data_ = {};
-      if (!declared.data_dependent || declared.only_value_depend) tensor.data_.undeclared_port_ = port;
-      if (declared.data_dependent && source.constant) set_constant(index, source);
+      const bool gets_values = declared.data_dependent && (for_tiling || !declared.only_for_tiling);
+      if (!gets_values || declared.only_value_depend) tensor.data_.undeclared_port_ = port;
+      if (gets_values && source.constant) set_constant(index, source);
       descs_[index] = {tensor.dtype_, format};
       has_ranges |= !source.ranges.empty();
       if (source.storage) [[unlikely]] {

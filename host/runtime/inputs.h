@@ -15,7 +15,7 @@ class Inputs {
   Inputs(const Signature& signature, NodeView& view);
 
   /// Returns whether some input has ranges.
-  bool lay_out(const Case& c, std::int64_t poison);
+  bool lay_out(const Case& c, std::int64_t poison, bool for_tiling = false);
   /// After lay_out: at run time the engine keeps a pointer to code just after the inputs.
   void add_stray_slot();
   /// After lay_out, for the range function.

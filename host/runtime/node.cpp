@@ -10,6 +10,7 @@
 #include "host/runtime/call.h"
 #include "host/runtime/inputs.h"
 #include "host/runtime/outputs.h"
+#include "host/tiling/stage.h"
 #include "infercheck/logging.h"
 
 namespace infercheck::host {
@@ -41,6 +42,18 @@ struct Node::State {
       find_written_input(c, options, outcome.notes);
     if (!accepted || !has_ranges || !needs_ranges(c)) return accepted;
     return op.functions.range != nullptr ? infer_ranges(c, outcome) : derive_ranges(c, options, outcome);
+  }
+
+  /// After inference. A range function says how large an output can be that only the kernel can size.
+  bool lay_out_tiling(const Case& c, const CallOptions& options, Outcome& outcome) {
+    if (has_computed_output && op.functions.range != nullptr && !infer_ranges(c, outcome)) return false;
+    for (std::size_t index = 0; index < std::min(options.other_shapes.size(), outcome.outputs.size());
+         ++index)
+      outcome.outputs[index].shape = options.other_shapes[index];
+    // What inference logged and read is no business of tiling's.
+    start(outcome, options);
+    if (!tiling) tiling.emplace(op, view, inputs, outputs);
+    return tiling->lay_out(c, options.poison, outcome);
   }
 
   /// At run time the outputs are made once. Where only the kernel knows a shape, the range function sizes it.
@@ -129,6 +142,7 @@ struct Node::State {
     outcome.reason.clear();
     outcome.site = kNoSite;
     outcome.notes = {};
+
     running_call.outcome = &outcome;
     running_call.poison = options.poison;
     running_call.message_pending = options.message;
@@ -213,6 +227,7 @@ struct Node::State {
   gert::InferShapeContext shape_context{&view};
   gert::InferDataTypeContext dtype_context{&view};
   gert::InferShapeRangeContext range_context{&view};
+  std::optional<TilingStage> tiling;
   std::vector<std::size_t> before;
   std::vector<std::size_t> after;
   Case bound;
@@ -230,9 +245,17 @@ const RegisteredOperator& Node::op() const { return state_->op; }
 void Node::call(const Case& c, const CallOptions& options, Outcome& outcome) {
   outcome.status = Status::rejected;
   State::start(outcome, options);
-  bool accepted = state_->infer_all(c, options, options.dtypes, outcome);
+  outcome.tiling.stage = c.is_tiled() ? TilingOutcome::Stage::not_reached : TilingOutcome::Stage::not_asked;
+  const bool with_dtypes = options.dtypes || c.is_tiled();
+  bool accepted = state_->infer_all(c, options, with_dtypes, outcome);
+  if (c.is_tiled()) [[unlikely]] {
+    const std::uint64_t attributes_read =
+        outcome.notes.attributes_read | outcome.notes.attributes_read_for_dtype;
+    accepted = accepted && state_->lay_out_tiling(c, options, outcome) && state_->tiling->call(c, outcome);
+    outcome.notes.attributes_read |= attributes_read;
+  }
   // Few shape functions look at an output's dtype, so the others are spared its inference.
-  if (!options.dtypes && outcome.notes.read_output_preset && state_->infers_dtypes) {
+  if (!with_dtypes && outcome.notes.read_output_preset && state_->infers_dtypes) {
     State::start(outcome, options);
     accepted = state_->infer_all(c, options, true, outcome);
     for (Output& output : outcome.outputs) output.dtype.reset();
@@ -249,6 +272,16 @@ gert::InferShapeContext* Node::prepare_for_timing(const Case& c) {
   state_->timed_case = c;
   state_->lay_out(state_->timed_case, 0);
   return &state_->shape_context;
+}
+
+std::function<std::uint32_t()> Node::prepare_tiling_for_timing(const Case& c) {
+  const Case& kept = state_->timed_case = c;
+  Outcome& outcome = state_->ends[0];
+  State::start(outcome, {});
+  if (!state_->infer_all(kept, {}, true, outcome) || !state_->lay_out_tiling(kept, {}, outcome))
+    return nullptr;
+  TilingStage& stage = *state_->tiling;
+  return [&stage, tile = stage.prepare_for_timing(kept)] { return tile(stage.context()); };
 }
 
 }  // namespace infercheck::host

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 
 #include "core/case.h"
 #include "core/outcome.h"
@@ -22,6 +24,8 @@ struct CallOptions {
   std::int64_t poison = 0;
   /// Notice a write to the values of a constant or an attribute. One to a shape is always noticed.
   bool watch_values = false;
+  /// Tiling gets these in place of the shapes that inference gives.
+  std::span<const Shape> other_shapes;
 };
 
 /// One graph node, reused for every case: it lays a case out as CANN's contexts, calls the functions and
@@ -34,12 +38,15 @@ class Node {
 
   const RegisteredOperator& op() const;
 
-  /// Infers dtypes, then shapes, then ranges where the engine would. The first to fail rejects the case.
+  /// Infers dtypes, then shapes, then ranges where the engine would, and tiles if the case asks. The first to
+  /// fail rejects the case.
   void call(const Case& c, const CallOptions& options, Outcome& outcome);
 
   /// For timing: lays the case out and switches note-taking off. The shape function may then be called on
   /// the context any number of times.
   gert::InferShapeContext* prepare_for_timing(const Case& c);
+  /// The same for a case that is tiled: each call of the result is one of the tiling function.
+  std::function<std::uint32_t()> prepare_tiling_for_timing(const Case& c);
 
  private:
   struct State;

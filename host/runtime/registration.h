@@ -12,6 +12,7 @@ namespace infercheck::host {
 struct Registration {
   std::string op;
   Functions functions;
+  TilingFunctions tiling;
   /// By declared index.
   std::uint64_t data_dependencies = 0;
   std::vector<AttributeSpec> private_attributes;

@@ -85,6 +85,8 @@ Registration& start_registration(const char* op) { return registry().drafts.empl
 void commit_registration(const Registration& chain) {
   Registration& merged = registry().entries[chain.op].registration;
   override_functions(merged.functions, chain.functions);
+  // A tiling library may hold another chip's source as a helper, which is linked after the chip's own.
+  if (merged.tiling.tile == nullptr && chain.tiling.tile != nullptr) merged.tiling = chain.tiling;
   if (chain.data_dependencies != 0) merged.data_dependencies = chain.data_dependencies;
   if (!chain.computed_shapes.empty()) merged.computed_shapes = chain.computed_shapes;
   if (!chain.private_attributes.empty()) merged.private_attributes = chain.private_attributes;
@@ -126,6 +128,10 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
   RegisteredOperator result{signature, functions};
   result.gets_dtypes = functions.dtype != nullptr || has_dtype_rules(signature) ||
                        signature.outputs.empty() || std::ranges::any_of(definitions, has_dtype_leaders);
+  for (const Definition& definition : definitions) {
+    append(result.declared_kernels, list_kernels(definition, signature));
+    result.tiling_dependencies |= find_tiling_dependencies(definition, signature);
+  }
   if (definitions.empty()) return result;
   // One for the AI CPU, or one that only adds a configuration, need not list everything.
   if (Signature outline = outline_of(definitions.front());
@@ -133,6 +139,42 @@ RegisteredOperator describe_operator(std::string_view op, const std::optional<Si
     result.defined = std::move(outline);
   result.is_custom = definitions.front().functions.shape != nullptr;
   return result;
+}
+
+TilingFunctions describe_tiling(std::string_view op) {
+  end_call();
+  const std::string name(op);
+  const Entry entry = registry().entries.contains(op) ? registry().entries.at(name) : Entry{};
+  TilingFunctions functions = entry.registration.tiling;
+  functions.data_dependencies |= entry.registration.data_dependencies;
+  for (const Definition& definition : construct_definitions(name, entry)) {
+    if (functions.tile == nullptr) functions.tile = definition.cores.definition->tile;
+  }
+  if (functions.tile == nullptr) throw Error("its tiling sources register no tiling function for " + name);
+  return functions;
+}
+
+void add_tiling(RegisteredOperator& op, const std::string& chip, const TilingFunctions& functions) {
+  Signature& signature = op.signature;
+  op.tiling[chip] = functions;
+  for (std::size_t index = 0; index < signature.inputs.size(); ++index) {
+    Port& port = signature.inputs[index];
+    if (port.data_dependent ||
+        ((functions.data_dependencies | op.tiling_dependencies) & mask_bit(index)) == 0)
+      continue;
+    port.data_dependent = port.only_for_tiling = true;
+  }
+  const std::size_t before = signature.kernels.size();
+  std::ranges::copy_if(op.declared_kernels, std::back_inserter(signature.kernels),
+                       [&](const Kernel& kernel) { return kernel.chip == chip; });
+  if (signature.kernels.size() > before) return;
+  Kernel any{chip,
+             {},
+             std::vector(signature.inputs.size(), Format::nd),
+             std::vector(signature.outputs.size(), Format::nd)};
+  for (const Port& port : signature.inputs) any.dtypes.inputs.push_back(port.dtypes);
+  any.dtypes.outputs.resize(signature.outputs.size());
+  signature.kernels.push_back(std::move(any));
 }
 
 std::vector<RegistryEntry> list_registry() {
@@ -143,8 +185,11 @@ std::vector<RegistryEntry> list_registry() {
     const bool has_more = chain.functions.dtype != nullptr || chain.functions.range != nullptr ||
                           chain.data_dependencies != 0 || !chain.private_attributes.empty() ||
                           !chain.computed_shapes.empty();
-    entries.push_back(
-        {op, functions_of(entry, construct_definitions(op, entry)), !entry.constructors.empty(), has_more});
+    const std::vector<Definition> definitions = construct_definitions(op, entry);
+    entries.push_back({op, functions_of(entry, definitions), !entry.constructors.empty(), has_more});
+    Signature signature;
+    for (const Definition& definition : definitions) add_details(definition, signature);
+    entries.back().chips = signature.chips;
   }
   return entries;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@ namespace gert {
 class InferShapeContext;
 class InferDataTypeContext;
 class InferShapeRangeContext;
+class TilingContext;
+class TilingParseContext;
 }  // namespace gert
 
 namespace infercheck::host {
@@ -27,6 +30,16 @@ struct Functions {
   bool infers_shapes() const { return shape != nullptr || !followers.empty(); }
 };
 
+struct TilingFunctions {
+  std::uint32_t (*tile)(gert::TilingContext*) = nullptr;
+  /// These three come together, if at all.
+  std::uint32_t (*parse)(gert::TilingParseContext*) = nullptr;
+  void* (*create_compile_info)() = nullptr;
+  void (*destroy_compile_info)(void*) = nullptr;
+  /// The inputs whose values it gets, besides those that inference does.
+  std::uint64_t data_dependencies = 0;
+};
+
 struct RegisteredOperator {
   Signature signature;
   Functions functions;
@@ -36,6 +49,12 @@ struct RegisteredOperator {
   bool gets_dtypes = true;
   /// Its OpDef sets its shape function, as in a custom project.
   bool is_custom = false;
+  /// Every kernel of its OpDefs, whether or not tiling is loaded for its chip.
+  std::vector<Kernel> declared_kernels;
+  /// The inputs that an OpDef marks with ValueDepend for tiling.
+  std::uint64_t tiling_dependencies = 0;
+  /// By chip; see add_tiling().
+  std::map<std::string, TilingFunctions, std::less<>> tiling;
 };
 
 /// The operator as the loaded code registered it. Order, names and attribute types come from the proto if
@@ -44,6 +63,12 @@ struct RegisteredOperator {
 /// dtypes.
 RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto);
 
+/// The tiling functions that the loaded code registers for an operator. Throws Error if it has none.
+TilingFunctions describe_tiling(std::string_view op);
+
+/// Lets cases on this chip be tiled.
+void add_tiling(RegisteredOperator& op, const std::string& chip, const TilingFunctions& functions);
+
 /// What the loaded code has registered under one name.
 struct RegistryEntry {
   std::string op;
@@ -51,6 +76,8 @@ struct RegistryEntry {
   bool has_definition = false;
   /// It has something that inference uses, apart from a shape function and an OpDef.
   bool has_more = false;
+  /// Those that its OpDefs configure.
+  std::vector<std::string> chips;
 };
 
 /// Sorted by name.

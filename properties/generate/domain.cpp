@@ -75,6 +75,7 @@ Domain::Domain(const Signature& declared, const reference::Model* model, Vocabul
   };
   std::ranges::copy_if(vocabulary.strings, std::back_inserter(separators), is_separator);
   std::erase_if(vocabulary.strings, is_separator);
+  for (const Kernel& kernel : signature.kernels) add_once(tiled_chips, kernel.chip);
   for (const std::string& chip : signature.chips) add_once(vocabulary.chips, chip);
   for (const char* chip : {"Ascend910B", "Ascend950", "Ascend310P"})
     add_once(vocabulary.chips, std::string(chip));

@@ -27,6 +27,9 @@ struct Domain {
   /// A model narrows the signature to what both allow, and adds the words of its examples.
   Domain(const Signature& declared, const reference::Model* model, Vocabulary named = {});
 
+  /// Whether its cases go on to tiling.
+  bool tiles() const { return !tiled_chips.empty(); }
+
   Signature signature;
   Vocabulary vocabulary;
   std::vector<Role> input_roles;
@@ -37,6 +40,7 @@ struct Domain {
   bool takes_equations = false;
   /// The strings of the vocabulary that have no letter or digit.
   std::vector<std::string> separators;
+  std::vector<std::string> tiled_chips;
 };
 
 }  // namespace infercheck::properties

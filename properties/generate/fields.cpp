@@ -128,6 +128,7 @@ void double_dims(Case& c) {
 }
 
 Case at_compile_time(Case c) {
+  if (c.is_tiled()) return c;
   c.runs = 0;
   for_each_tensor(c, [](Tensor& tensor, std::size_t, std::size_t) { tensor.storage.reset(); });
   return c;

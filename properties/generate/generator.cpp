@@ -69,6 +69,7 @@ std::int64_t Generator::related_number(const Case& c) {
 
 std::int64_t Generator::dim(const Case& c) {
   const std::vector<std::int64_t>& named = domain_.vocabulary.integers;
+  if (c.is_tiled() && random_.one_in(3)) return size_near_boundary(c);
   const std::size_t choice = random_.below(32);
   std::int64_t value = 0;
   if (choice < 11) return random_.between(2, 9);
@@ -272,6 +273,7 @@ void Generator::attribute(const Case& c, std::size_t index, Attribute& result) {
 
 void Generator::dtypes(Case& c) {
   const Signature& signature = domain_.signature;
+  if (c.is_tiled()) return use_kernel(random_.pick(signature.kernels), c);
   const DTypeRow* row =
       signature.dtype_rows.empty() || random_.one_in(8) ? nullptr : &random_.pick(signature.dtype_rows);
   // Ports that declare the same dtypes are usually meant to agree, and one choice makes them do so.
@@ -301,6 +303,8 @@ void Generator::plain(const Shape& shape, bool with_optional_inputs, Case& c) {
   c.chip.clear();
   c.debug_log = false;
   c.runs = 0;
+  c.tiler = Tiler::none;
+  c.deterministic = false;
 
   c.attributes.resize_for_overwrite(signature.attributes.size());
   for (Attribute& value : c.attributes) clear(value);
@@ -316,6 +320,7 @@ void Generator::plain(const Shape& shape, bool with_optional_inputs, Case& c) {
       attribute(c, index, c.attributes[index]);
     }
   }
+  if (domain_.tiles()) aim_at_chip(random_.pick(domain_.tiled_chips), c);
   settle(signature, c);
 }
 

@@ -31,12 +31,18 @@ class Generator {
   /// A legal combination for all inputs.
   void dtypes(Case& c);
 
+  /// Makes the case one that is tiled on this chip. If no kernel there has its dtypes and formats, it takes
+  /// the nearest kernel's.
+  void aim_at_chip(const std::string& chip, Case& c) const;
+
   /// One of the case's inputs, preferring the first that is no constant; null if it has none.
   const Tensor* any_tensor(const Case& c);
 
  private:
   std::size_t rank();
   std::int64_t edge();
+  std::int64_t size_near_boundary(const Case& c);
+  void use_kernel(const Kernel& kernel, Case& c) const;
   std::int64_t related_number(const Case& c);
   std::size_t length(const Case& c);
   void integers(const Case& c, Role role, std::size_t count, List<std::int64_t>& values);

@@ -35,11 +35,15 @@ Mutator::Mutator(const Domain& domain, Random& random)
 
 void Mutator::offer(Change change, std::size_t weight) { changes_.insert(changes_.end(), weight, change); }
 
-void Mutator::notice(const Notes& notes) {
+void Mutator::notice(const Outcome& outcome) {
+  const Notes& notes = outcome.notes;
   const auto first_time = [](bool& known, bool seen) { return seen && !std::exchange(known, true); };
   if (first_time(noticed_.read_format, notes.read_format)) offer(&Mutator::change_formats, 6);
   if (first_time(noticed_.read_chip, notes.read_chip)) offer(&Mutator::change_chip, 3);
   if (first_time(noticed_.read_output_preset, notes.read_output_preset)) offer(&Mutator::change_preset, 3);
+  if (first_time(reads_deterministic_,
+                 outcome.tiling.was_called() && outcome.tiling.notes.read_deterministic))
+    offer(&Mutator::change_deterministic, 2);
   noticed_.attributes_read |= notes.attributes_read | notes.attributes_read_for_dtype;
 }
 
@@ -270,7 +274,9 @@ void Mutator::change_attribute(Case& c) {
 }
 
 void Mutator::change_chip(Case& c) {
-  if (!c.chip.empty() && random_.one_in(2)) {
+  if (c.is_tiled()) {
+    generator_.aim_at_chip(random_.pick(domain_.tiled_chips), c);
+  } else if (!c.chip.empty() && random_.one_in(2)) {
     c.chip.clear();
   } else {
     c.chip = random_.pick(domain_.vocabulary.chips);
@@ -279,6 +285,8 @@ void Mutator::change_chip(Case& c) {
 
 // Debug messages are slow to format, so the log goes off more readily than on.
 void Mutator::change_log_level(Case& c) { c.debug_log = !c.debug_log && random_.one_in(4); }
+
+void Mutator::change_deterministic(Case& c) { c.deterministic = !c.deterministic; }
 
 void Mutator::change_preset(Case& c) {
   if (c.outputs.empty()) return;

@@ -26,7 +26,7 @@ class Mutator {
   bool steer(Case& c, std::span<const host::Comparison> comparisons);
 
   /// Spends more changes on the hidden inputs that a function turns out to read.
-  void notice(const Notes& notes);
+  void notice(const Outcome& outcome);
 
  private:
   using Change = void (Mutator::*)(Case&);
@@ -58,6 +58,7 @@ class Mutator {
   void change_chip(Case& c);
   void change_log_level(Case& c);
   void change_preset(Case& c);
+  void change_deterministic(Case& c);
 
   const Domain& domain_;
   const Signature& signature_;
@@ -68,6 +69,7 @@ class Mutator {
   std::vector<std::size_t> dynamic_ports_;
   std::vector<std::size_t> constant_ports_;
   Notes noticed_;
+  bool reads_deterministic_ = false;
   List<Field> fields_;
   List<Field> matches_;
   Tensor spare_;

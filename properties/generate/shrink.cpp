@@ -59,7 +59,8 @@ class Simplifier {
 
   bool drop_context() {
     return (twin_.debug_log && offer([](Case& c) { c.debug_log = false; })) ||
-           (!twin_.chip.empty() && offer([](Case& c) { c.chip.clear(); })) ||
+           (twin_.deterministic && offer([](Case& c) { c.deterministic = false; })) ||
+           (!twin_.chip.empty() && !twin_.is_tiled() && offer([](Case& c) { c.chip.clear(); })) ||
            any_index(twin_.outputs.size(), [&](std::size_t port) {
              return twin_.outputs[port] != OutputPreset{} && offer([&](Case& c) { c.outputs[port] = {}; });
            });

@@ -55,7 +55,10 @@ void report_contradiction(Trial& trial, std::size_t index, bool of_dtype, Site s
 
 void check_precise_ranges(Trial& trial) {
   const Outcome& answer = trial.variant_answer;
-  if (!answer.notes.inferred_ranges || !trial.is_plainly_valid() || !trial.answer.accepted()) return;
+  // Few functions would try each value that a hidden axis may have.
+  if (!answer.notes.inferred_ranges || !trial.is_plainly_valid() || !trial.answer.accepted() ||
+      std::ranges::contains(*trial.hiding, HiddenInput::Kind::values, &HiddenInput::kind))
+    return;
   const Verdict& verdict = trial.consult(trial.variant);
   for (std::size_t index = 0; verdict.validity == Validity::valid && index < answer.outputs.size(); ++index) {
     const Output& actual = answer.outputs[index];

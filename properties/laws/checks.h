@@ -39,6 +39,14 @@ bool check_range(Trial& trial, std::size_t index);
 void check_reference(Trial& trial);
 void check_rejects_invalid(Trial& trial);
 void check_precise(Trial& trial);
+// tiling.cpp
+void check_block_dim(Trial& trial);
+void check_tiling_key(Trial& trial);
+void check_tiling_data(Trial& trial);
+void check_tiling_size(Trial& trial);
+// tiling_agreement.cpp
+void check_other_outputs(Trial& trial);
+void check_other_calls(Trial& trial);
 // identities.cpp
 void broadcast_is_commutative(IdentityTrial& op);
 void broadcast_is_associative(IdentityTrial& op);
@@ -58,6 +66,8 @@ enum Stage : unsigned {
   /// The same, and every output passed kOutputChecks.
   kVariantAccepted = 1U << 4,
   kOnlyVariantAccepted = 1U << 5,
+  kTilingRefused = 1U << 6,
+  kTilingAccepted = 1U << 7,
 };
 
 template <typename Function>
@@ -72,7 +82,7 @@ inline constexpr auto kChecks = std::to_array<Check<void(Trial&)>>({
     {Law::accepts_unknown, check_accepts_unknown, kVariantRefused},
     {Law::declared_data, check_declared_data, kStaticRefused | kStaticAccepted},
     {Law::in_bounds, check_in_bounds, kStaticRefused | kStaticAccepted | kVariantAccepted},
-    {Law::deterministic, check_deterministic, kStaticRefused | kStaticAccepted},
+    {Law::deterministic, check_deterministic, kStaticRefused | kStaticAccepted | kTilingAccepted},
     {Law::reference, check_reference, kStaticRefused | kStaticAccepted},
     {Law::well_formed, check_well_formed, kStaticAccepted},
     {Law::static_shape, check_static_shape, kStaticAccepted},
@@ -82,12 +92,18 @@ inline constexpr auto kChecks = std::to_array<Check<void(Trial&)>>({
     {Law::initialised, check_initialised,
      kStaticRefused | kStaticAccepted | kVariantRefused | kVariantAccepted},
     {Law::read_only, check_read_only, kStaticRefused | kStaticAccepted | kVariantAccepted},
-    {Law::logged_error, check_logged_error, kStaticAccepted | kVariantAccepted},
+    {Law::logged_error, check_logged_error, kStaticAccepted | kVariantAccepted | kTilingAccepted},
     {Law::run_time, check_run_time, kStaticAccepted},
     {Law::negative_axis, check_negative_axis, kStaticAccepted},
     {Law::empty_broadcast, check_empty_broadcast, kStaticAccepted},
     {Law::rejects_invalid, check_rejects_invalid, kStaticAccepted},
     {Law::precise, check_precise, kVariantAccepted | kOnlyVariantAccepted},
+    {Law::block_dim, check_block_dim, kTilingAccepted},
+    {Law::tiling_key, check_tiling_key, kTilingAccepted},
+    {Law::tiling_data, check_tiling_data, kTilingAccepted},
+    {Law::tiling_size, check_tiling_size, kTilingAccepted},
+    {Law::tiling_agrees, check_other_outputs, kTilingRefused},
+    {Law::tiling_agrees, check_other_calls, kTilingAccepted},
 });
 
 /// For each output of an accepted variant. False ends its trial: outputs usually share their dims and their

@@ -16,7 +16,8 @@ template <Stage kStage>
 void apply_checks(Trial& trial) {
 #pragma GCC unroll 64
   for (const auto& check : kChecks) {
-    if ((check.stages & kStage) != 0 && has(trial.functions, trial.model, info(check.law).needs))
+    if ((check.stages & kStage) != 0 && (info(check.law).needs == Needs::tiling_function ||
+                                         has(trial.functions, trial.model, info(check.law).needs)))
       check.function(trial);
   }
 }
@@ -41,6 +42,11 @@ bool applies_to(const Target& target, Law law) {
 }
 
 void judge_static(Trial& trial) {
+  // What inference makes of a tiled case is judged where it is searched by itself.
+  if (trial.twin->is_tiled() && !trial.answer.tiling.was_called()) return;
+  if (trial.twin->is_tiled() && trial.answer.status != Status::crashed)
+    return trial.answer.accepted() ? apply_checks<kTilingAccepted>(trial)
+                                   : apply_checks<kTilingRefused>(trial);
   if (trial.answer.status == Status::crashed) return apply_checks<kCrashed>(trial);
   if (!trial.answer.accepted()) return apply_checks<kStaticRefused>(trial);
   apply_checks<kStaticAccepted>(trial);

@@ -32,6 +32,7 @@ Counterexample to_counterexample(const Target& target, const Violation& violatio
                   .why = violation.why,
                   .trust = violation.trust,
                   .is_ordinary = violation.is_ordinary,
+                  .tiling_accepts = violation.tiling_accepts,
                   .hidden = violation.hidden,
                   .message = message,
                   .witness = to_text(signature, *witness, unread),

@@ -81,6 +81,7 @@ bool Examiner::absorb_features(const Case& c, std::uint8_t level) {
 
 void Examiner::count() {
   ++tally_.cases;
+  tally_.work += progress_.second;
   tally_.accepted += trial_.answer.accepted() ? 1 : 0;
   for (const Output& output : trial_.answer.outputs) {
     if (output.dtype && output.port < tally_.dtypes_given.size())
@@ -138,6 +139,7 @@ bool Examiner::examine(const Case& c, Evidence evidence, const Hiding& inherited
     trial_.open(c, {.thorough = true, .evidence = evidence});
   if (judge_ != nullptr) judge_->judge(trial_);
 
+  if (c.is_tiled()) return novel;
   if (fits(inherited, c)) novel |= try_variant(inherited, level);
   // Unknowns often skip the check that refused the static case, and go on to crash.
   const std::size_t variants = level != kRefused ? effort.variants : random_.one_in(4) ? 1 : 0;

@@ -12,6 +12,7 @@ struct Tally {
   /// Static cases; their variants are not counted.
   std::uint64_t cases = 0;
   std::uint64_t accepted = 0;
+  std::uint64_t work = 0;
   std::array<std::uint64_t, 64> constraints_met{};
   std::array<std::uint64_t, 64> constraints_broken{};
   /// By output port.

@@ -33,7 +33,7 @@ Explorer::Explorer(const Target& target, std::uint64_t seed, Tally& tally, Judge
 bool Explorer::attempt(const Case& c, Evidence evidence, const Hiding& inherited) {
   const bool novel = examiner_.examine(c, evidence, inherited);
   const Outcome& answer = examiner_.answer();
-  mutator_.notice(answer.notes);
+  mutator_.notice(answer);
   if (answer.accepted()) {
     const int implausibility =
         examiner_.implausibility() + (examiner_.verdict().broken != 0 ? kImplausible : 0);
@@ -59,6 +59,17 @@ bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, Eviden
   constexpr std::size_t kMostRepeats = 64;
   if (const Case plain = at_compile_time(c); plain != c) return start_from(plain, twin, evidence);
   bool novel = false;
+  // A case of inference is tried on each chip, and is no evidence where it needs other dtypes.
+  if (target_.domain.tiles() && !c.is_tiled()) {
+    for (const std::string& chip : target_.domain.tiled_chips) {
+      Case aimed = c;
+      generator_.aim_at_chip(chip, aimed);
+      settle(target_.domain.signature, aimed);
+      novel |= has_static_shapes(aimed) &&
+               start_from(aimed, std::nullopt, aimed.inputs == c.inputs ? evidence : Evidence::none);
+    }
+    return novel;
+  }
   if (can_be_twin(target_.domain.signature, c)) {
     novel = attempt(c, evidence);
     const bool is_new_evidence =
@@ -80,7 +91,7 @@ void Explorer::try_examples() {
   for (const Case& example : target_.model->examples()) {
     current_ = example;
     settle(target_.domain.signature, current_);
-    attempt(current_);
+    target_.domain.tiles() ? start_from(Case(current_), std::nullopt, Evidence::none) : attempt(current_);
   }
 }
 
@@ -169,7 +180,8 @@ std::vector<Case> Explorer::kept_cases() const {
 
 bool Explorer::should_go_on(const Budget& budget) const {
   const std::uint64_t done = examiner_.tally().cases;
-  if (done >= budget.most_cases || host::guard_needs_restart()) return false;
+  if (done >= budget.most_cases || examiner_.tally().work >= budget.most_work || host::guard_needs_restart())
+    return false;
   return done < budget.cases || accepted_.empty() || done - last_novelty_ < budget.cases / 4;
 }
 

@@ -17,6 +17,8 @@ class Explorer {
     std::uint64_t most_cases = kDefaultMostCases;
     /// The opening is the same for every seed, so a search that resumes another skips it.
     bool with_opening = true;
+    /// It also ends once its static cases have run so many edges.
+    std::uint64_t most_work = UINT64_MAX;
   };
 
   Explorer(const Target& target, std::uint64_t seed, Tally& tally, Judge* judge);

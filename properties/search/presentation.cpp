@@ -20,6 +20,8 @@ void copy_part(const Case& from, std::size_t part, Case& to) {
     to.outputs = from.outputs;
     to.chip = from.chip;
     to.debug_log = from.debug_log;
+    to.tiler = from.tiler;
+    to.deterministic = from.deterministic;
   }
 }
 

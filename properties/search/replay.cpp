@@ -66,7 +66,7 @@ std::optional<Counterexample> replay_case(const Target& target, const Case& c,
     judge_static(trial);
     keep_worst();
     for_each_hiding(c, [&](const Hiding& hiding) {
-      if (!trial.answer.accepted()) return;
+      if (!trial.answer.accepted() || c.is_tiled()) return;
       trial.run_variant(hiding);
       judge_variant(trial);
       keep_worst();

@@ -89,6 +89,8 @@ bool narrows_ranges(const Output& before, const Output& after) {
 std::string describe_change(const Trial& trial, const Outcome& before, const Departure& departure) {
   const Outcome& after = trial.current_answer();
   const std::string hidden = trial.hiding == nullptr ? "" : " with " + what_is_hidden(trial);
+  if (departure.kind == DifferenceKind::changed_tiling)
+    return "tiling gives another answer than on the base revision";
   if (!departure.port) {
     // By Status.
     constexpr std::array kVerbs{"accepts", "rejects", "crashes on"};

@@ -37,18 +37,35 @@ bool line_up(const std::vector<Item>& left, const std::vector<Item>& right, auto
   });
 }
 
+Site site_of_change(const Launch& before, const TilingOutcome& after) {
+  return before.key != after.launch.key               ? after.notes.key
+         : before.block_dim != after.launch.block_dim ? after.notes.block_dim
+         : before.data != after.launch.data           ? after.notes.data
+                                                      : after.notes.workspace;
+}
+
 Site verdict_site(const Outcome& outcome) { return outcome.accepted() ? kNoSite : outcome.site; }
 
 }  // namespace
 
 void find_departures(const Outcome& old_answer, const Outcome& new_answer, List<Departure>& departures) {
   departures.clear();
+  // How inference differs shows on the case without tiling.
+  if (old_answer.tiling.stage == TilingOutcome::Stage::not_reached ||
+      new_answer.tiling.stage == TilingOutcome::Stage::not_reached)
+    return;
   if (old_answer.status != new_answer.status) {
     departures.push_back({kind_of_status_change(old_answer.status, new_answer.status), std::nullopt,
                           verdict_site(old_answer), verdict_site(new_answer)});
     return;
   }
   if (!new_answer.accepted()) return;
+  if (new_answer.tiling.was_called()) {
+    if (old_answer.tiling.launch != new_answer.tiling.launch)
+      departures.push_back({DifferenceKind::changed_tiling, std::nullopt, kNoSite,
+                            site_of_change(old_answer.tiling.launch, new_answer.tiling)});
+    return;
+  }
   if (old_answer.outputs.size() != new_answer.outputs.size())
     departures.push_back({DifferenceKind::changed_shape});
   for (std::size_t i = 0; i < std::min(old_answer.outputs.size(), new_answer.outputs.size()); ++i) {

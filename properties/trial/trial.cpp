@@ -22,7 +22,9 @@ std::uint64_t broken_semantics(const reference::Model& model, const reference::V
 }
 
 bool same_answer(const Outcome& left, const Outcome& right) {
-  return left.status == right.status && (!left.accepted() || left.outputs == right.outputs);
+  return left.status == right.status &&
+         (!left.accepted() || (left.outputs == right.outputs &&
+                               (!left.tiling.was_called() || left.tiling.launch == right.tiling.launch)));
 }
 
 bool same_shapes(const Outcome& left, const Outcome& right) {
@@ -61,6 +63,7 @@ Trial::Trial(const Target& target)
       may_not_broadcast(target.may_not_broadcast),
       has_legacy_function(target.has_legacy_function),
       is_custom(target.subject.op().is_custom),
+      tiling(target.tiling),
       subject_(target.subject) {}
 
 void Trial::run(const Case& c, bool dtypes, std::int64_t poison, Outcome& outcome) {
@@ -91,6 +94,7 @@ void Trial::open(const Case& c, const JudgeOptions& how) {
   hiding = nullptr;
   implausibility_.reset();
   trust_.reset();
+  tiling_accepts_.reset();
   violations.clear();
   run(c, true, 0, answer);
   if (model == nullptr) return;
@@ -106,6 +110,8 @@ void Trial::open_crashed(const Case& c, std::string kind) {
   options = {.explain = true};
   twin = &c;
   answer = {.status = Status::crashed, .reason = std::move(kind)};
+  // A process that died cannot say how far it got.
+  if (c.is_tiled()) answer.tiling.stage = TilingOutcome::Stage::called;
 }
 
 void Trial::run_variant(const Hiding& how) {
@@ -118,6 +124,23 @@ void Trial::run_variant(const Hiding& how) {
 const Outcome& Trial::probe(const Case& c, bool dtypes) {
   run(c, dtypes, 0, probed_);
   return probed_;
+}
+
+const Outcome& Trial::tile_with(std::span<const Shape> outputs) {
+  subject_.run(*twin, {.call = {.other_shapes = outputs}}, probed_);
+  return probed_;
+}
+
+bool Trial::tiling_accepts() {
+  if (!domain.tiles() || twin->is_tiled() || !answer.accepted()) return false;
+  if (!tiling_accepts_) {
+    on_chip_ = *twin;
+    on_chip_.tiler = Tiler::graph;
+    if (on_chip_.chip.empty()) on_chip_.chip = domain.tiled_chips[0];
+    subject_.run(on_chip_, {}, trust_check_);
+    tiling_accepts_ = trust_check_.accepted();
+  }
+  return *tiling_accepts_;
 }
 
 const reference::Verdict& Trial::consult(const Case& c) {

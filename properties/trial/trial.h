@@ -15,6 +15,14 @@
 // It is reused from case to case, so that judging allocates nothing once it is warm.
 namespace infercheck::properties {
 
+/// What an operator's other files say of its tiling.
+struct TilingFacts {
+  /// The keys of its kernels, if they are all known and none comes from template arguments.
+  std::vector<std::uint64_t> kernel_keys;
+  /// Its build generates an aclnn entry.
+  bool has_generated_aclnn = false;
+};
+
 /// An operator, the inputs it can be given, and its model if it has one.
 struct Target {
   host::Subject& subject;
@@ -28,6 +36,7 @@ struct Target {
   bool may_not_broadcast = false;
   /// It has an INFER_FUNC_REG function too, which the engine prefers at compile time.
   bool has_legacy_function = false;
+  TilingFacts tiling;
 };
 
 /// A violation for people.
@@ -48,8 +57,9 @@ struct Violation {
   Trust trust = Trust::implausible;
   int implausibility = 0;
   Severity severity = info(cause.law).usual_severity;
-  /// The rest are filled only when explaining. The first two are as in a Finding.
+  /// The rest are filled only when explaining. The first three are as in a Finding.
   bool is_ordinary = true;
+  bool tiling_accepts = false;
   Culprit::Kind hidden = Culprit::Kind::none;
   std::string why;
   Explanation explanation;
@@ -99,6 +109,10 @@ class Trial {
 
   /// Runs another case. The answer lasts until the next such run.
   const Outcome& probe(const Case& c, bool dtypes = false);
+  /// The same for the open case, whose tiling gets these outputs.
+  const Outcome& tile_with(std::span<const Shape> outputs);
+  /// For a case of inference: whether tiling is loaded, and accepts it.
+  bool tiling_accepts();
   /// The model's verdict on another case, which lasts until the next.
   const reference::Verdict& consult(const Case& c);
 
@@ -132,6 +146,7 @@ class Trial {
   const bool may_not_broadcast;
   const bool has_legacy_function;
   const bool is_custom;
+  const TilingFacts& tiling;
 
   JudgeOptions options;
   const Case* twin = nullptr;
@@ -163,12 +178,13 @@ class Trial {
   Case on_chip_;
   std::optional<int> implausibility_;
   std::optional<Trust> trust_;
+  std::optional<bool> tiling_accepts_;
 };
 
 /// Of the constraints that a verdict says are broken, those that inference has to enforce.
 std::uint64_t broken_semantics(const reference::Model& model, const reference::Verdict& verdict);
 
-/// The same status, and if accepted the same outputs.
+/// The same status, and if accepted the same outputs and tiling.
 bool same_answer(const Outcome& left, const Outcome& right);
 bool same_shapes(const Outcome& left, const Outcome& right);
 

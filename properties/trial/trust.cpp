@@ -41,6 +41,13 @@ int Trial::implausibility() {
 Trust Trial::find_trust() {
   if (is_plainly_valid() || options.evidence == Evidence::valid) return Trust::trusted;
   if (has_evidence() && verdict.broken == 0) return Trust::derived;
+  // Tiling is where a call is validated, so it has to cope with any ordinary one that inference lets through.
+  if (twin->is_tiled()) {
+    const bool is_odd = verdict.validity == reference::Validity::invalid ||
+                        implausibility() >= kImplausible || answer.notes.read_past_rank ||
+                        !answer.tiling.was_called();
+    return is_odd ? Trust::implausible : Trust::plausible;
+  }
   if (verdict.broken != 0 || !answer.accepted() || implausibility() >= kImplausible)
     return Trust::implausible;
   for (std::size_t index = 0; index < answer.outputs.size(); ++index) {

@@ -88,6 +88,31 @@ bool is_change(const Violation& violation, DifferenceKind kind) {
   return violation.cause.subject == name_of(kind);
 }
 
+bool is_tiled(const Trial& trial) { return trial.twin != nullptr && trial.twin->is_tiled(); }
+
+/// Whether an input or an output of a tiled case has such a shape.
+bool has_shape(const Trial& trial, auto is_such) {
+  return has_tensor(*trial.twin, [&](const Tensor& it) { return is_such(it.shape); }) ||
+         std::ranges::any_of(trial.answer.tiling.outputs, is_such, &Output::shape);
+}
+
+bool has_only_empty_outputs(const Trial& trial) {
+  const List<Output>& outputs = trial.answer.tiling.outputs;
+  return !outputs.empty() && std::ranges::all_of(outputs, &Shape::is_empty, &Output::shape);
+}
+
+bool has_unrealistic_size(const Trial& trial, const Violation& violation) {
+  const auto is_huge = [](const Shape& shape) {
+    double size = 1;
+    for (const std::int64_t dim : shape) size *= static_cast<double>(std::max<std::int64_t>(dim, 1));
+    return size >= INT32_MAX;
+  };
+  // This law also tries a larger case than its twin.
+  const bool was_enlarged =
+      violation.cause.law == Law::tiling_size && trial.answer.tiling.notes.size_lost == kNoSite;
+  return was_enlarged || has_shape(trial, is_huge) || largest_number(*trial.twin) >= INT32_MAX;
+}
+
 constexpr auto kRules = std::to_array<Rule>({
     {"valid-twin", raise_to_error, Law::accepts_unknown, "a model says that the static case is valid",
      [](Trial& trial, const Violation&) { return trial.is_plainly_valid(); }},
@@ -275,6 +300,34 @@ constexpr auto kRules = std::to_array<Rule>({
      "the engine gives unknowns to the operator's INFER_FUNC_REG function instead",
      [](Trial& trial, const Violation&) { return trial.has_legacy_function && trial.hiding != nullptr; }},
 
+    {"empty-outputs", lower_to_warning, std::nullopt,
+     "every output is empty, and the engine then skips tiling",
+     [](Trial& trial, const Violation&) { return is_tiled(trial) && has_only_empty_outputs(trial); }},
+
+    {"rank-above-8", lower_to_warning, std::nullopt, "it needs a rank above 8, which kernels seldom support",
+     [](Trial& trial, const Violation&) {
+       return is_tiled(trial) && has_shape(trial, [](const Shape& it) { return it.rank() > 8; });
+     }},
+
+    {"unrealistic-size", lower_to_warning, std::nullopt,
+     "it needs a tensor of 2^31-1 elements or more, or such a number",
+     [](Trial& trial, const Violation& it) { return is_tiled(trial) && has_unrealistic_size(trial, it); }},
+
+    {"odd-tiled-case", lower_to_warning, std::nullopt,
+     "a model calls the case invalid, tiling expects another rank, or the case is otherwise odd",
+     [](Trial& trial, const Violation& it) { return is_tiled(trial) && it.trust == Trust::implausible; }},
+
+    {"no-workspace", lower_to_warning, Law::tiling_data, "the kernel may need no workspace",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::no_workspace; }},
+
+    {"scalars", lower_to_warning, Law::tiling_agrees,
+     "the operator may be documented to need a rank of 1 or more",
+     [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::scalars; }},
+
+    {"changed-tiling", lower_to_note, Law::unchanged,
+     "tiling changes with its kernel, and only a device can judge the pair",
+     [](Trial&, const Violation& it) { return is_change(it, DifferenceKind::changed_tiling); }},
+
     {"misordered", raise_to_error, Law::declaration, "functions find ports and attributes by their places",
      [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::other_order; }},
 
@@ -293,10 +346,12 @@ constexpr auto kRules = std::to_array<Rule>({
 });
 
 /// A lower rank is the better witness. The tree's own call is the one that its owner knows, and a read past a
-/// rank shows that the function expects other ranks.
+/// rank shows that the function expects other ranks. One that tiling accepts comes before both.
 int rank_witness(Trial& trial) {
-  if (trial.has_evidence()) return trial.implausibility() < kRare ? -2 : -1;
-  return trial.implausibility() + (trial.answer.notes.read_past_rank ? kRare : 0);
+  const int rank = trial.has_evidence()
+                       ? (trial.implausibility() < kRare ? -2 : -1)
+                       : trial.implausibility() + (trial.answer.notes.read_past_rank ? kRare : 0);
+  return rank < kRare && trial.tiling_accepts() ? rank - 2 * kRare : rank;
 }
 
 void describe_witness(Trial& trial, Violation& violation) {
@@ -304,6 +359,8 @@ void describe_witness(Trial& trial, Violation& violation) {
   violation.is_ordinary =
       violation.trust >= Trust::plausible && is_usual &&
       (trial.has_evidence() || (magnitude(*trial.twin) <= kHuge && largest_number(*trial.twin) < INT32_MAX));
+  if (is_tiled(trial)) violation.is_ordinary &= !has_unrealistic_size(trial, violation);
+  violation.tiling_accepts = trial.tiling_accepts();
   violation.hidden = Culprit::Kind::none;
   for (const HiddenInput& input : trial.hiding != nullptr ? *trial.hiding : Hiding()) {
     // By HiddenInput::Kind.

@@ -67,7 +67,7 @@ void embed(Call& call) {
   call.output("y", y, x.dtype());
 }
 
-constexpr Clause kRanks =
+constexpr Clause kGatherRanks =
     device("C5", "No tensor has more than 8 dims, the indices are not a scalar, and x is not empty");
 
 const Family kGatherV2{
@@ -80,7 +80,7 @@ const Family kGatherV2{
             semantic("C3",
                      "batch_dims counts dims of indices, from the end if negative, and is at most axis"),
             semantic("C4", "x and indices agree on the batch dims"),
-            kRanks,
+            kGatherRanks,
             device("C6",
                    "axis is a scalar, indices has a dim beyond the batch, and a negative batch_dims "
                    "counted from the end of x is also at most axis"),
@@ -100,7 +100,7 @@ const Family kGatherNd{
     .operators = {"GatherNd(x, indices: {int32 int64}, negative_index_support: bool = false) -> y"},
     .constraints = {semantic("C1", "x and indices are not scalars"),
                     semantic("C2", "The last dim of indices is at most the rank of x"),
-                    device("C3", "The last dim of indices is at least 1"), kRanks},
+                    device("C3", "The last dim of indices is at least 1"), kGatherRanks},
     .rule = gather_by_coordinates,
     .identities = {"unknown-rank(x, indices)"},
     .examples = {"(x=float16[5,3], indices=int32[4,1])", "(x=float32[5,3,6], indices=int64[4,7,2])",
@@ -110,7 +110,7 @@ const Family kGatherNd{
 const Family kGatherElements{
     .operators = {"GatherElements(x, index: {int32 int64}, dim: int = 0) -> y"},
     .constraints = {semantic("C1", "x and index have one rank"), semantic("C2", "dim is an axis of x"),
-                    semantic("C3", "Off that axis, index is no larger than x"), kRanks},
+                    semantic("C3", "Off that axis, index is no larger than x"), kGatherRanks},
     .rule = gather_elements,
     .identities = {"axis-alias(x, dim)", "unknown-rank(x, index)"},
     .examples = {"(x=float16[5,3], index=int32[7,3])", "(x=float32[4,3,5], index=int64[2,3,6], dim=-1)"},
@@ -119,7 +119,7 @@ const Family kGatherElements{
 const Family kEmbedding{
     .operators = {"Embedding(x, indices: {int32 int64}) -> y"},
     .constraints = {semantic("C1", "x is a matrix"),
-                    device("C2", "The element counts of x and y fit in int32"), kRanks},
+                    device("C2", "The element counts of x and y fit in int32"), kGatherRanks},
     .rule = embed,
     .identities = {"unknown-rank(x, indices)"},
     .examples = {"(x=float16[5,3], indices=int32[4])", "(x=float32[7,3], indices=int64[2,4])"},

@@ -222,7 +222,7 @@ constexpr Clause kThreeModes =
     semantic("C3", "padding_mode is SAME, VALID, or CALCULATED with 4 pads, none negative");
 constexpr Clause kEvenPads = semantic("C3", "There is one pad for all axes or for each, none negative");
 constexpr Clause kPooled = semantic("C4", "The gradient, and any output or argmax, have the pooled shape");
-constexpr Clause kAlike = device("C5", "The images share a format and a 16- or 32-bit float dtype");
+constexpr Clause kLikeForward = device("C5", "The images share a format and a 16- or 32-bit float dtype");
 constexpr Clause kIndexable =
     device("C7", "No pad exceeds half the kernel, and argmax can index each element of a channel");
 constexpr Clause kLaidOut = device("C8", "No image is empty or has the format ND");
@@ -230,7 +230,7 @@ constexpr Clause kLaidOut = device("C8", "No image is empty or has the format ND
 const Family kMaxPoolGrad{
     .operators = {"MaxPoolGrad(x1, x2, grad, ksize: [int], strides: [int], padding: string, "
                   "data_format: string = \"NHWC\") -> y"},
-    .constraints = {kGradientLayout, kFourSteps, kTwoModes, kPooled, kAlike, kPoolAttributes, kLaidOut},
+    .constraints = {kGradientLayout, kFourSteps, kTwoModes, kPooled, kLikeForward, kPoolAttributes, kLaidOut},
     .rule = [](Call& call) { same_or_valid(call, {.x = call.input(0)}, kPerAxis); },
     .examples = {"($0=float16[2,8,9,3]@NHWC, $1=float16[2,3,8,3]@NHWC, $2=float16[2,3,8,3]@NHWC, "
                  "ksize=[1,3,2,1], strides=[1,2,1,1], padding=\"VALID\")",
@@ -242,7 +242,7 @@ const Family kMaxPoolGradWithArgmax{
     .operators = {"MaxPoolGradWithArgmax(x: {float16 float32 bfloat16}, grad: {float16 float32 bfloat16}, "
                   "argmax: {int32 int64}, ksize: [int], strides: [int], padding: string, "
                   "include_batch_in_index: bool = false, data_format: string = \"NHWC\") -> y"},
-    .constraints = {kGradientLayout, kAnySteps, kTwoModes, kPooled, kAlike, kPoolAttributes,
+    .constraints = {kGradientLayout, kAnySteps, kTwoModes, kPooled, kLikeForward, kPoolAttributes,
                     device("C7", "ksize and strides have 4 entries, and include_batch_in_index is false"),
                     kLaidOut},
     .rule = max_pool_with_argmax_gradient,
@@ -256,7 +256,7 @@ const Family kAvgPoolGrad{
     .operators =
         {"AvgPoolGrad(orig_input_shape: const {int32}, input_grad: {float16 float32 float64 bfloat16}, "
          "ksize: [int], strides: [int], padding: string, data_format: string = \"NHWC\") -> out_grad"},
-    .constraints = {kGradientLayout, kAnySteps, kTwoModes, kPooled, kAlike, kPoolAttributes, kLaidOut},
+    .constraints = {kGradientLayout, kAnySteps, kTwoModes, kPooled, kLikeForward, kPoolAttributes, kLaidOut},
     .rule = [](Call& call) { same_or_valid(call, from_shape_input(call), kAnyForm); },
     .examples =
         {"($0=int32[4]{2,8,9,3}, $1=float16[2,3,8,3]@NHWC, ksize=[1,3,2,1], strides=[1,2,1,1], "
@@ -271,7 +271,7 @@ const Family kAvgPoolV2Grad{
          "ksize: [int], strides: [int], padding_mode: string = \"CALCULATED\", pads: [int] = [0,0,0,0], "
          "data_format: string = \"NCHW\", global_pooling: bool = false, ceil_mode: bool = false, "
          "exclusive: bool = true, divisor_override: int = 0) -> out_grad"},
-    .constraints = {kGradientLayout, kAnySteps, kThreeModes, kPooled, kAlike, kPoolAttributes,
+    .constraints = {kGradientLayout, kAnySteps, kThreeModes, kPooled, kLikeForward, kPoolAttributes,
                     device("C7",
                            "The lists have 4 entries, pads <= ksize / 2, and |divisor_override| <= 255"),
                     kLaidOut},
@@ -293,7 +293,7 @@ const Family kMaxPoolV3Grad{
         {"MaxPoolV3Grad(orig_input, orig_output, grad, ksize: [int], strides: [int], "
          "padding_mode: string = \"CALCULATED\", pads: [int] = [0,0,0,0], data_format: string = \"NCHW\", "
          "global_pooling: bool = false, ceil_mode: bool = false) -> out_grad"},
-    .constraints = {kGradientLayout, kFourSteps, kThreeModes, kPooled, kAlike, kPoolAttributes,
+    .constraints = {kGradientLayout, kFourSteps, kThreeModes, kPooled, kLikeForward, kPoolAttributes,
                     device("C7",
                            "ksize is at most 255 and exceeds each pad, strides are at most 63, "
                            "global_pooling is false, and the dtype is not bfloat16")},
@@ -315,7 +315,7 @@ const Family kMaxPool3DGrad{
          "pads: [int], data_format: string = \"NDHWC\") -> y"},
     .constraints = {kGradientLayout, kAnySteps,
                     semantic("C3", "padding is SAME, VALID, or CALCULATED with 3 or 6 pads, none negative"),
-                    kPooled, kAlike, kPoolAttributes,
+                    kPooled, kLikeForward, kPoolAttributes,
                     device("C7",
                            "The layout is NCDHW, the lists have 5, 5 and 6 entries, and pads go unused"),
                     kLaidOut},
@@ -334,7 +334,7 @@ const Family kAvgPool3DGrad{
          "divisor_override: int = 0, data_format: string = \"NDHWC\") -> output"},
     .constraints =
         {kGradientLayout, kAnySteps, semantic("C3", "There are 1, 3 or 6 pads, none negative"), kPooled,
-         kAlike, kPoolAttributes,
+         kLikeForward, kPoolAttributes,
          device("C7",
                 "The lists have 3 entries, ksize is at most 255 and the image's size, strides at most "
                 "63, pads at most half the kernel, and the layout is NDHWC"),
@@ -350,8 +350,8 @@ const Family kMaxPoolGradWithArgmaxV3{
     .operators = {"MaxPoolGradWithArgmaxV3(x: {float16 float32 bfloat16}, grad: {float16 float32 bfloat16}, "
                   "argmax: {int32 int64}, ksize: [int], strides: [int], pads: [int], dtype: int = 3, "
                   "dilation: [int] = [1,1], ceil_mode: bool = false, data_format: string = \"NCHW\") -> y"},
-    .constraints = {kGradientLayout, kDilatedSteps, kEvenPads, kPooled, kAlike, kPoolAttributes, kIndexable,
-                    kLaidOut,
+    .constraints = {kGradientLayout, kDilatedSteps, kEvenPads, kPooled, kLikeForward, kPoolAttributes,
+                    kIndexable, kLaidOut,
                     device("C9", "The lists have 2 entries, no pad is 0, and dtype is that of argmax")},
     .rule = max_pool_with_argmax_v3_gradient,
     .examples =
@@ -366,8 +366,8 @@ const Family kMaxPool3DGradWithArgmax{
         {"MaxPool3DGradWithArgmax(x: {float16 float32 bfloat16}, grad: {float16 float32 bfloat16}, "
          "argmax: {int32 int64}, ksize: [int], strides: [int], pads: [int], dilation: [int] = [1,1,1], "
          "ceil_mode: bool = false, data_format: string = \"NCDHW\") -> y"},
-    .constraints = {kGradientLayout, kDilatedSteps, kEvenPads, kPooled, kAlike, kPoolAttributes, kIndexable,
-                    kLaidOut,
+    .constraints = {kGradientLayout, kDilatedSteps, kEvenPads, kPooled, kLikeForward, kPoolAttributes,
+                    kIndexable, kLaidOut,
                     device("C9",
                            "On Atlas A2 and A3, the layout is NCDHW, argmax is int32, and dilation is 1",
                            kAtlasA2A3)},

@@ -6,7 +6,7 @@
 namespace infercheck::reference {
 namespace {
 
-Condition stretches_to(Dims x, Dims shape) {
+Condition expands_to(Dims x, Dims shape) {
   if (x.rank() > shape.rank()) return false;
   Condition fits = true;
   for (std::int64_t back = 1; back <= x.size(); ++back) {
@@ -19,7 +19,7 @@ void broadcast_to(Call& call) {
   const Operand& x = call.input("x");
   const Dims shape = shape_values(call, "C1", call.input("shape"));
   call.require("C3", shape.rank() <= kKernelRank);
-  call.require("C2", stretches_to(x, shape));
+  call.require("C2", expands_to(x, shape));
   call.output("y", shape, x.dtype());
 }
 
@@ -28,7 +28,7 @@ void expand(Call& call) {
   const Operand& x = call.input("x");
   const Dims shape = shape_values(call, "C1", call.input("shape"));
   call.require("C3", shape.rank() <= kKernelRank);
-  call.require("C4", stretches_to(x, shape));
+  call.require("C4", expands_to(x, shape));
   call.require("C5", x.all_positive(), shape.rank() >= 1);
   call.output("y", call.broadcast("C2", x, shape), x.dtype());
 }
@@ -69,7 +69,7 @@ const Family kExpand{
     .examples = kBroadcastTo.examples,
 };
 
-const Family kTile{
+const Family kTileModel{
     .operators = {"Tile(x, multiples: const {int32 int64}) -> y"},
     .constraints = {semantic("C1", "multiples is a vector"), semantic("C2", "No multiple is negative"),
                     kRepeatedRank,

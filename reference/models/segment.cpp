@@ -97,13 +97,13 @@ void with_listed_dtypes(Call& call, const Roles& /*roles*/) {
 constexpr Clause kRows = semantic("C1", "The data is not a scalar");
 constexpr Clause kPairs = semantic("C2", "indices and segment_ids are vectors of one length");
 constexpr Clause kSorted = semantic("C3", "segment_ids never decrease, and none is negative");
-constexpr Clause kPlain = device(
+constexpr Clause kUsableSegments = device(
     "C4", "The data has at most 8 dims, it and its indices have the format ND, and no tensor is empty");
 
 const Family kSegmentSum{
     .operators = {"SegmentSum(x, segment_ids: const {int32 int64}) -> y"},
     .constraints = {kRows, semantic("C2", "segment_ids is a vector with an id for each row of x"), kSorted,
-                    kPlain},
+                    kUsableSegments},
     .rule_by_role = with_listed_dtypes<sorted_segments>,
     .identities = {"unknown-rank(x)"},
     .examples = {"(x=float16[4,5], segment_ids=int32[4]{0,0,1,2})",
@@ -115,7 +115,7 @@ const Family kSparseSegments{
     .operators = {"SparseSegmentSum(x, indices: {int32 int64}, segment_ids: const {int32 int64}) -> y",
                   "SparseSegmentMean(x: {float32 float64 float16 bfloat16}, indices: {int32 int64}, "
                   "segment_ids: const {int32 int64}) -> y"},
-    .constraints = {kRows, kPairs, kSorted, kPlain, device("C5", "Constant indices name rows of x")},
+    .constraints = {kRows, kPairs, kSorted, kUsableSegments, device("C5", "Constant indices name rows of x")},
     .rule_by_role = with_listed_dtypes<sparse_segments>,
     .identities = {"unknown-rank(x)"},
     .examples = {"(x=float16[6,5], indices=int32[4], segment_ids=int32[4]{0,0,1,2})",
@@ -128,7 +128,8 @@ const Family kSparseSegmentGradients{
                   "segment_ids: {int32 int64}, output_dim0: const {int32}) -> output",
                   "SparseSegmentMeanGrad(x: {float32 float64 float16 bfloat16}, indices: {int32 int64}, "
                   "segment_ids: {int32 int64}, output_dim0: const {int32}) -> y"},
-    .constraints = {kRows, kPairs, semantic("C3", "output_dim0 holds one size, as [] or [1]"), kPlain,
+    .constraints = {kRows, kPairs, semantic("C3", "output_dim0 holds one size, as [] or [1]"),
+                    kUsableSegments,
                     device("C5",
                            "output_dim0 is a scalar, and constant indices and segment_ids name rows of the "
                            "result and of the gradient")},
@@ -145,7 +146,7 @@ const Family kUnsortedSegments{
          "UnsortedSegmentMin(x, segment_ids: {int32 int64}, num_segments: const {int32 int64}) -> y",
          "UnsortedSegmentProd(x, segment_ids: {int32 int64}, num_segments: const {int32 int64}) -> y"},
     .constraints = {semantic("C2", "The shape of x starts with that of segment_ids"),
-                    semantic("C3", "num_segments holds one size, as [] or [1]"), kPlain,
+                    semantic("C3", "num_segments holds one size, as [] or [1]"), kUsableSegments,
                     device("C5",
                            "segment_ids is not a scalar, and if constant is from 0 to num_segments - 1")},
     .rule_by_role = with_listed_dtypes<unsorted_segments>,

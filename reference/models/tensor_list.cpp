@@ -59,7 +59,7 @@ void match_lists(Call& call, const Roles& roles) {
 }
 
 constexpr Clause kMatching = semantic("C1", "The lists have one length, and one shape in each place");
-constexpr Clause kPlain =
+constexpr Clause kPlainLists =
     device("C3", "No list has over 50 tensors; each has format ND and 1 to 8 dims, and is not empty");
 
 const Family kList{
@@ -96,7 +96,7 @@ const Family kList{
         "IdentityN(x: dynamic) -> y: dynamic",
     },
     // clang-format on
-    .constraints = {one_dtype("C2"), kPlain},
+    .constraints = {one_dtype("C2"), kPlainLists},
     .rule_by_role = map_lists,
     .examples = {"($main=(float16[2,3], float16[4]))", "($main=(float32[5]))"},
 };
@@ -120,7 +120,7 @@ const Family kListScalar{
         "ForeachNonFiniteCheckAndUnscale(scaled_grads: dynamic, found_inf: scalar, inv_scale: scalar) -> ()",
     },
     // clang-format on
-    .constraints = {one_dtype("C2"), kPlain, single_elements("C4")},
+    .constraints = {one_dtype("C2"), kPlainLists, single_elements("C4")},
     .rule_by_role = map_with_scalar,
     .examples = {"($main=(float16[2,3], float16[4]), $scalar=float16[1])",
                  "($main=(float32[5]), $scalar=float32[1])"},
@@ -144,7 +144,7 @@ const Family kListScalars{
         "ForeachSubScalarList(x: dynamic, scalars: scalar) -> y: dynamic",
     },
     // clang-format on
-    .constraints = {one_dtype("C2"), kPlain, semantic("C4", "There is one scalar for each tensor")},
+    .constraints = {one_dtype("C2"), kPlainLists, semantic("C4", "There is one scalar for each tensor")},
     .rule_by_role = map_with_scalar_list,
     .examples = {"($main=(float16[2,3], float16[4]), $scalar=float16[2])",
                  "($main=(float32[5]), $scalar=float32[1])"},
@@ -165,7 +165,7 @@ const Family kEqualLists{
         "ForeachMinimumList(x1: dynamic, x2: dynamic) -> y: dynamic",
     },
     // clang-format on
-    .constraints = {kMatching, one_dtype("C2"), kPlain},
+    .constraints = {kMatching, one_dtype("C2"), kPlainLists},
     .rule_by_role = match_lists<map_lists>,
     .examples = kList.examples,
 };
@@ -182,7 +182,7 @@ const Family kEqualListsScalar{
         "ForeachSubListInplace(x1: dynamic, x2: dynamic, alpha: scalar) -> ()",
     },
     // clang-format on
-    .constraints = {kMatching, one_dtype("C2"), kPlain, single_elements("C4")},
+    .constraints = {kMatching, one_dtype("C2"), kPlainLists, single_elements("C4")},
     .rule_by_role = match_lists<map_with_scalar>,
     .examples = kListScalar.examples,
 };

@@ -45,8 +45,8 @@ Campaign::Campaign(Workspace& workspace, const runner::Assignment& assignment, c
 bool Campaign::build() {
   run_ = runner::empty_run(workspace_, op_);
   // Optimised code mixes the lines that ran with those that did not.
-  plugin_ = runner::build_plugin(workspace_, op_,
-                                 job_.coverage ? compile::Flavour::check : compile::Flavour::fuzz, run_);
+  plugin_ = runner::build_plugin(
+      workspace_, op_, job_.coverage ? compile::Flavour::check : compile::Flavour::fuzz, run_, job_.tiles);
   if (plugin_) runner::aim_job(op_, *plugin_, job_);
   return plugin_.has_value();
 }
@@ -61,7 +61,7 @@ protocol::Job Campaign::job_for(const Slice& slice) {
   job.seed = slice.seed;
   job.seconds = slice.seconds;
   job.most_seconds = slice.most_seconds;
-  job.budget = job.most_cases = warm_up_budget(slice, !fuzzed_);
+  job.budget = job.most_cases = warm_up_budget(slice, !fuzzed_) / (job.tiles ? runner::kTilingCost : 1);
   return job;
 }
 

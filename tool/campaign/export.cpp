@@ -60,6 +60,7 @@ Exported export_fuzzers(Workspace& workspace, const fs::path& folder, const runn
     options.on_progress(static_cast<double>(i) / static_cast<double>(operators.size()), op.name);
     protocol::Job job{.task = protocol::Task::cover, .seed = options.seed};
     if (stored.by_operator.contains(&op)) job.cases = stored.by_operator.at(&op);
+    std::erase_if(job.cases, [](const CaseLine& line) { return asks_for_tiling(line.text); });
     workspace.configure(op, job);
     job.allowances = workspace.config().of(op.name).allowances;
     runner::WorkerRun run;

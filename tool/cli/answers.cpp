@@ -1,6 +1,7 @@
 #include "tool/cli/answers.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "core/text/spelling.h"
@@ -33,26 +34,35 @@ void keep_if_grave(Answer answer, std::vector<Answer>& kept) {
 struct Batch {
   const tree::Operator* op = nullptr;
   std::span<const CaseLine> lines;
+  bool tiles = false;
   /// Why the operator could not be run.
   std::string failure;
   Answers answers;
 };
 
-std::vector<Batch> make_batches(const Workspace& workspace, const StoredCases& cases) {
+std::vector<Batch> make_batches(Workspace& workspace, const StoredCases& cases, protocol::Task task) {
   constexpr std::size_t kLinesEach = 10'000;
   static_assert(kLinesEach <= runner::kMostFaultyCases);
   std::vector<Batch> batches;
   for (const tree::Operator* op : workspace.selected()) {
     if (!cases.by_operator.contains(op)) continue;
     const std::span<const CaseLine> lines = cases.by_operator.at(op);
-    for (std::size_t first = 0; first < lines.size(); first += kLinesEach)
-      batches.push_back({op, lines.subspan(first, std::min(kLinesEach, lines.size() - first))});
+    const bool tiles_all = task == protocol::Task::infer && runner::tiles(workspace, *op);
+    const auto tiles = [&](const CaseLine& line) {
+      return tiles_all || (task != protocol::Task::consult && asks_for_tiling(line.text));
+    };
+    for (const auto stage : lines | std::views::chunk_by([&](const CaseLine& a, const CaseLine& b) {
+                              return tiles(a) == tiles(b);
+                            })) {
+      for (const auto part : stage | std::views::chunk(kLinesEach))
+        batches.push_back({op, {part.begin(), part.end()}, tiles(part[0])});
+    }
   }
   return batches;
 }
 
 void answer_batch(Workspace& workspace, protocol::Task task, Batch& batch) {
-  protocol::Job job{.task = task, .cases = {batch.lines.begin(), batch.lines.end()}};
+  protocol::Job job{.task = task, .tiles = batch.tiles, .cases = {batch.lines.begin(), batch.lines.end()}};
   workspace.configure(*batch.op, job);
   runner::WorkerRun run = runner::run_job(workspace, *batch.op, std::move(job));
   if (const std::optional<Finding>& failure = run.failure) {
@@ -116,7 +126,7 @@ void Models::ask(const CaseLine& line, Answers& answers) try {
 }
 
 Answers ask_operators(Workspace& workspace, const StoredCases& cases, protocol::Task task, unsigned jobs) {
-  std::vector<Batch> batches = make_batches(workspace, cases);
+  std::vector<Batch> batches = make_batches(workspace, cases, task);
   system::parallel_for(batches.size(), jobs,
                        [&](std::size_t i) { answer_batch(workspace, task, batches[i]); });
   Answers result;

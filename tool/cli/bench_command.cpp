@@ -14,6 +14,7 @@ class Bench : public Command {
   void declare(CommandLine& line) override {
     declare_tree(line, workspace_);
     declare_no_tests(line, workspace_);
+    declare_tiling(line, workspace_);
     line.path("--against", "PATH", "Time this older tree too, and fail on a slowdown", against_);
     line.real("--threshold", "The ratio of new time to old that fails (default: 1.3)", 1, 1000,
               options_.threshold);
@@ -22,9 +23,9 @@ class Bench : public Command {
     reports_.declare(line);
   }
 
-  std::unique_ptr<Workspace> open_old_tree() const {
+  std::unique_ptr<Workspace> open_old_tree(const Workspace& workspace) const {
     if (against_.empty()) return nullptr;
-    WorkspaceOptions options = workspace_;
+    WorkspaceOptions options = tiled_like(workspace, workspace_);
     options.search.paths = {against_};
     options.ops.clear();
     options.search.root.clear();
@@ -34,7 +35,7 @@ class Bench : public Command {
   int run() override {
     reports_.prepare();
     Workspace workspace(workspace_);
-    const std::unique_ptr<Workspace> old_tree = open_old_tree();
+    const std::unique_ptr<Workspace> old_tree = open_old_tree(workspace);
     system::stop_gently_on_signal();
     RunResult run = with_progress("bench", options_.search,
                                   [&] { return compare::bench(workspace, old_tree.get(), options_); });
@@ -46,7 +47,14 @@ class Bench : public Command {
     print(report::render_bench(run, style) + reports_.conformance(run));
     print_errors(errors);
     if (!errors.empty()) return kNotDone;
-    return run.findings.empty() && std::ranges::none_of(run.latencies, &Latency::slower) ? kPassed : kFailed;
+    return std::ranges::all_of(run.findings,
+                               [](const Finding& it) {
+                                 return it.cause.aspect == Aspect::not_tiled &&
+                                        it.severity != Severity::error;
+                               }) &&
+                   std::ranges::none_of(run.latencies, &Latency::slower)
+               ? kPassed
+               : kFailed;
   }
 
   WorkspaceOptions workspace_;

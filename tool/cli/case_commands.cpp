@@ -38,7 +38,9 @@ Answers answer_texts(const Arguments& arguments) {
     for (const std::string& text : arguments.case_texts) models.ask({"", 0, text}, answers);
     return answers;
   }
-  Workspace workspace(arguments.workspace);
+  WorkspaceOptions options = arguments.workspace;
+  options.tiling |= std::ranges::any_of(arguments.case_texts, asks_for_tiling);
+  Workspace workspace(options);
   StoredCases cases;
   for (const std::string& text : arguments.case_texts) cases.add_line(workspace, {}, {"", 0, text});
   if (cases.by_operator.size() > 1) {
@@ -66,7 +68,12 @@ bool is_selected(const Arguments& arguments, const CaseLine& line) {
 
 Answers answer_files(const Arguments& arguments, Skipped& skipped) {
   std::optional<Workspace> workspace;
-  if (arguments.needs_tree()) workspace.emplace(arguments.workspace);
+  // Only a case that asks for it is tiled.
+  WorkspaceOptions options = arguments.workspace;
+  options.tiling = std::ranges::any_of(arguments.files, [](const fs::path& file) {
+    return fs::is_regular_file(file) && system::read_text(file).contains("tiling=");
+  });
+  if (arguments.needs_tree()) workspace.emplace(options);
   Models models;
   Answers from_models;
   StoredCases cases;
@@ -153,6 +160,7 @@ class Infer : public Command {
     line.texts("CASE", "", "A case, in quotes; several of one operator run in order, in one process",
                arguments_.case_texts);
     line.require("CASE");
+    declare_tiling(line, arguments_.workspace);
     declare_answerer(line, arguments_);
   }
   int run() override { return run_infer(arguments_); }

@@ -63,6 +63,7 @@ class Diff : public Command {
     declare_selection(line, shared_);
     declare_building(line, shared_);
     declare_no_tests(line, shared_);
+    declare_tiling(line, shared_);
     declare_jobs(line, options_.search.jobs);
     declare_seed(line, options_.search.seed);
     line.count("--cases", "Cases for each changed operator (default: 100000, and more while coverage grows)",
@@ -101,18 +102,19 @@ class Diff : public Command {
   void open_two_trees() {
     if (paths_.size() != 2) throw Error("diff takes two paths, OLD and NEW, or --rev REV and the new paths");
     WorkspaceOptions options = shared_;
-    options.search.paths = {paths_[0]};
-    before_ = std::make_unique<Workspace>(options);
     options.search.paths = {paths_[1]};
     after_ = std::make_unique<Workspace>(options);
+    options.search.paths = {paths_[0]};
+    before_ = std::make_unique<Workspace>(tiled_like(*after_, options));
   }
 
   void open_revision() {
     WorkspaceOptions now = shared_;
     now.search.paths = paths_.empty() ? std::vector<fs::path>{"."} : paths_;
     const WorkspaceOptions then = past_.emplace(now, revision_).options();
-    if (has_operators(then)) before_ = std::make_unique<Workspace>(then);
-    if (!before_ || has_operators(now)) after_ = std::make_unique<Workspace>(now);
+    const bool had_operators = has_operators(then);
+    if (!had_operators || has_operators(now)) after_ = std::make_unique<Workspace>(now);
+    if (had_operators) before_ = std::make_unique<Workspace>(after_ ? tiled_like(*after_, then) : then);
   }
 
   std::vector<fs::path> paths_;

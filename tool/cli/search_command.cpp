@@ -61,6 +61,7 @@ void SearchCommand::declare(CommandLine& line) {
   line.text("--shard", "I/N", "Only the I-th of N shares of the operators; see `merge`", shard_);
   line.texts("--law", "NAME", "Report only these laws, and operators that go unchecked", laws_);
   declare_no_tests(line, workspace_);
+  declare_tiling(line, workspace_);
   declare_jobs(line, search_.jobs);
   declare_seed(line, search_.seed);
   line.flag("--coverage", "List the source lines that never ran", search_.coverage);

@@ -29,6 +29,10 @@ void declare_no_tests(CommandLine& line, WorkspaceOptions& workspace) {
   line.flag("--no-tests", "Do not build the tree's own tests, or use their calls", workspace.ignores_tests);
 }
 
+void declare_tiling(CommandLine& line, WorkspaceOptions& workspace) {
+  line.flag("--tiling", "Cover tiling functions too", workspace.tiling);
+}
+
 void declare_jobs(CommandLine& line, unsigned& jobs) {
   line.count("-j,--jobs", "Operators at once (default: one for each processor)", 1, 4096,
              [&](std::uint64_t count) { jobs = count; });

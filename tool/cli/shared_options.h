@@ -16,6 +16,7 @@ void declare_tree(CommandLine& line, WorkspaceOptions& workspace);
 
 void declare_cache(CommandLine& line, fs::path& folder);
 void declare_no_tests(CommandLine& line, WorkspaceOptions& workspace);
+void declare_tiling(CommandLine& line, WorkspaceOptions& workspace);
 void declare_jobs(CommandLine& line, unsigned& jobs);
 void declare_seed(CommandLine& line, std::uint64_t& seed);
 void declare_fail_on(CommandLine& line, Severity& severity);

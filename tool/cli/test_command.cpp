@@ -20,6 +20,7 @@ using Verdict = protocol::TestResult::Verdict;
 class Test : public Command {
   void declare(CommandLine& line) override {
     declare_tree(line, workspace_);
+    declare_tiling(line, workspace_);
     line.text("--changed-since", "REV", "Only the tests that the change since this revision can reach",
               changed_since_);
     line.text("--filter,--gtest_filter", "PATTERN", "Only the tests that this GoogleTest filter chooses",
@@ -91,7 +92,7 @@ class Test : public Command {
           .lexically_normal()
           .string();
     };
-    const auto& [failure, results] = workspace.tests().run(test, filter_);
+    const auto& [failure, results, uses_checkout] = workspace.tests().run(test, filter_);
     if (failure && failure->kind == Aspect::machine)
       throw MachineError(from_here({}) + " was not run: " + failure->message);
     report::TestedFile file{from_here({}), results};
@@ -112,7 +113,7 @@ class Test : public Command {
   fs::path junit_;
 };
 
-const CommandEntry<Test> kTest({15, "test", "Build and run the tree's own GoogleTest infer tests",
+const CommandEntry<Test> kTest({15, "test", "Build and run the tree's own GoogleTest infer and tiling tests",
                                 "test path/to/ops\ntest . --op Concat --filter '*unknown*'\n"
                                 "test . --changed-since origin/main --junit tests.xml"});
 

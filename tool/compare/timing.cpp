@@ -9,6 +9,7 @@
 #include "tool/system/process.h"
 #include "tool/workspace/stored_cases.h"
 #include "tool/workspace/tests.h"
+#include "tool/workspace/tilings.h"
 
 namespace infercheck::compare {
 namespace {
@@ -22,20 +23,32 @@ constexpr double kLeastSlowdownNanoseconds = 1;
 /// The timing of one operator.
 class OperatorTiming {
  public:
-  OperatorTiming(Workspace& workspace, Workspace* old_tree, const Counterparts& pair)
-      : workspace_(workspace), old_tree_(old_tree), op_(*pair.after), old_op_(pair.before) {}
+  OperatorTiming(Workspace& workspace, Workspace* old_tree, const Counterparts& pair, bool tiles)
+      : workspace_(workspace),
+        old_tree_(old_tree),
+        op_(*pair.after),
+        old_op_(pair.before),
+        job_{.task = protocol::Task::time, .tiles = tiles} {}
+
+  const tree::Operator& op() const { return op_; }
 
   /// Builds, and has the sanitized worker choose cases.
   void prepare(std::vector<CaseLine> stored, std::uint64_t seed) {
-    protocol::Job search{
-        .task = protocol::Task::sample, .cases = std::move(stored), .seed = seed, .budget = kSearchBudget};
+    if (job_.tiles) append(stored, workspace_.tests().calls_of(op_, true));
+    append(stored, workspace_.tests().calls_of(op_));
+    if (!job_.tiles) std::erase_if(stored, [](const CaseLine& line) { return asks_for_tiling(line.text); });
+    protocol::Job search{.task = protocol::Task::sample,
+                         .tiles = job_.tiles,
+                         .cases = std::move(stored),
+                         .seed = seed,
+                         .budget = kSearchBudget};
     workspace_.configure(op_, search);
     run_ = runner::run_job(workspace_, op_, std::move(search));
     for (const protocol::Seed& it : run_.seeds) {
       if (is_dynamic_.emplace(it.text, it.is_dynamic).second) job_.seeds.push_back(it.text);
     }
     if (!run_.complete) return;
-    plugin_ = runner::build_plugin(workspace_, op_, compile::Flavour::bench, run_);
+    plugin_ = runner::build_plugin(workspace_, op_, compile::Flavour::bench, run_, job_.tiles);
     if (plugin_) runner::aim_job(op_, *plugin_, job_);
     if (plugin_ && old_tree_ != nullptr) prepare_old_version();
   }
@@ -48,7 +61,7 @@ class OperatorTiming {
     if (run_.failure || system::interrupted()) return;
     const bool compared = std::ranges::any_of(latencies_, [](const Latency& it) { return it.ratio > 0; });
     if (latencies_.empty() && crashes_.findings.empty()) {
-      fail(Aspect::nothing_accepted,
+      fail(job_.tiles ? Aspect::not_tiled : Aspect::nothing_accepted,
            "was not timed: it accepts none of the generated cases; put a valid case in a .cases "
            "file beside it");
     } else if (!latencies_.empty() && !job_.old_library.empty() && !compared) {
@@ -59,7 +72,7 @@ class OperatorTiming {
   void add_to(RunResult& result) {
     if (run_.summary.op.empty()) return;
     if (plugin_) runner::locate_findings(workspace_, op_, *plugin_, crashes_);
-    result.operators.push_back(run_.summary);
+    if (!job_.tiles) result.operators.push_back(run_.summary);
     runner::blame_machine(run_);
     if (run_.failure) result.findings.push_back(*run_.failure);
     for (Finding& finding : runner::merge_findings(crashes_.findings))
@@ -76,12 +89,14 @@ class OperatorTiming {
   }
 
   void prepare_old_version() {
-    if (old_op_ == nullptr) {
+    if (old_op_ == nullptr || (job_.tiles && !runner::tiles(*old_tree_, *old_op_))) {
       run_.summary.remarks.emplace_back("not in the old tree");
       return;
     }
     runner::WorkerRun old_run;
-    if (const auto plugin = runner::build_plugin(*old_tree_, *old_op_, compile::Flavour::bench, old_run)) {
+    if (const auto plugin =
+            runner::build_plugin(*old_tree_, *old_op_, compile::Flavour::bench, old_run, job_.tiles)) {
+      job_.old_tiling = to_protocol(plugin->tiling);
       job_.old_library = plugin->library;
       job_.old_proto = old_op_->proto_text;
     } else if (old_run.failure) {
@@ -122,9 +137,10 @@ class OperatorTiming {
   Workspace* old_tree_;
   const tree::Operator& op_;
   const tree::Operator* old_op_;
+  protocol::Job job_;
   runner::WorkerRun run_;
   std::optional<compile::Plugin> plugin_;
-  protocol::Job job_{.task = protocol::Task::time};
+
   std::map<std::string, bool> is_dynamic_;
   std::vector<Latency> latencies_;
   runner::WorkerRun crashes_;
@@ -142,21 +158,20 @@ RunResult bench(Workspace& workspace, Workspace* old_tree, const BenchOptions& o
   }
   StoredCases stored = read_tree_cases(workspace);
   std::vector<OperatorTiming> timings;
-  timings.reserve(pairs.size());
+  timings.reserve(2 * pairs.size());
   for (const Counterparts& pair : pairs) {
-    timings.emplace_back(workspace, old_tree, pair);
+    timings.emplace_back(workspace, old_tree, pair, false);
+    if (runner::tiles(workspace, *pair.after)) timings.emplace_back(workspace, old_tree, pair, true);
     stored.by_operator.try_emplace(pair.after);
   }
   const auto show = [&](double start, std::size_t i) {
-    options.search.on_progress(start + static_cast<double>(i) / static_cast<double>(2 * pairs.size()),
-                               pairs[i].after->name);
+    options.search.on_progress(start + static_cast<double>(i) / static_cast<double>(2 * timings.size()),
+                               timings[i].op().name);
   };
-  system::parallel_for(pairs.size(), options.search.jobs, [&](std::size_t i) {
+  system::parallel_for(timings.size(), options.search.jobs, [&](std::size_t i) {
     if (system::interrupted()) return;
     show(0, i);
-    std::vector<CaseLine> lines = stored.by_operator.at(pairs[i].after);
-    append(lines, workspace.tests().calls_of(*pairs[i].after));
-    timings[i].prepare(std::move(lines), options.search.seed);
+    timings[i].prepare(stored.by_operator.at(&timings[i].op()), options.search.seed);
   });
 
   RunResult result{.root = workspace.root_from_here(), .seed = options.search.seed};

@@ -13,6 +13,7 @@
 #include "tool/system/process.h"
 #include "tool/workspace/stored_cases.h"
 #include "tool/workspace/tests.h"
+#include "tool/workspace/tilings.h"
 
 namespace infercheck::compare {
 namespace {
@@ -87,7 +88,7 @@ std::vector<CaseLine> test_calls_of_both(Workspace& before, Workspace& after, co
     if (seen.insert(text).second)
       lines.push_back({.file = test.file, .line = test.line, .text = text, .test = test.name});
   };
-  for (const tree::TestFile* file : after.tests().files_of(*pair.after)) {
+  for (const tree::TestFile* file : after.tests().files_of(*pair.after, false)) {
     const TestRun on_old =
         after.tests().run_against(*file, {pair.after->name, old_plugin.library, pair.before->proto_text});
     for (const protocol::TestResult& test : after.tests().run(*file).results) {
@@ -99,6 +100,15 @@ std::vector<CaseLine> test_calls_of_both(Workspace& before, Workspace& after, co
         if (op == pair.after->name) add(test, text);
       }
     }
+  }
+  return lines;
+}
+
+/// The old tests show what was valid, and the new ones what is now meant to be refused.
+std::vector<CaseLine> tiling_calls_of_both(Workspace& before, Workspace& after, const Counterparts& pair) {
+  std::vector<CaseLine> lines = before.tests().calls_of(*pair.before, true);
+  for (CaseLine& line : after.tests().calls_of(*pair.after, true)) {
+    if (!std::ranges::contains(lines, line.text, &CaseLine::text)) lines.push_back(std::move(line));
   }
   return lines;
 }
@@ -121,16 +131,32 @@ class Comparer {
     if (pair.before == nullptr) return {.differences = {lone(*after_, *pair.after, DifferenceKind::added)}};
     if (pair.after == nullptr)
       return {.differences = {lone(*before_, *pair.before, DifferenceKind::removed)}};
+    DiffResult result = compare_stage(pair, false);
+    if (!runner::tiles(*before_, *pair.before)) return result;
+    DiffResult tiling = compare_stage(pair, true);
+    append(result.problems, std::move(tiling.problems));
+    append(result.notes, std::move(tiling.notes));
+    append(result.differences, std::move(tiling.differences));
+    if (result.operators.empty() || tiling.operators.empty()) return result;
+    result.operators[0].same_build &= tiling.operators[0].same_build;
+    result.operators[0].cases += tiling.operators[0].cases;
+    result.operators[0].accepted += tiling.operators[0].accepted;
+    return result;
+  }
+
+ private:
+  DiffResult compare_stage(const Counterparts& pair, bool tiles) const {
     const tree::Operator& op = *pair.after;
-    constexpr std::uint64_t kBudget = 100'000;
+    const std::uint64_t budget = 100'000 / (tiles ? runner::kTilingCost : 1);
     constexpr std::uint64_t kLongestExtension = 4;
     auto [run, old_failure, old_omissions, new_omissions, same_build, cases] =
         run_pair(*before_, *after_, pair,
                  {.task = protocol::Task::diff,
+                  .tiles = tiles,
                   .cases = cases_of_both(old_cases_, new_cases_, pair),
                   .seed = options_.search.seed,
-                  .budget = options_.cases.value_or(kBudget),
-                  .most_cases = options_.cases.value_or(kBudget * kLongestExtension)});
+                  .budget = options_.cases.value_or(budget),
+                  .most_cases = options_.cases.value_or(budget * kLongestExtension)});
     DiffResult result;
     const bool is_machines = run.failure && run.failure->cause.aspect == Aspect::machine;
     if (old_failure && !is_machines) return {.notes = {not_compared(*old_failure, "the old version ")}};
@@ -151,7 +177,6 @@ class Comparer {
     return result;
   }
 
- private:
   static Difference lone(const Workspace& workspace, const tree::Operator& op, DifferenceKind kind) {
     const std::string source = workspace.relative(op.source);
     return {.op = op.name, .source = source, .kind = kind, .file = source, .line = op.line};
@@ -197,8 +222,10 @@ PairRun run_pair(Workspace& before, Workspace& after, const Counterparts& pair, 
   runner::WorkerRun old_run;
   PairRun result{runner::empty_run(after, op)};
   runner::WorkerRun& run = result.run;
-  const auto old_plugin = runner::build_plugin(before, *pair.before, compile::Flavour::check, old_run);
-  std::optional<compile::Plugin> plugin = runner::build_plugin(after, op, compile::Flavour::check, run);
+  const auto old_plugin =
+      runner::build_plugin(before, *pair.before, compile::Flavour::check, old_run, job.tiles);
+  std::optional<compile::Plugin> plugin =
+      runner::build_plugin(after, op, compile::Flavour::check, run, job.tiles);
   const bool is_machines = old_run.failure && old_run.failure->cause.aspect == Aspect::machine;
   (is_machines ? run.failure : result.old_failure) = old_run.failure;
   if (!old_plugin || !plugin) return result;
@@ -210,7 +237,9 @@ PairRun run_pair(Workspace& before, Workspace& after, const Counterparts& pair, 
   if (result.same_build) return result;
 
   append(job.cases, test_calls_of_both(before, after, pair, *old_plugin));
+  if (job.tiles) append(job.cases, tiling_calls_of_both(before, after, pair));
   job.old_library = old_plugin->library;
+  job.old_tiling = to_protocol(old_plugin->tiling);
   result.cases = job.cases;
   job.old_proto = pair.before->proto_text;
   after.configure(op, job);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/cxx/source.h"
+#include "core/text/spelling.h"
 #include "tool/compile/compiler.h"
 #include "tool/compile/helpers.h"
 #include "tool/compile/impact.h"
@@ -176,16 +177,64 @@ struct Builder::State {
     return plugin;
   }
 
-  std::variant<fs::path, BuildFailure> build_test(const fs::path& file, SourceRole role) {
-    Objects objects = {&compiler.compile({file, Flavour::check, role})};
-    if (auto failure = test_helpers.complete(objects, Flavour::check, false, role)) return *failure;
+  std::variant<fs::path, BuildFailure> build_test(const fs::path& file, SourceRole role,
+                                                  const std::string& macro = "") {
+    Objects objects = {&compiler.compile({file, Flavour::check, role, macro})};
+    if (auto failure = test_helpers.complete(objects, Flavour::check, false, role, macro)) return *failure;
     return compiler.link(objects, Flavour::check);
+  }
+
+  /// With the setting that would help, where something is absent.
+  std::optional<BuildFailure> complete_tiling(Objects& objects, Flavour flavour) {
+    std::optional<BuildFailure> failure = helpers.complete(objects, flavour, false, SourceRole::tiling);
+    const auto is_held_back = [&](const Object* object) {
+      // A stand-in's body is emitted only where something calls it.
+      return !object->advice.empty() &&
+             (object->failure
+                  ? object->failure->lacks_part
+                  : std::ranges::contains(object->symbols.needed, "_ZN10infercheck4host11unsupportedEv"));
+    };
+    if (const auto held = std::ranges::find_if(objects, is_held_back); held != objects.end())
+      return BuildFailure{Aspect::host_gap, (*held)->advice, (*held)->source};
+    if (failure && (failure->lacks_part || failure->kind == Aspect::link ||
+                    compiler.checkouts().holds(failure->file.native())))
+      failure->kind = Aspect::host_gap;
+    return failure;
+  }
+
+  std::optional<BuildFailure> add_tiling(const tree::TilingSources& group, Flavour flavour, Plugin& plugin) {
+    Objects objects;
+    for (const std::string& file : group.files) {
+      objects.push_back(&compiler.compile({file, flavour, SourceRole::tiling}));
+      if (objects.back()->failure) break;
+    }
+    if (auto failure = complete_tiling(objects, flavour)) return failure;
+    // The first copy of an inline function wins, and the checkouts' are not instrumented.
+    const auto of_checkouts = std::ranges::stable_partition(
+        objects, [](const Object* it) { return it->role != SourceRole::checkout; });
+    const auto linked = compiler.link(objects, flavour);
+    if (const auto* failure = std::get_if<BuildFailure>(&linked))
+      return BuildFailure{failure->kind, failure->message, group.files[0]};
+    plugin.tiling.push_back({std::get<fs::path>(linked), group.chips, !of_checkouts.empty()});
+    plugin.digest = system::digest(plugin.digest + plugin.tiling.back().library.filename().string());
+    for (const Object* object : std::span(objects.begin(), of_checkouts.begin())) {
+      append(plugin.inputs, object->inputs);
+      for (const std::string& file : object->inputs) {
+        if (!tree::is_within(file, tree::operator_folder(object->source))) continue;
+        const Literals& literals =
+            tiling_literals.get(file, [&] { return find_literals(system::read_text(file)); });
+        append(plugin.strings, literals.strings);
+        append(plugin.integers, literals.integers);
+      }
+    }
+    return std::nullopt;
   }
 
   std::shared_ptr<tree::FileIndex> index;
   Compiler compiler;
   HelperSearch helpers;
   HelperSearch test_helpers;
+  system::Memo<Literals> tiling_literals;
   std::once_flag impact_made;
   std::optional<Impact> impact;
 };
@@ -215,7 +264,22 @@ std::variant<Plugin, BuildFailure> Builder::build(const tree::Operator& op, Flav
   return sliced;
 }
 
-std::variant<fs::path, BuildFailure> Builder::build_test(const fs::path& file) {
+void Builder::add_tiling(const std::vector<tree::TilingSources>& groups, Flavour flavour, Plugin& plugin) {
+  for (const tree::TilingSources& group : groups) {
+    std::optional<BuildFailure> failure = state_->add_tiling(group, flavour, plugin);
+    if (!failure) continue;
+    if (groups.size() > 1) failure->message.insert(0, "on " + group.chips[0] + ": ");
+    plugin.omissions.push_back(*std::move(failure));
+  }
+  drop_repeats(plugin.inputs);
+  drop_repeats(plugin.strings);
+  drop_repeats(plugin.integers);
+}
+
+std::variant<fs::path, BuildFailure> Builder::build_test(const fs::path& file, const std::string& chip) {
+  // Each tree's helpers fake a chip of their own, on which its tests' expectations rest.
+  if (!chip.empty())
+    return state_->build_test(file, SourceRole::tiling_test, "BUILD_SOC_VERSION=" + squash(chip, "_"));
   auto with_ours = state_->build_test(file, SourceRole::test);
   if (std::holds_alternative<fs::path>(with_ours)) return with_ours;
   // A tree's helpers may have grown beyond those that ours stand for.
@@ -224,11 +288,12 @@ std::variant<fs::path, BuildFailure> Builder::build_test(const fs::path& file) {
 }
 
 bool Builder::may_depend_on(const tree::Tree& tree, const tree::Operator& op,
-                            const std::vector<fs::path>& changed) {
+                            const std::vector<fs::path>& changed,
+                            const std::vector<std::string>& tiling_sources) {
   std::call_once(state_->impact_made, [&] {
     state_->impact.emplace(tree, state_->compiler.sources(), state_->compiler.project());
   });
-  return state_->impact->reaches(op, changed);
+  return state_->impact->reaches(op, changed, tiling_sources);
 }
 
 }  // namespace infercheck::compile

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/cause.h"
+#include "tool/compile/checkouts.h"
+#include "tool/tree/tiling.h"
 #include "tool/tree/tree.h"
 
 namespace infercheck::compile {
@@ -27,6 +29,15 @@ struct BuildFailure {
   int line = 0;
   /// The compiler's notes and our advice, each line after a line break.
   std::string detail;
+  /// For tiling: it may be owing to a library or a header that is absent, and so no fault of the source.
+  bool lacks_part = false;
+};
+
+struct TilingLibrary {
+  fs::path library;
+  std::vector<std::string> chips;
+  /// Its answers depend on the versions of the checkouts too.
+  bool uses_checkout = false;
 };
 
 /// A shared library that registers one operator when a worker loads it. Its line tables name the user's files
@@ -47,6 +58,8 @@ struct Plugin {
   std::vector<BuildFailure> omissions;
   /// One of its OpDefs does not build.
   bool lacks_definition = false;
+  /// Libraries to load after it. With these, the other members cover tiling too, and the omissions only that.
+  std::vector<TilingLibrary> tiling;
 };
 
 struct BuildOptions {
@@ -57,6 +70,7 @@ struct BuildOptions {
   fs::path configured_tree;
   /// One file's compilation is stopped after this long, or at 4 GiB.
   int compile_seconds = 120;
+  CheckoutPaths checkouts;
 };
 
 /// Builds operators one by one into a cache. Threads may share a Builder, and processes a cache.
@@ -70,12 +84,16 @@ class Builder {
   /// our own headers do not compile, or the run is interrupted.
   std::variant<Plugin, BuildFailure> build(const tree::Operator& op, Flavour flavour);
 
-  /// A GoogleTest file as a library for the tester. It holds no operator.
-  std::variant<fs::path, BuildFailure> build_test(const fs::path& file);
+  /// Adds a library to the plugin for each set of sources, or else an omission.
+  void add_tiling(const std::vector<tree::TilingSources>& groups, Flavour flavour, Plugin& plugin);
+
+  /// A GoogleTest file as a library for the tester. It holds no operator. A tiling test is built for a chip.
+  std::variant<fs::path, BuildFailure> build_test(const fs::path& file, const std::string& chip = "");
 
   /// Whether these edited, added or deleted files (absolute paths) can have changed the operator's plugin. It
   /// compiles nothing, and errs towards yes. Case files and `infercheck.toml` are no part of a plugin.
-  bool may_depend_on(const tree::Tree& tree, const tree::Operator& op, const std::vector<fs::path>& changed);
+  bool may_depend_on(const tree::Tree& tree, const tree::Operator& op, const std::vector<fs::path>& changed,
+                     const std::vector<std::string>& tiling_sources = {});
 
  private:
   struct State;

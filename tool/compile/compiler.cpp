@@ -1,6 +1,7 @@
 #include "tool/compile/compiler.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "core/cxx/source.h"
@@ -91,6 +92,22 @@ bool is_worth_keeping(const cache::Record& record) {
       [&](const char* sign) { return mentions(record.errors, sign); });
 }
 
+std::string advise_on_checkouts(const Checkouts& checkouts, const Unit& unit) {
+  std::vector<std::string> headers = unit.missing;
+  headers.append_range(unit.sdk_headers | std::views::values);
+  for (const std::string& header : headers) {
+    if (std::string advice = checkouts.advise_on(header); !advice.empty()) return advice;
+  }
+  return {};
+}
+
+/// Whether what is absent may be why a source does not compile.
+bool may_lack_part(const Diagnostic& error, const Unit& unit, const std::string& advice) {
+  const bool misses_name = !error.lacking_name.empty() || mentions(error.message, "namespace") ||
+                           mentions(error.message, "template") || mentions(error.message, "class name");
+  return !error.lacking_header.empty() || (misses_name && (!unit.missing.empty() || !advice.empty()));
+}
+
 }  // namespace
 
 Compiler::Compiler(tree::FileIndex& index, const BuildOptions& options)
@@ -99,10 +116,12 @@ Compiler::Compiler(tree::FileIndex& index, const BuildOptions& options)
       host_(fs::canonical(system::share_dir() / "host")),
       time_limit_(options.compile_seconds),
       cache_(options.cache_dir.empty() ? system::default_cache_dir() : options.cache_dir),
-      sources_(index, system::host_include_dirs(), user_dirs(options)),
+      checkouts_(options.checkouts, cache_),
+      sources_(index, checkouts_, system::host_include_dirs(), user_dirs(options)),
       project_(root_, options.configured_tree.empty() ? fs::path(root_) : options.configured_tree),
       repairs_(index, sources_, project_),
       instrument_flags_(read_lines(host_ / "instrument.rsp")),
+      tiling_flags_(read_lines(host_ / "instrument_tiling.rsp")),
       intercept_flags_(read_lines(host_ / "intercept.rsp")) {
   common_flags_ = {system::toolchain().compiler, "-std=c++17", "-fPIC",
                    // Unlike -w, it also silences what Clang refuses by default and GCC accepts.
@@ -118,8 +137,17 @@ std::string Compiler::alias_of(const std::string& path) const {
   return std::string(kRootAlias) + fs::path(path).lexically_relative(root_).string();
 }
 
-Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) const {
+Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) {
   Arguments arguments = common_flags_;
+  if (is_for_tiling(role)) {
+    // The second macro guards asc-devkit's own copy of a header that has to be ours.
+    append(arguments, {"-DINFERCHECK_TILING", "-DPLATFORM_ASCENDC_H"});
+    for (const std::string& folder : checkouts_.include_dirs()) arguments.push_back("-I" + folder);
+  }
+  if (role == SourceRole::checkout) {
+    arguments.emplace_back(flavour == Flavour::bench ? "-O2" : "-O1");
+    return arguments;
+  }
   if (role == SourceRole::definition) return arguments;
   if (is_test(role)) {
     for (const std::string& folder : test_include_dirs())
@@ -139,6 +167,7 @@ Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) const {
   }
   arguments.emplace_back(flavour == Flavour::check ? "-O0" : flavour == Flavour::fuzz ? "-O1" : "-O2");
   if (flavour != Flavour::bench) append(arguments, instrument_flags_);
+  if (flavour != Flavour::bench && role == SourceRole::tiling) append(arguments, tiling_flags_);
   // Only some blocks get a probe. This table of all of them lets --coverage account for the rest.
   if (flavour == Flavour::check) arguments.emplace_back("-fsanitize-coverage=control-flow");
   return arguments;
@@ -171,14 +200,21 @@ cache::Record Compiler::run_clang(Arguments arguments, const std::string& source
   return record;
 }
 
-const cache::Record& Compiler::prelude(Flavour flavour, bool is_for_tests) {
-  Arguments arguments = flags(flavour, is_for_tests ? SourceRole::test : SourceRole::inference);
+const cache::Record& Compiler::prelude(Flavour flavour, SourceRole role, const Unit& unit) {
+  const bool tiles = is_for_tiling(role);
+  Arguments arguments = flags(flavour, tiles           ? role
+                                       : is_test(role) ? SourceRole::test
+                                                       : SourceRole::inference);
+  if (tiles) arguments.emplace_back("--include=infercheck/tiling_prelude.h");
+  // A third of all tiling sources include this, which is a hundred headers.
+  if (tiles && std::ranges::contains(unit.sdk_headers | std::views::values, checkouts_.tiling_api()))
+    arguments.push_back("--include=" + checkouts_.tiling_api());
   append(arguments, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-x", "c++-header"});
   const std::string key = key_of(arguments, "prelude");
   return records_.get(key, [&] {
     if (std::optional<cache::Record> cached = load_current(key)) return *cached;
-    const std::string header = is_for_tests ? test_include_dirs()[0] + "/infercheck/test_prelude.h"
-                                            : (host_ / "include/infercheck/prelude.h").string();
+    const std::string header = is_test(role) ? test_include_dirs()[0] + "/infercheck/test_prelude.h"
+                                             : (host_ / "include/infercheck/prelude.h").string();
     cache::Record record;
     try {
       record = run_clang(arguments, header, cache_.scratch(key + ".pch"), BuildOptions().compile_seconds);
@@ -263,7 +299,7 @@ const cache::Record& Compiler::try_recipe(const Request& request, const Unit& un
     for (auto& [file, text] : slice_for_inference(source, whole, wanted)) texts[file] = std::move(text);
   } else if (const std::string shortened = texts.contains(source) ? without_tiling_bodies(texts[source])
                                                                   : sources_.file(source).without_tiling;
-             !shortened.empty()) {
+             !shortened.empty() && !is_for_tiling(role)) {
     texts[source] = shortened;
   }
   for (const auto& [file, stand_in] : unit.replaced) texts[file] = "#include \"" + stand_in + "\"\n";
@@ -274,9 +310,15 @@ const cache::Record& Compiler::try_recipe(const Request& request, const Unit& un
   if (!macro.empty()) arguments.push_back("-D" + macro);
   if (role == SourceRole::test) arguments.push_back(declare_any_values(unit));
   const bool is_newer = std::ranges::contains(recipe.arguments, "-std=c++20");
-  if (is_newer) arguments.insert(arguments.begin() + 2, "--include=infercheck/prelude.h");
+  if (is_newer)
+    arguments.insert(arguments.begin() + 2, is_for_tiling(role) ? "--include=infercheck/tiling_prelude.h"
+                                                                : "--include=infercheck/prelude.h");
+  if (is_for_tiling(role) && std::ranges::any_of(unit.files, [&](const std::string& file) {
+        return sources_.file(file).has_conditional_kernel_list;
+      }))
+    arguments.emplace_back(kNoKernelList);
   const std::string precompiled =
-      role == SourceRole::model || is_newer ? "" : prelude(flavour, is_test(role)).product;
+      role == SourceRole::model || is_newer ? "" : prelude(flavour, role, unit).product;
   const std::string key = key_of(arguments, describe(unit, texts) + precompiled);
   // We check the prelude's contents ourselves. Clang would refuse to share it with an uninstrumented OpDef.
   if (!precompiled.empty())
@@ -318,14 +360,16 @@ Object Compiler::compile_with_repairs(const Request& request) {
     } catch (const Error& unreadable) {
       throw Mishap{unreadable.what()};
     }
-    recipe.is_sliced |=
-        attempt == 0 && !is_test(request.role) && tiles_on_load(system::read_bytes(request.source));
-    // Tests include much that they do not use.
-    if (recipe.is_sliced || is_test(request.role)) append(unit.missing, std::exchange(unit.unfound, {}));
+    recipe.is_sliced |= attempt == 0 && !is_test(request.role) && !is_for_tiling(request.role) &&
+                        tiles_on_load(system::read_bytes(request.source));
+    // Tests include much that they do not use, and tiling has headers whose other half is for a kernel.
+    if (recipe.is_sliced || is_test(request.role) || is_for_tiling(request.role))
+      append(unit.missing, std::exchange(unit.unfound, {}));
     const cache::Record& record = try_recipe(request, unit, recipe);
     Object object = make_object(request.source, record);
     object.role = request.role;
     object.remarks = recipe.remarks;
+    if (is_for_tiling(request.role)) object.advice = advise_on_checkouts(checkouts_, unit);
     if (!record.product.empty()) return object;
 
     const Diagnostic error = parse_diagnostic(record.errors, request.source, root_);
@@ -336,6 +380,8 @@ Object Compiler::compile_with_repairs(const Request& request) {
     is_settled = true;
     if (may_go_on && repairs_.choose_another_header(error, unit, recipe)) continue;
     object.failure = diagnose_compile(failure->first, failure->second, index_);
+    if (is_for_tiling(request.role))
+      object.failure->lacks_part = may_lack_part(failure->first, failure->second, object.advice);
     if (!failure->first.lacking_header.empty() && error.lacking_header.empty())
       object.failure->detail += "\nwithout it, line " + std::to_string(error.line) + " of " +
                                 std::string(tree::name_of(error.file)) + " fails: " + error.message;
@@ -372,6 +418,8 @@ std::variant<fs::path, BuildFailure> Compiler::link(const std::vector<const Obje
                          "--threads=1"};
   if (flavour != Flavour::bench) append(arguments, intercept_flags_);
   if (is_test(objects[0]->role)) arguments.emplace_back("--wrap=readlink");
+  // A helper may be another chip's source, which repeats names of this chip's.
+  if (is_for_tiling(objects[0]->role)) arguments.emplace_back("--allow-multiple-definition");
   std::string products;
   for (const Object* object : objects) products += object->product;
   const std::string key = key_of(arguments, products);

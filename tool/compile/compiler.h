@@ -26,6 +26,8 @@ struct Object {
   /// The user's files that went into it, the source first.
   std::vector<std::string> inputs;
   std::vector<std::string> remarks;
+  /// For tiling: the setting that would supply a header that it lacks, or has only a stand-in for.
+  std::string advice;
 };
 
 struct Request {
@@ -52,12 +54,13 @@ class Compiler {
 
   Sources& sources() { return sources_; }
   Project& project() { return project_; }
+  Checkouts& checkouts() { return checkouts_; }
 
  private:
   using Arguments = std::vector<std::string>;
 
-  Arguments flags(Flavour flavour, SourceRole role) const;
-  const cache::Record& prelude(Flavour flavour, bool is_for_tests);
+  Arguments flags(Flavour flavour, SourceRole role);
+  const cache::Record& prelude(Flavour flavour, SourceRole role, const Unit& unit);
   std::string declare_any_values(const Unit& unit);
   Object compile_with_repairs(const Request& request);
   const cache::Record& try_recipe(const Request& request, const Unit& unit, const Recipe& recipe);
@@ -75,10 +78,12 @@ class Compiler {
   const fs::path host_;
   const int time_limit_;
   cache::Cache cache_;
+  Checkouts checkouts_;
   Sources sources_;
   Project project_;
   Repairs repairs_;
   const Arguments instrument_flags_;
+  const Arguments tiling_flags_;
   const Arguments intercept_flags_;
   Arguments common_flags_;
   system::Memo<Object> objects_;

@@ -42,6 +42,12 @@ bool file_seems_to_define(const std::string& file, const std::string& name) try 
   return false;
 }
 
+bool is_in_checkout_namespace(const std::string& symbol) {
+  return std::ranges::any_of(
+      std::initializer_list{"3Ops4Base", "7AscendC", "13matmul_tiling", "Conv", "MatmulGet", "MatmulBatch"},
+      [&](const char* space) { return mentions(symbol, space); });
+}
+
 std::vector<std::string> sources_of_headers(const Object& user, const std::string& name) {
   std::vector<std::string> sources = sources_named_like(user.inputs);
   std::erase_if(sources, [&](const std::string& source) {
@@ -87,15 +93,34 @@ std::optional<std::vector<std::string>> HelperSearch::candidates(const std::stri
   return sources;
 }
 
+const std::vector<std::string>& HelperSearch::definers_in_checkouts(const std::string& name) {
+  return definers_.get(name, [&] {
+    std::vector<std::string> found = compiler_.checkouts().sources();
+    std::erase_if(found, [&](const std::string& file) { return !file_seems_to_define(file, name); });
+    return found;
+  });
+}
+
 std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std::string& symbol,
                                                                       const Object& user, Request request) {
   const std::string name = unqualified_name(symbol);
   const SourceRole test_role = request.role;
+  const std::string macro = std::exchange(request.macro, "");
+  const bool tiles = is_for_tiling(test_role);
+  if (tiles) request.wanted.clear();
+  for (const std::string& source : tiles ? definers_in_checkouts(name) : std::vector<std::string>()) {
+    if (!is_in_checkout_namespace(symbol) && user.role != SourceRole::checkout) break;
+    const Object& object = compiler_.compile({source, request.flavour, SourceRole::checkout});
+    if (object.symbols.defines(symbol)) return &object;
+    if (object.failure) return *object.failure;
+  }
   for (int step = 0; const auto sources = candidates(name, user, step); ++step) {
     for (const std::string& source : *sources) {
       if (source == user.source) continue;
       request.source = source;
-      request.role = tree::is_in_tests(source, index_.root()) ? test_role : SourceRole::inference;
+      const bool is_in_tests = tree::is_in_tests(source, index_.root());
+      request.role = is_in_tests ? test_role : tiles ? SourceRole::tiling : SourceRole::inference;
+      request.macro = is_in_tests ? macro : "";
       const Object& object = compiler_.compile(request);
       if (object.symbols.defines(symbol)) return &object;
       // Going on could put a namesake's function in place of the broken one.
@@ -107,9 +132,10 @@ std::variant<const Object*, BuildFailure> HelperSearch::find_provider(const std:
 }
 
 std::optional<BuildFailure> HelperSearch::complete(std::vector<const Object*>& objects, Flavour flavour,
-                                                   bool is_sliced, SourceRole test_role) {
+                                                   bool is_sliced, SourceRole test_role,
+                                                   const std::string& macro) {
   const std::size_t own = objects.size();
-  Request request{.flavour = flavour, .role = test_role, .is_sliced = is_sliced};
+  Request request{.flavour = flavour, .role = test_role, .macro = macro, .is_sliced = is_sliced};
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Object& user = *objects[i];
     if (user.failure) return user.failure;

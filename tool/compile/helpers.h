@@ -19,14 +19,17 @@ class HelperSearch {
       : index_(index), compiler_(compiler), worker_(symbols) {}
 
   /// Appends objects until none needs a symbol that neither they nor a worker have. If `is_sliced`, each has
-  /// only what the others use. A helper among the tests is compiled as `test_role`.
+  /// only what the others use. A helper among the tests is compiled as `test_role`, with the
+  /// macro. If that role is for tiling, so is every helper.
   std::optional<BuildFailure> complete(std::vector<const Object*>& objects, Flavour flavour, bool is_sliced,
-                                       SourceRole test_role = SourceRole::inference);
+                                       SourceRole test_role = SourceRole::inference,
+                                       const std::string& macro = "");
 
  private:
   std::variant<const Object*, BuildFailure> find_provider(const std::string& symbol, const Object& user,
                                                           Request request);
   std::optional<std::vector<std::string>> candidates(const std::string& name, const Object& user, int step);
+  const std::vector<std::string>& definers_in_checkouts(const std::string& name);
 
   tree::FileIndex& index_;
   Compiler& compiler_;

@@ -149,7 +149,8 @@ bool Impact::touches(const std::string& file, const std::string& changed) {
                              [&](const std::string& name) { return names_in(file).declared.contains(name); });
 }
 
-bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& changed) try {
+bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& changed,
+                     const std::vector<std::string>& tiling_sources) try {
   const auto any_change = [&](const auto& holds) {
     return std::ranges::any_of(changed, [&](const fs::path& file) { return holds(file.native()); });
   };
@@ -168,6 +169,7 @@ bool Impact::reaches(const tree::Operator& op, const std::vector<fs::path>& chan
   std::vector<std::string> sources = {op.source};
   append(sources, op.companions);
   append(sources, op.definitions);
+  append(sources, tiling_sources);
   if (!op.model.empty()) sources.push_back(op.model);
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const std::vector<std::string>& files = files_of(sources[i]);

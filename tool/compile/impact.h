@@ -17,7 +17,8 @@ class Impact {
  public:
   Impact(const tree::Tree& tree, Sources& sources, Project& project);
 
-  bool reaches(const tree::Operator& op, const std::vector<fs::path>& changed);
+  bool reaches(const tree::Operator& op, const std::vector<fs::path>& changed,
+               const std::vector<std::string>& tiling_sources);
 
  private:
   /// What a file may take from other sources, and give to them.

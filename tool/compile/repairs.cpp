@@ -137,7 +137,9 @@ bool Repairs::slice(const Diagnostic& error, const Unit& unit, Recipe& recipe) {
       !error.lacking_header.empty() || is_host_gap(error, unit) ||
       (!error.lacking_name.empty() && !unit.missing.empty()) ||
       has_other_business(from_root(error.file) + blank_comments(system::read_bytes(error.file)));
-  if (recipe.is_sliced || !may_lie_elsewhere || is_test(recipe.headers.role)) return false;
+  if (recipe.is_sliced || !may_lie_elsewhere || is_test(recipe.headers.role) ||
+      is_for_tiling(recipe.headers.role))
+    return false;
   recipe.is_sliced = true;
   recipe.remarks.push_back("only what inference uses is built, since the rest does not compile: " +
                            from_root(error.file) + ":" + std::to_string(error.line) + ": " + error.message);
@@ -155,7 +157,12 @@ bool Repairs::include_ours(const Diagnostic& error, Recipe& recipe) {
 }
 
 bool Repairs::amend(const Diagnostic& error, const Unit& unit, Recipe& recipe) {
-  return define_macros(error, unit, recipe) || rewrite_gcc_extension(error, recipe) ||
+  // Only a debug build of the host reads that list, so it need not compile there.
+  const bool is_in_kernel_list =
+      is_for_tiling(recipe.headers.role) &&
+      (mentions(error.notes, "_SEL") || mentions(error.message, "g_tilingSelectParams"));
+  return (is_in_kernel_list && add_argument(recipe, std::string(kNoKernelList))) ||
+         define_macros(error, unit, recipe) || rewrite_gcc_extension(error, recipe) ||
          include_ours(error, recipe) || slice(error, unit, recipe) || drop_using_directive(error, recipe) ||
          (error.lacking_header.empty() && be_lenient(recipe));
 }

@@ -8,6 +8,8 @@
 
 namespace infercheck::compile {
 
+inline constexpr std::string_view kNoKernelList = "-DINFERCHECK_NO_KERNEL_LIST";
+
 /// How a source is compiled, beyond the flags of its flavour.
 struct Recipe {
   HeaderSearch headers;

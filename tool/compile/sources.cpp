@@ -33,6 +33,15 @@ std::string find_in(const std::vector<std::string>& folders, const std::string& 
   return {};
 }
 
+/// A kernel's build defines macros that the host's does not.
+bool has_conditional_kernel_list(std::string_view code) {
+  if (!mentions(code, "ASCENDC_TPL_ARGS_SEL")) return false;
+  const auto conditions = std::ranges::count_if(find_directives(code), [](std::string_view line) {
+    return trim_code(line.substr(line.find('#') + 1)).starts_with("if");
+  });
+  return conditions > (mentions(code, "#pragma once") ? 0 : 1);
+}
+
 /// Our header that a test gets for a file of this name; empty if there is none.
 std::string stand_in_for(std::string_view path, SourceRole role) {
   static const std::string kNames = system::read_bytes(system::share_dir() / "harness/header_names.txt");
@@ -40,9 +49,8 @@ std::string stand_in_for(std::string_view path, SourceRole role) {
   if (!is_test(role) || !mentions(kNames, key)) return {};
   const std::size_t start = kNames.find(key) + key.size();
   const std::string header = kNames.substr(start, kNames.find('\n', start) - start);
-  return role == SourceRole::bare_test && mentions(header, "/helpers/")
-             ? ""
-             : test_include_dirs()[0] + "/" + header;
+  return role != SourceRole::test && mentions(header, "/helpers/") ? ""
+                                                                   : test_include_dirs()[0] + "/" + header;
 }
 
 }  // namespace
@@ -71,7 +79,8 @@ const SourceFile& Sources::file(const std::string& path) {
                       find_literals(shortened.empty() ? text : system::decode_text(shortened)),
                       shortened,
                       has_computed_include(code),
-                      tree::find_value_namespaces(code)};
+                      tree::find_value_namespaces(code),
+                      has_conditional_kernel_list(code)};
   });
 }
 
@@ -117,6 +126,18 @@ std::string Sources::resolve(Unit& unit, const HeaderSearch& search, const Inclu
     const std::string for_tests = is_test(search.role) ? find_in(test_include_dirs(), spelling) : "";
     return for_tests.empty() ? find_in(sdk_dirs_, spelling) : for_tests;
   });
+  const auto take_from_checkout = [&] {
+    const std::string header = is_for_tiling(search.role) ? checkouts_.find_header(spelling) : "";
+    if (header.empty()) return false;
+    unit.sdk_headers[spelling] = header;
+    unit.respelled.push_back(spelling);
+    return true;
+  };
+  // Ours of these only let sources compile.
+  const bool prefers_checkout = ours.empty()
+                                    ? mentions(spelling, "atvoss/") || mentions(spelling, "kernel_tiling.h")
+                                    : ours.ends_with("/tiling_api.h") || mentions(ours, "/tiling/matmul/");
+  if (prefers_checkout && take_from_checkout()) return {};
   if (!ours.empty()) {
     unit.sdk_headers[spelling] = ours;
     return {};
@@ -135,13 +156,16 @@ std::string Sources::resolve(Unit& unit, const HeaderSearch& search, const Inclu
 
   const bool is_toolkit = tree::may_be_toolkit_spelling(spelling);
   header = find_in(search.include_dirs, spelling);
-  if (header.empty()) header = index_.find_header(spelling, includer, search.toolkit_reach);
+  if (header.empty() && search.role != SourceRole::checkout)
+    header = index_.find_header(spelling, includer, search.toolkit_reach);
+  if (header.empty() && take_from_checkout()) return {};
   if (const std::string meant = header.empty() ? respell(spelling) : ""; !meant.empty()) {
     unit.sdk_headers[spelling] = meant;
     unit.respelled.push_back(spelling);
     return {};
   }
-  if (header.empty() && !is_toolkit) header = index_.find_header(spelling, includer, tree::Reach::tree);
+  if (header.empty() && !is_toolkit && search.role != SourceRole::checkout)
+    header = index_.find_header(spelling, includer, tree::Reach::tree);
   if (!header.empty()) return unit.searched[spelling] = header;
   const bool is_installed = !find_in({"/usr/include", "/usr/local/include"}, spelling).empty();
   if (!include.optional && !is_installed) (is_toolkit ? unit.missing : unit.unfound).push_back(spelling);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/cxx/directives.h"
+#include "tool/compile/checkouts.h"
 #include "tool/compile/literals.h"
 #include "tool/system/memo.h"
 #include "tool/tree/file_index.h"
@@ -20,6 +21,8 @@ struct SourceFile {
   bool has_computed_include = false;
   /// For a test: the namespaces in which it may look for the helpers' AnyValue.
   std::vector<std::string> value_namespaces;
+  /// It lists the template arguments that have a kernel, and the list depends on macros.
+  bool has_conditional_kernel_list = false;
 };
 
 /// A source with every header of the user's that it may include, under any condition.
@@ -32,7 +35,7 @@ struct Unit {
   std::vector<std::string> missing;
   /// The spellings of other headers that are nowhere.
   std::vector<std::string> unfound;
-  /// Our own headers that it names, by spelling.
+  /// Our own headers and the checkouts' that it names, by spelling.
   std::map<std::string, std::string> sdk_headers;
   /// The spellings by which the compiler would not find ours.
   std::vector<std::string> respelled;
@@ -41,14 +44,20 @@ struct Unit {
 };
 
 enum class SourceRole {
-  inference,   ///< Code under test.
-  definition,  ///< An OpDef, which runs once and needs no instrumentation.
-  model,       ///< A user's model: C++23 against our own headers, not instrumented.
-  test,        ///< A GoogleTest file, with our fakers and executors in place of its tree's.
-  bare_test,   ///< The same with its tree's own, which are built on our context builders.
+  inference,    ///< Code under test.
+  definition,   ///< An OpDef, which runs once and needs no instrumentation.
+  model,        ///< A user's model: C++23 against our own headers, not instrumented.
+  test,         ///< A GoogleTest file, with our fakers and executors in place of its tree's.
+  bare_test,    ///< The same with its tree's own, which are built on our context builders.
+  tiling,       ///< Code under test, whole, with the checkouts' headers.
+  tiling_test,  ///< A bare test, with those too.
+  checkout,     ///< One of the checkouts' own: optimised, and not instrumented.
 };
 
-constexpr bool is_test(SourceRole role) { return role == SourceRole::test || role == SourceRole::bare_test; }
+constexpr bool is_test(SourceRole role) {
+  return role == SourceRole::test || role == SourceRole::bare_test || role == SourceRole::tiling_test;
+}
+constexpr bool is_for_tiling(SourceRole role) { return role >= SourceRole::tiling; }
 
 /// Our headers for tests, and GoogleTest's.
 const std::vector<std::string>& test_include_dirs();
@@ -67,8 +76,12 @@ struct HeaderSearch {
 /// Reads each file once, and decides which header each `#include` means. Threads may share it.
 class Sources {
  public:
-  Sources(tree::FileIndex& index, std::vector<std::string> sdk_dirs, std::vector<std::string> include_dirs)
-      : index_(index), sdk_dirs_(std::move(sdk_dirs)), include_dirs_(std::move(include_dirs)) {}
+  Sources(tree::FileIndex& index, Checkouts& checkouts, std::vector<std::string> sdk_dirs,
+          std::vector<std::string> include_dirs)
+      : index_(index),
+        checkouts_(checkouts),
+        sdk_dirs_(std::move(sdk_dirs)),
+        include_dirs_(std::move(include_dirs)) {}
 
   /// Throws Error if it cannot be read.
   const SourceFile& file(const std::string& path);
@@ -92,6 +105,7 @@ class Sources {
                       const std::string& includer);
 
   tree::FileIndex& index_;
+  Checkouts& checkouts_;
   const std::vector<std::string> sdk_dirs_;
   const std::vector<std::string> include_dirs_;
   system::Memo<SourceFile> files_;

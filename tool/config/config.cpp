@@ -68,8 +68,8 @@ std::vector<LawSeverity> Config::severities_of(const std::string& op) const {
 Config parse_config(const std::string& file, std::string_view content) {
   const TomlValue document = parse_toml(file, content);
   Config config;
-  for (const TomlValue& item :
-       document.table({"excludes", "include_paths", "macros", "chips", "severity", "operators"})) {
+  for (const TomlValue& item : document.table({"excludes", "include_paths", "macros", "chips", "tiling",
+                                               "opbase", "asc_devkit", "severity", "operators"})) {
     if (item.key == "excludes") {
       config.excludes = item.texts();
     } else if (item.key == "include_paths") {
@@ -80,6 +80,11 @@ Config parse_config(const std::string& file, std::string_view content) {
         if (!is_name(macro.substr(0, macro.find_first_of("=("))))
           item.fail(cite(macro) + " is no macro: write NAME or NAME=VALUE");
       }
+    } else if (item.key == "tiling") {
+      config.tiling = item.flag();
+    } else if (item.key == "opbase" || item.key == "asc_devkit") {
+      (item.key == "opbase" ? config.opbase : config.asc_devkit) = item.text();
+      config.checkouts_line = item.line;
     } else if (item.key == "severity") {
       config.severities = read_severities(item);
     } else if (item.key == "chips") {
@@ -98,7 +103,8 @@ bool treats_alike(const Config& a, const Config& b, const std::string& op) {
   const OperatorConfig& left = a.of(op);
   const OperatorConfig& right = b.of(op);
   return a.excludes == b.excludes && a.include_paths == b.include_paths && a.macros == b.macros &&
-         a.chips == b.chips && left.family == right.family && a.severities_of(op) == b.severities_of(op) &&
+         a.chips == b.chips && a.tiling == b.tiling && a.opbase == b.opbase && a.asc_devkit == b.asc_devkit &&
+         left.family == right.family && a.severities_of(op) == b.severities_of(op) &&
          std::ranges::equal(left.allowances, right.allowances, [](const Allowance& x, const Allowance& y) {
            return x.law == y.law && x.detail == y.detail;
          });

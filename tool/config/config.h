@@ -28,6 +28,11 @@ struct Config {
   std::vector<std::string> macros;
   std::vector<std::string> chips;
   int chips_line = 0;
+  bool tiling = false;
+  /// From the root.
+  std::string opbase;
+  std::string asc_devkit;
+  int checkouts_line = 0;
   std::vector<LawSeverity> severities;
   std::map<std::string, OperatorConfig> operators;
 

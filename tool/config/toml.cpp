@@ -23,6 +23,9 @@ TomlValue convert(std::string_view file, std::string_view key, const toml::node&
   } else if (const auto* integer = node.as_integer()) {
     value.kind = Kind::integer;
     value.scalar = std::to_string(integer->get());
+  } else if (const auto* boolean = node.as_boolean()) {
+    value.kind = Kind::boolean;
+    value.scalar = boolean->get() ? "true" : "false";
   } else if (const auto* list = node.as_array()) {
     value.kind = Kind::list;
     for (const toml::node& item : *list) value.items.push_back(convert(file, key, item));
@@ -68,6 +71,11 @@ void TomlValue::fail(const std::string& cause) const {
 const std::string& TomlValue::text() const {
   if (kind != Kind::text) fail(cite(key) + " must be text in quotes");
   return scalar;
+}
+
+bool TomlValue::flag() const {
+  if (kind != Kind::boolean) fail(cite(key) + " must be true or false");
+  return scalar == "true";
 }
 
 const std::vector<TomlValue>& TomlValue::list() const {

@@ -11,9 +11,10 @@ namespace infercheck::config {
 /// A TOML value that knows its place. It keeps toml++, which is slow to compile, in one file. The accessors
 /// throw Error, with the file and line, if the value is of another kind.
 struct TomlValue {
-  enum class Kind { text, integer, list, table, other };
+  enum class Kind { text, integer, boolean, list, table, other };
 
   const std::string& text() const;
+  bool flag() const;
   const std::vector<TomlValue>& list() const;
   /// A list of texts, or a single one.
   std::vector<std::string> texts() const;
@@ -33,7 +34,7 @@ struct TomlValue {
   int line = 0;
   std::string key;
   Kind kind = Kind::other;
-  /// A text, or an integer's digits.
+  /// A text, an integer's digits, or `true` or `false`.
   std::string scalar;
   std::vector<TomlValue> items;
 };

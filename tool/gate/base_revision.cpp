@@ -93,21 +93,48 @@ const tree::Operator* BaseRevision::predecessor(const tree::Operator& op) const 
 
 Regressions BaseRevision::compare(const tree::Operator& op, const StoredCases& stored, std::uint64_t seed,
                                   std::optional<std::uint64_t> cases) {
-  constexpr std::uint64_t kBudget = 2 * kDefaultBudget;
   const compare::Counterparts pair{predecessor(op), &op};
   if (pair.before == nullptr) return {};
+  Regressions result = compare_stage(pair, false, stored, seed, cases);
+  if (!runner::tiles(*base_, *pair.before)) return result;
+  Regressions tiling = compare_stage(pair, true, stored, seed, cases);
+  append(result.changes, std::move(tiling.changes));
+  append(result.spread, std::move(tiling.spread));
+  append(result.remarks, std::move(tiling.remarks));
+  append(result.problems, std::move(tiling.problems));
+  return result;
+}
+
+Regressions BaseRevision::compare_stage(const compare::Counterparts& pair, bool tiles,
+                                        const StoredCases& stored, std::uint64_t seed,
+                                        std::optional<std::uint64_t> cases) {
+  const tree::Operator& op = *pair.after;
+  const std::uint64_t cost = tiles ? runner::kTilingCost : 1;
   compare::PairRun compared = compare::run_pair(*base_, workspace_, pair,
                                                 {.task = protocol::Task::regress,
+                                                 .tiles = tiles,
                                                  .cases = compare::cases_of_both(stored_, stored, pair),
                                                  .seed = seed,
-                                                 .budget = cases.value_or(kBudget),
-                                                 .most_cases = cases.value_or(kDefaultMostCases)});
+                                                 .budget = cases.value_or(2 * kDefaultBudget / cost),
+                                                 .most_cases = cases.value_or(kDefaultMostCases / cost)});
   runner::WorkerRun& run = compared.run;
   runner::blame_machine(run);
   Regressions result{.remarks = run.summary.remarks, .problems = run.problems};
   if (compared.old_failure) {
     result.remarks.push_back("not compared with the base revision, where it " +
                              compared.old_failure->message);
+  } else if (tiles && (run.failure || !compared.new_omissions.empty())) {
+    // Alone, tiling that lacks something is a warning. But it lacked nothing before.
+    Finding finding = compare::to_finding({.op = op.name,
+                                           .source = run.summary.source,
+                                           .kind = DifferenceKind::removed,
+                                           .file = run.summary.source,
+                                           .line = op.line},
+                                          Severity::error);
+    finding.cause.subject.insert(0, kOfTiling);
+    finding.message = "is tiled on the base revision, but now: " +
+                      (run.failure ? run.failure->message : compared.new_omissions[0]);
+    result.changes.push_back(std::move(finding));
   } else if (run.failure) {
     result.changes.push_back(*run.failure);
   }

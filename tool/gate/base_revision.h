@@ -36,6 +36,9 @@ class BaseRevision {
   std::vector<Finding> find_unregistered() const;
 
  private:
+  Regressions compare_stage(const compare::Counterparts& pair, bool tiles, const StoredCases& stored,
+                            std::uint64_t seed, std::optional<std::uint64_t> cases);
+
   /// Null for a new operator.
   const tree::Operator* predecessor(const tree::Operator& op) const;
 

@@ -10,13 +10,16 @@ namespace {
 /// Returns what the witnesses show.
 std::vector<Finding> find_passes(Workspace& workspace, const tree::Operator& op,
                                  const std::vector<CaseLine>& cases, std::vector<Finding*> findings,
-                                 runner::OperatorResult& result) {
-  std::erase_if(findings, [](const Finding* finding) { return !has_replay(*finding); });
+                                 bool tiles, runner::OperatorResult& result) {
+  std::erase_if(findings, [&](const Finding* finding) {
+    return !has_replay(*finding) || is_of_tiling(*finding) != tiles;
+  });
   if (findings.empty()) return {};
   // The next update then runs the very same job, which matters if the function damages memory.
   std::ranges::sort(findings, {},
                     [](const Finding* it) { return std::tie(it->witness, it->twin, it->cause); });
-  protocol::Job job{.task = protocol::Task::delimit, .cases = cases};
+  protocol::Job job{.task = protocol::Task::delimit, .tiles = tiles, .cases = cases};
+  if (!tiles) std::erase_if(job.cases, [](const CaseLine& line) { return asks_for_tiling(line.text); });
   workspace.configure(op, job);
   for (const Finding* finding : findings) job.witnesses.push_back(witness_of(*finding));
   runner::WorkerRun run = runner::run_job(workspace, op, std::move(job));
@@ -59,7 +62,10 @@ void delimit_faults(Workspace& workspace, const tree::Operator& op, const std::v
     for (Finding& finding : findings) {
       if (is_unlisted(finding)) listed.push_back(&finding);
     }
-    for (Finding& shown : find_passes(workspace, op, cases, listed, result)) {
+    std::vector<Finding> all_shown = find_passes(workspace, op, cases, listed, false, result);
+    if (runner::tiles(workspace, op))
+      append(all_shown, find_passes(workspace, op, cases, listed, true, result));
+    for (Finding& shown : all_shown) {
       const auto holder = std::ranges::find_if(findings, [&](const Finding& it) {
         return it.status != FindingStatus::fixed && (same_cause(it, shown) || it.id == shown.id);
       });

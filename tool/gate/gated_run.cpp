@@ -149,6 +149,9 @@ class GatedSearch {
   }
 
   bool was_looked_for(const Finding& entry, const runner::OperatorResult& result) const {
+    if (is_of_tiling(entry) && result.summary.tiling.state != TilingSummary::State::tiled &&
+        (!workspace_.options().tiling || std::ranges::any_of(result.findings, is_of_tiling)))
+      return false;
     // It shows only now and then, for as long as some call strays.
     const auto strays = [](const Finding& it) { return crash::is_stray_access(it.cause.subject); };
     if (entry.cause.aspect == Aspect::died_between_calls && std::ranges::any_of(result.findings, strays))

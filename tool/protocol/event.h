@@ -7,8 +7,11 @@
 #include "core/run_result.h"
 
 // What a worker answers. Events come out as they happen, one a line, so that a worker's death loses none.
-// Addresses are offsets into the operator's library.
+// An address is an offset into one of the job's libraries, below the number of that: 0 for the operator's
+// own, and from 1 for those of its tiling.
 namespace infercheck::protocol {
+
+inline constexpr int kOffsetBits = 40;
 
 /// The worker runs, and is about to load the code under test.
 struct Started {};
@@ -86,6 +89,7 @@ struct Registered {
   bool definition = false;
   /// Anything that inference uses, apart from a shape function and an OpDef.
   bool more = false;
+  std::vector<std::string> chips;
 };
 
 /// A call of a shape function by a test, as a line of a case file.

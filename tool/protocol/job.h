@@ -29,10 +29,19 @@ enum class Task {
   test,     ///< For the tester: run the tests in `library` on the operators in `tested`.
 };
 
+/// The build of an operator's tiling sources for some chips.
+struct TilingLibrary {
+  std::string library;
+  std::vector<std::string> chips;
+};
+
 struct TestedOperator {
   std::string op;
+  /// Empty for an operator that has only tiling.
   std::string library;
   std::string proto;
+  /// For tiling tests: the one for their chip.
+  std::vector<TilingLibrary> tiling;
 };
 
 struct Job {
@@ -44,6 +53,13 @@ struct Job {
   /// The version to compare with.
   std::string old_library;
   std::string old_proto;
+  /// The job is about cases that are tiled, and no others.
+  bool tiles = false;
+  std::vector<TilingLibrary> tiling;
+  std::vector<TilingLibrary> old_tiling;
+  /// As in properties::TilingFacts.
+  std::vector<std::uint64_t> kernel_keys;
+  bool has_generated_aclnn = false;
   std::vector<std::string> strings;
   std::vector<std::int64_t> integers;
   std::vector<std::string> chips;

@@ -27,6 +27,7 @@ void members(Finding& v, auto visit) {
   visit("detail", detail);
   FIELDS(severity, why, status, trust, hidden, fix);
   visit("ordinary", v.is_ordinary);
+  FIELDS(tiling_accepts);
   visit("case", v.witness);
   FIELDS(actual, twin, expected, message, file, line, function, line_text, reason, excerpt, excerpt_line,
          test, if_intended, passes, parts);
@@ -41,9 +42,10 @@ void members(Latency& v, auto visit) {
   visit("case", v.call);
   FIELDS(dynamic, nanoseconds, allocations, old_nanoseconds, ratio, slower);
 }
+void members(TilingSummary& v, auto visit) { FIELDS(state, chips, cases, accepted, example); }
 void members(OperatorSummary& v, auto visit) {
   FIELDS(op, source, signature, model, cases, accepted, example, constraints, edges, edges_covered, lines,
-         lines_never_run, fuzz_progress, remarks);
+         lines_never_run, fuzz_progress, tiling, remarks);
 }
 void members(Unchecked& v, auto visit) { FIELDS(name, file, line, cause); }
 void members(RunResult& v, auto visit) {
@@ -63,11 +65,13 @@ void members(DiffResult& v, auto visit) {
 void members(Witness& v, auto visit) { FIELDS(call, law, twin); }
 void members(Allowance& v, auto visit) { FIELDS(law, detail); }
 void members(LawSeverity& v, auto visit) { FIELDS(law, severity); }
-void members(protocol::TestedOperator& v, auto visit) { FIELDS(op, library, proto); }
+void members(protocol::TilingLibrary& v, auto visit) { FIELDS(library, chips); }
+void members(protocol::TestedOperator& v, auto visit) { FIELDS(op, library, proto, tiling); }
 void members(protocol::Job& v, auto visit) {
   FIELDS(task, op, library, proto, strings, integers, chips, family, coverage, seeds, witnesses, seed, budget,
          most_cases, seconds, most_seconds, old_library, old_proto, allowances, severities, namesake,
-         may_not_broadcast, has_legacy_function, tested, test_file, filter);
+         may_not_broadcast, has_legacy_function, tested, test_file, filter, tiles, tiling, old_tiling,
+         kernel_keys, has_generated_aclnn);
 }
 void members(TracedFinding& v, auto visit) { FIELDS(finding, stack, implausibility); }
 void members(TracedDifference& v, auto visit) { FIELDS(difference, stack, implausibility); }
@@ -84,7 +88,7 @@ void members(protocol::Coverage& v, auto visit) { FIELDS(ran, never_ran); }
 void members(protocol::Seed& v, auto visit) { FIELDS(text, is_dynamic); }
 void members(protocol::RedundantSeed& v, auto visit) { FIELDS(text); }
 void members(protocol::Registered& v, auto visit) {
-  FIELDS(op, shape, follows_shape, dtype, definition, more);
+  FIELDS(op, shape, follows_shape, dtype, definition, more, chips);
 }
 void members(protocol::TestCall& v, auto visit) { FIELDS(op, text); }
 void members(protocol::TestResult& v, auto visit) {
@@ -108,6 +112,9 @@ constexpr auto names_of(Trust /*unused*/) {
 constexpr auto names_of(Culprit::Kind /*unused*/) { return std::array{"nothing", "values", "dim", "rank"}; }
 constexpr auto names_of(FindingStatus /*unused*/) {
   return std::array{"new", "known", "fixed", "old", "allowed", "intended"};
+}
+constexpr auto names_of(TilingSummary::State /*unused*/) {
+  return std::array{"none", "not run", "not tiled", "tiled"};
 }
 constexpr auto names_of(DifferenceKind /*unused*/) { return kDifferenceNames; }
 

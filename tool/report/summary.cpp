@@ -214,6 +214,29 @@ std::string render_operators(const RunResult& run) {
   return render_table(rows, "llrrrrr") + (remarks.empty() ? "" : "\n" + remarks);
 }
 
+std::string render_tiling(const RunResult& run) {
+  using State = TilingSummary::State;
+  const auto count = [&](State state) {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        run.operators, [&](const OperatorSummary& it) { return it.tiling.state == state; }));
+  };
+  if (const std::size_t skipped = count(State::not_run); skipped > 0)
+    return fmt::format("{} not run; add --tiling.\n",
+                       counted(skipped, "tiling function") + (skipped == 1 ? " was" : " were"));
+  OperatorSummary all;
+  for (const OperatorSummary& summary : run.operators) {
+    all.cases += summary.tiling.cases;
+    all.accepted += summary.tiling.accepted;
+  }
+  const std::size_t left = count(State::not_tiled);
+  if (count(State::tiled) + left == 0) return "";
+  return fmt::format("Tiling ran for {}{}{}.\n", counted(count(State::tiled), "operator"),
+                     all.cases == 0 ? ""
+                                    : fmt::format(", and accepted {} of {}", accepted_share(all),
+                                                  counted(all.cases, "case")),
+                     left == 0 ? "" : "; " + with_commas(left) + " not tiled");
+}
+
 std::string render_settled(const RunResult& run) {
   std::string counts;
   for (const FindingStatus status :

@@ -40,6 +40,9 @@ std::string render_operators(const RunResult& run);
 std::string render_settled(const RunResult& run);
 
 /// One line, without its line break.
+/// How many tiling functions ran, or were left out; empty if there is none.
+std::string render_tiling(const RunResult& run);
+
 std::string render_totals(const RunResult& run);
 
 }  // namespace infercheck::report

@@ -211,7 +211,8 @@ std::string render_run(const RunResult& run, const TerminalStyle& style, std::st
                           " list` says where each of those without an operator is.\n");
   add_paragraph(small ? render_operators(run) : render_overview(run));
   const std::string unfinished = run.problems.empty() ? "" : "Incomplete run: ";
-  return out + render_settled(run) + paint(style, kBold, unfinished + render_totals(run)) + "\n";
+  return out + render_tiling(run) + render_settled(run) +
+         paint(style, kBold, unfinished + render_totals(run)) + "\n";
 }
 
 }  // namespace infercheck::report

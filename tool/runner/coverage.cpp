@@ -14,7 +14,9 @@ std::set<std::uint64_t> addresses_within(const Blocks& blocks, const Frames& sta
   std::set<std::uint64_t> addresses;
   for (const auto& [start, frame] : starts) {
     const auto next = blocks.upper_bound(start);
-    const std::uint64_t end = next == blocks.end() ? start + kLastBlockSize : next->first;
+    const std::uint64_t end = next == blocks.end() || (next->first ^ start) >> protocol::kOffsetBits != 0
+                                  ? start + kLastBlockSize
+                                  : next->first;
     for (std::uint64_t address = start; address < end; address += kShortestStatement)
       addresses.insert(address);
   }

@@ -10,6 +10,7 @@
 #include "tool/runner/test_findings.h"
 #include "tool/system/parallel.h"
 #include "tool/system/process.h"
+#include "tool/workspace/tilings.h"
 
 // From operators to their findings: makes a job for each, has a Searcher (that of `check` or of `fuzz`) carry
 // them out, and merges each run's findings by cause.
@@ -47,10 +48,11 @@ bool may_be_left_out(Workspace& workspace, const tree::Operator& op, Law law) {
 /// the cache.
 WorkerRun search_and_retry(Workspace& workspace, const tree::Operator& op, protocol::Job job) {
   std::vector<Witness> witnesses = std::exchange(job.witnesses, {});
+  const bool tiles = job.tiles;
   const bool searches = job.budget > 0;
   WorkerRun run = searches ? run_job(workspace, op, std::move(job)) : empty_run(workspace, op);
   if (witnesses.empty() || run.failure) return run;
-  protocol::Job retry{.task = protocol::Task::retry, .witnesses = std::move(witnesses)};
+  protocol::Job retry{.task = protocol::Task::retry, .tiles = tiles, .witnesses = std::move(witnesses)};
   workspace.configure(op, retry);
   WorkerRun retried = run_job(workspace, op, std::move(retry));
   run.replays = std::move(retried.replays);
@@ -64,10 +66,49 @@ void add_calls_of_tests(Workspace& workspace, const SearchOptions& options,
   system::parallel_for(assignments.size(), options.jobs, [&](std::size_t i) {
     auto& [op, job] = assignments[i];
     if (system::interrupted() || workspace.tests().files_of(*op).empty()) return;
+    // The tests of what is not tiled would be built for nothing.
+    if (job.tiles && std::holds_alternative<compile::BuildFailure>(
+                         workspace.tilings().build(*op, compile::Flavour::check)))
+      return;
     options.on_progress(static_cast<double>(done++) / static_cast<double>(assignments.size()),
                         "tests of " + op->name);
+    if (job.tiles) append(job.cases, workspace.tests().calls_of(*op, true));
     append(job.cases, workspace.tests().calls_of(*op));
   });
+}
+
+/// The job for one stage, with the stored cases and the witnesses that it can run.
+protocol::Job job_for(Workspace& workspace, const Request& request, std::vector<CaseLine> cases, bool tiles,
+                      const SearchOptions& options) {
+  protocol::Job job{
+      .tiles = tiles, .cases = std::move(cases), .seed = options.seed, .coverage = options.coverage};
+  workspace.configure(*request.op, job);
+  if (!tiles) std::erase_if(job.cases, [](const CaseLine& line) { return asks_for_tiling(line.text); });
+  // A worker passes over an empty witness, which keeps the indices in step.
+  for (const Finding* finding : request.earlier)
+    job.witnesses.push_back(has_replay(*finding) && is_of_tiling(*finding) == tiles ? witness_of(*finding)
+                                                                                    : Witness());
+  // If all are empty, there is nothing to replay.
+  while (!job.witnesses.empty() && job.witnesses.back().call.empty()) job.witnesses.pop_back();
+  return job;
+}
+
+/// A failure of tiling leaves inference checked.
+void add_tiling(WorkerRun tiling, WorkerRun& run) {
+  using State = TilingSummary::State;
+  blame_machine(tiling);
+  OperatorSummary& summary = run.summary;
+  summary.tiling = {tiling.complete ? State::tiled : State::not_tiled, tiling.summary.tiling.chips,
+                    tiling.summary.cases, tiling.summary.accepted, tiling.summary.example};
+  summary.lines = std::max(summary.lines, tiling.summary.lines);
+  // Its libraries hold inference too, which is reported already.
+  std::ranges::copy_if(tiling.summary.lines_never_run, std::back_inserter(summary.lines_never_run),
+                       [](const SourceLine& line) { return line.file.contains("tiling"); });
+  append(summary.remarks, tiling.summary.remarks);
+  if (tiling.failure) run.findings.push_back({*tiling.failure});
+  append(run.findings, std::move(tiling.findings));
+  append(run.replays, std::move(tiling.replays));
+  append(run.problems, std::move(tiling.problems));
 }
 
 OperatorResult gather(Workspace& workspace, const Request& request, WorkerRun run) {
@@ -108,6 +149,8 @@ Searcher check_searcher(std::optional<std::uint64_t> cases) {
       options.on_progress(static_cast<double>(done) / static_cast<double>(assignments.size()),
                           assignments[i].op->name);
       protocol::Job job = assignments[i].job;
+      if (job.tiles) job.budget /= kTilingCost;
+      if (job.tiles) job.most_cases /= kTilingCost;
       if (cases) job.budget = job.most_cases = *cases;
       runs[i] = search_and_retry(workspace, *assignments[i].op, std::move(job));
       keep_best_findings(runs[i].findings);
@@ -154,23 +197,38 @@ std::vector<OperatorResult> search_operators(Workspace& workspace, const std::ve
   std::map<const tree::Operator*, int> uses;
   for (const Request& request : requests) ++uses[request.op];
   std::vector<Assignment> assignments;
-  for (const auto& [op, earlier] : requests) {
-    protocol::Job job{.seed = options.seed, .coverage = options.coverage};
-    workspace.configure(*op, job);
-    job.cases = --uses[op] == 0 ? std::move(stored[op]) : std::vector(stored[op]);
-    // A worker passes over an empty witness, which keeps the indices in step.
-    for (const Finding* finding : earlier)
-      job.witnesses.push_back(has_replay(*finding) ? witness_of(*finding) : Witness());
-    // If all are empty, there is nothing to replay.
-    while (!job.witnesses.empty() && job.witnesses.back().call.empty()) job.witnesses.pop_back();
-    assignments.push_back({op, std::move(job)});
+  std::vector<char> is_tiled(requests.size());
+  system::parallel_for(requests.size(), options.jobs,
+                       [&](std::size_t i) { is_tiled[i] = tiles(workspace, *requests[i].op); });
+  std::vector<bool> has_tiled_cases;
+  for (const Request& request : requests) {
+    std::vector<CaseLine> cases =
+        --uses[request.op] == 0 ? std::move(stored[request.op]) : std::vector(stored[request.op]);
+    const bool with_tiling = is_tiled[has_tiled_cases.size()] != 0;
+    has_tiled_cases.push_back(std::ranges::any_of(cases, asks_for_tiling, &CaseLine::text));
+    if (with_tiling) assignments.push_back({request.op, job_for(workspace, request, cases, true, options)});
+    assignments.push_back({request.op, job_for(workspace, request, std::move(cases), false, options)});
   }
   if (options.uses_tests) add_calls_of_tests(workspace, options, assignments);
+  std::vector<WorkerRun> runs = searcher(workspace, assignments, options);
   std::vector<OperatorResult> results;
-  for (WorkerRun& run : searcher(workspace, assignments, options)) {
-    const Request& request = requests.at(results.size());
-    if (options.uses_tests && !run.failure && !system::interrupted())
-      add_test_findings(workspace, *request.op, run);
+  for (std::size_t next = 0; const Request& request : requests) {
+    const std::size_t i = results.size();
+    WorkerRun* const tiling = is_tiled[i] != 0 ? &runs.at(next++) : nullptr;
+    WorkerRun& run = runs.at(next++);
+    if (options.uses_tests && !run.failure && !system::interrupted()) {
+      add_test_findings(workspace, *request.op, false, run);
+      if (tiling != nullptr && !tiling->failure) add_test_findings(workspace, *request.op, true, run);
+    }
+    if (tiling != nullptr) {
+      add_tiling(std::move(*tiling), run);
+    } else if (!workspace.options().tiling &&
+               (has_tiled_cases[i] || tree::seems_to_have_tiling(workspace.tree(), *request.op))) {
+      run.summary.tiling.state = TilingSummary::State::not_run;
+    } else if (has_tiled_cases[i]) {
+      run.problems.push_back(run.summary.source + ": " + request.op->name +
+                             " has stored cases with tiling, and no tiling function");
+    }
     results.push_back(gather(workspace, request, std::move(run)));
   }
   return results;

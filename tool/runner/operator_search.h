@@ -34,6 +34,9 @@ struct Assignment {
 using Searcher =
     std::function<std::vector<WorkerRun>(Workspace&, const std::vector<Assignment>&, const SearchOptions&)>;
 
+/// A search of tiling gets this many times fewer cases, as each takes far longer.
+inline constexpr std::uint64_t kTilingCost = 4;
+
 /// The searcher of `check`. `cases` is an exact budget for each operator; by default it grows while coverage
 /// does. With 0 it only replays the witnesses.
 Searcher check_searcher(std::optional<std::uint64_t> cases);

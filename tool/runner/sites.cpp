@@ -61,7 +61,8 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
     finding.source = source;
     const Frame* site = find_site(frames, found->stack, lines);
     // The commonest refusal changes with the seed, and the id must not.
-    if (site != nullptr && finding.cause.aspect == Aspect::nothing_accepted) {
+    if (site != nullptr &&
+        (finding.cause.aspect == Aspect::nothing_accepted || finding.cause.aspect == Aspect::never_tiled)) {
       finding.message += ", from " + workspace.relative(site->file) + ":" + std::to_string(site->line) +
                          ":\n" + std::string(lines.trimmed(site->file, site->line));
       site = nullptr;

@@ -35,7 +35,7 @@ Finding judge_failure(const Workspace& workspace, const tree::Operator& op,
 
 std::string describe_failure(const protocol::TestResult& result) {
   if (!result.unknown_op.empty())
-    return "it looks up " + result.unknown_op + ", for which the tree registers no infer function";
+    return "it looks up " + result.unknown_op + ", for which the tree registers no such function";
   return result.gap.empty() ? result.message : "it needs " + result.gap + "\n" + result.message;
 }
 
@@ -44,16 +44,17 @@ std::string describe_failure(const compile::BuildFailure& failure) {
   return lead + failure.message + failure.detail;
 }
 
-void add_test_findings(Workspace& workspace, const tree::Operator& op, WorkerRun& run) {
+void add_test_findings(Workspace& workspace, const tree::Operator& op, bool tiles, WorkerRun& run) {
   const auto add = [&](Finding finding, const std::string& file, int line) {
+    if (tiles) finding.cause.subject.insert(0, kOfTiling);
     finding.file = file;
     finding.line = line;
     finding.id = identify(finding);
     apply_severities(workspace.config().severities_of(op.name), finding);
     run.findings.push_back({std::move(finding)});
   };
-  for (const tree::TestFile* file : workspace.tests().files_of(op)) {
-    const auto& [failure, results] = workspace.tests().run(*file);
+  for (const tree::TestFile* file : workspace.tests().files_of(op, tiles)) {
+    const auto& [failure, results, uses_checkout] = workspace.tests().run(*file);
     const std::string path = workspace.relative(file->path);
     if (failure && failure->kind == Aspect::machine) {
       run.problems.push_back(path + " was not run: " + failure->message);
@@ -67,8 +68,13 @@ void add_test_findings(Workspace& workspace, const tree::Operator& op, WorkerRun
       const bool is_its = result.calls.empty() ||
                           std::ranges::contains(result.calls, op.name, &protocol::TestCall::op) ||
                           file->operators.size() == 1;
-      if (is_its && result.verdict == protocol::TestResult::Verdict::failed)
-        add(judge_failure(workspace, op, result), result.file.empty() ? path : result.file, result.line);
+      if (!is_its || result.verdict != protocol::TestResult::Verdict::failed) continue;
+      Finding finding = judge_failure(workspace, op, result);
+      if (uses_checkout && finding.severity == Severity::error) {
+        finding.severity = Severity::warning;
+        finding.why = "it may be written for another version of opbase or asc-devkit";
+      }
+      add(std::move(finding), result.file.empty() ? path : result.file, result.line);
     }
   }
 }

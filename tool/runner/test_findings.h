@@ -12,6 +12,6 @@ std::string describe_failure(const compile::BuildFailure& failure);
 
 /// Adds an `expectation` finding for each of the operator's tests that fails, and a `checked` one for each
 /// test file or test that cannot be run.
-void add_test_findings(Workspace& workspace, const tree::Operator& op, WorkerRun& run);
+void add_test_findings(Workspace& workspace, const tree::Operator& op, bool tiles, WorkerRun& run);
 
 }  // namespace infercheck::runner

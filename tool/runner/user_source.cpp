@@ -13,12 +13,13 @@
 
 namespace infercheck::runner {
 
-Frames find_user_frames(const Workspace& workspace, const compile::Plugin& plugin,
-                        const std::set<std::uint64_t>& addresses) {
-  Frames frames;
-  if (addresses.empty()) return frames;
+constexpr std::uint64_t kLibrarySpan = std::uint64_t{1} << protocol::kOffsetBits;
+
+static void symbolize(const Workspace& workspace, const compile::Plugin& plugin, const fs::path& library,
+                      const auto& addresses, Frames& frames) {
+  if (addresses.empty()) return;
   std::string input;
-  for (const std::uint64_t address : addresses) input += fmt::format("{:#x}\n", address);
+  for (const std::uint64_t address : addresses) input += fmt::format("{:#x}\n", address % kLibrarySpan);
   auto address = addresses.begin();
   const auto on_line = [&](std::string_view line) {
     for (protocol::Frame& frame : protocol::parse_frames(line)) {
@@ -30,15 +31,26 @@ Frames find_user_frames(const Workspace& workspace, const compile::Plugin& plugi
     }
     ++address;
   };
-  const system::Completion completion = cache::run_cached(
-      workspace.cache_dir(), workspace.options().rerun,
-      {.arguments = {system::toolchain().symbolizer, "--output-style=JSON", "--no-debuginfod",
-                     "--functions=short", "--obj=" + plugin.library.string()},
-       .input = input,
-       .on_line = on_line},
-      [&] { return address == addresses.end(); });
+  const system::Completion completion =
+      cache::run_cached(workspace.cache_dir(), workspace.options().rerun,
+                        {.arguments = {system::toolchain().symbolizer, "--output-style=JSON",
+                                       "--no-debuginfod", "--functions=short", "--obj=" + library.string()},
+                         .input = input,
+                         .on_line = on_line},
+                        [&] { return address == addresses.end(); });
   if (completion.status != 0 && !system::interrupted())
     throw Error("llvm-symbolizer failed: " + completion.errors);
+}
+
+Frames find_user_frames(const Workspace& workspace, const compile::Plugin& plugin,
+                        const std::set<std::uint64_t>& addresses) {
+  Frames frames;
+  for (std::size_t number = 0; number <= plugin.tiling.size(); ++number) {
+    symbolize(workspace, plugin, number == 0 ? plugin.library : plugin.tiling[number - 1].library,
+              std::ranges::subrange(addresses.lower_bound(number * kLibrarySpan),
+                                    addresses.lower_bound((number + 1) * kLibrarySpan)),
+              frames);
+  }
   return frames;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "core/crash.h"
 #include "core/cxx/source.h"
 #include "core/error.h"
 #include "tool/cache/result_cache.h"
@@ -13,6 +14,7 @@
 #include "tool/runner/sites.h"
 #include "tool/system/process.h"
 #include "tool/workspace/census.h"
+#include "tool/workspace/tilings.h"
 
 namespace infercheck::runner {
 namespace {
@@ -22,9 +24,11 @@ Finding finding_of(const Workspace& workspace, const tree::Operator& op,
   const std::string lead =
       failure.kind == Aspect::host_gap
           ? "not checked, through a gap in infercheck's host and no fault of the source: "
-      : failure.kind == Aspect::machine ? ""
-      : failure.kind == Aspect::link    ? "does not link: "
-                                        : "does not compile: ";
+      : failure.kind == Aspect::not_tiled    ? "is not tiled: "
+      : failure.kind == Aspect::tiling_build ? "its tiling does not build: "
+      : failure.kind == Aspect::machine      ? ""
+      : failure.kind == Aspect::link         ? "does not link: "
+                                             : "does not compile: ";
   Finding finding = finding_about(workspace, op, failure.kind, lead + failure.message + failure.detail);
   if (!failure.file.empty()) {
     finding.file = workspace.relative(failure.file);
@@ -94,6 +98,7 @@ Finding finding_about(const Workspace& workspace, const tree::Operator& op, Aspe
   Finding finding{.op = op.name,
                   .source = workspace.relative(op.source),
                   .cause = {Law::checked, aspect},
+                  .severity = aspect == Aspect::not_tiled ? Severity::warning : Severity::error,
                   .message = std::move(message)};
   finding.file = finding.source;
   finding.line = op.line;
@@ -114,8 +119,8 @@ WorkerRun empty_run(const Workspace& workspace, const tree::Operator& op) {
 }
 
 std::optional<compile::Plugin> build_plugin(Workspace& workspace, const tree::Operator& op,
-                                            compile::Flavour flavour, WorkerRun& run) try {
-  auto built = workspace.build(op, flavour);
+                                            compile::Flavour flavour, WorkerRun& run, bool tiles) try {
+  auto built = tiles ? workspace.tilings().build(op, flavour) : workspace.build(op, flavour);
   if (auto* plugin = std::get_if<compile::Plugin>(&built)) return std::move(*plugin);
   run.failure = finding_of(workspace, op, std::get<compile::BuildFailure>(built));
   return std::nullopt;
@@ -125,10 +130,15 @@ std::optional<compile::Plugin> build_plugin(Workspace& workspace, const tree::Op
   return std::nullopt;
 }
 
+bool tiles(Workspace& workspace, const tree::Operator& op) {
+  return workspace.options().tiling && workspace.tilings().can_tile(op);
+}
+
 void aim_job(const tree::Operator& op, const compile::Plugin& plugin, protocol::Job& job) {
   job.op = op.name;
   job.library = plugin.library;
   job.proto = op.proto_text;
+  job.tiling = to_protocol(plugin.tiling);
   job.strings.insert(job.strings.begin(), plugin.strings.begin(), plugin.strings.end());
   job.integers.insert(job.integers.begin(), plugin.integers.begin(), plugin.integers.end());
 }
@@ -144,7 +154,8 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
   };
   const auto would_repeat = [&] {
     return run.complete && !collector.disturbed && !system::interrupted() &&
-           !compile::looks_outside(job.library) &&
+           !compile::looks_outside(job.library) && !looks_outside(job.tiling) &&
+           !looks_outside(job.old_tiling) &&
            (job.old_library.empty() || !compile::looks_outside(job.old_library));
   };
   // Only a search that counts cases gives the same events each time.
@@ -172,6 +183,13 @@ WorkerRun run_worker(const Workspace& workspace, const tree::Operator& op, const
                       "its worker ended with status " + std::to_string(completion.status) +
                           (first_error.empty() ? "" : ": " + first_error));
   }
+  if (job.tiles && run.failure && run.failure->cause.aspect == Aspect::load) {
+    // A static initialiser may need what only a toolkit has.
+    const bool is_gap = mentions(run.failure->message, crash::kUnsupportedApi) ||
+                        mentions(run.failure->message, "has no signature");
+    run.failure = finding_about(workspace, op, is_gap ? Aspect::not_tiled : Aspect::tiling_build,
+                                "is not tiled: " + run.failure->message);
+  }
   return run;
 }
 
@@ -181,12 +199,13 @@ void finish_run(const Workspace& workspace, const tree::Operator& op, const comp
   locate_findings(workspace, op, plugin, run);
   find_lines_never_run(workspace, plugin, run.blocks, run.summary);
   // The dtype function may be in what was left out.
-  if (!plugin.omissions.empty())
+  if (!plugin.omissions.empty() && plugin.tiling.empty())
     std::erase_if(run.findings,
                   [](const TracedFinding& it) { return it.finding.cause.aspect == Aspect::no_dtypes; });
   for (const compile::BuildFailure& omission : plugin.omissions) {
     Finding finding = finding_of(workspace, op, omission);
-    finding.message = "is only partly checked: " + omission.message + omission.detail;
+    if (plugin.tiling.empty())
+      finding.message = "is only partly checked: " + omission.message + omission.detail;
     run.findings.push_back({std::move(finding)});
   }
   // Some findings pass through no rule.
@@ -199,7 +218,8 @@ void finish_run(const Workspace& workspace, const tree::Operator& op, const comp
 
 WorkerRun run_job(Workspace& workspace, const tree::Operator& op, protocol::Job job) {
   WorkerRun run = empty_run(workspace, op);
-  const std::optional<compile::Plugin> plugin = build_plugin(workspace, op, compile::Flavour::check, run);
+  const std::optional<compile::Plugin> plugin =
+      build_plugin(workspace, op, compile::Flavour::check, run, job.tiles);
   if (!plugin) return run;
   aim_job(op, *plugin, job);
   run = run_worker(workspace, op, job);

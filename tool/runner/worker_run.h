@@ -46,7 +46,9 @@ WorkerRun run_job(Workspace& workspace, const tree::Operator& op, protocol::Job 
 WorkerRun empty_run(const Workspace& workspace, const tree::Operator& op);
 /// If there is no plugin, the run has a failure; or after an interruption it has no operator name.
 std::optional<compile::Plugin> build_plugin(Workspace& workspace, const tree::Operator& op,
-                                            compile::Flavour flavour, WorkerRun& run);
+                                            compile::Flavour flavour, WorkerRun& run, bool tiles = false);
+/// Whether the run covers tiling, and the operator has some.
+bool tiles(Workspace& workspace, const tree::Operator& op);
 /// Fills in the job's operator and library, and adds to its vocabulary.
 void aim_job(const tree::Operator& op, const compile::Plugin& plugin, protocol::Job& job);
 /// `on_finding` sees each finding as it arrives.

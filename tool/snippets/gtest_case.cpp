@@ -127,7 +127,8 @@ std::string declare_para(const Signature& signature, const Case& c, const Outcom
   const auto has_ranges = [](const List<Tensor>& instances) {
     return std::ranges::any_of(instances, [](const Tensor& it) { return !it.ranges.empty(); });
   };
-  if (c.debug_log || c.runs != 0 || std::ranges::any_of(c.inputs, has_ranges)) beyond_harness();
+  if (c.debug_log || c.is_tiled() || c.runs != 0 || std::ranges::any_of(c.inputs, has_ranges))
+    beyond_harness();
   std::string constants;
   std::string inputs;
   std::string outputs;

@@ -13,6 +13,7 @@
 #include "host/runtime/sanitizer_options.h"
 #include "tool/worker/channel.h"
 #include "tool/worker/isolation.h"
+#include "tool/worker/library.h"
 #include "tool/worker/loaded.h"
 
 extern "C" const char* __asan_default_options() { return INFERCHECK_WORKER_ASAN_OPTIONS; }
@@ -119,16 +120,35 @@ class Reporter : public testing::EmptyTestEventListener {
   bool is_done_ = false;
 };
 
+/// A tiling test needs no inference.
+host::RegisteredOperator describe_for_test(const protocol::TestedOperator& tested) try {
+  return describe_loaded(tested.op, tested.proto);
+} catch (const Error&) {
+  if (tested.tiling.empty()) throw;
+  return {{.op = tested.op}};
+}
+
 void offer_operators(const protocol::Job& job) {
   // A library registers only when it is first loaded, and may be that of several operators.
   std::map<std::string, std::vector<const protocol::TestedOperator*>> by_library;
   for (const protocol::TestedOperator& it : job.tested) by_library[it.library].push_back(&it);
+  std::vector<std::pair<const protocol::TestedOperator*, host::RegisteredOperator>> described;
   for (const auto& [library, operators] : by_library) {
-    load_library(library);
-    for (const protocol::TestedOperator* it : operators)
-      harness::offer_to_tests(describe_loaded(it->op, it->proto));
+    if (!library.empty()) load_library(library);
+    for (const protocol::TestedOperator* it : operators) described.emplace_back(it, describe_for_test(*it));
     host::forget_registrations();
   }
+  for (auto& [it, op] : described) {
+    for (const auto& [library, chips] : it->tiling) {
+      // A copy, since another operator may have loaded this very file.
+      load_library(hold_in_memory(read_binary(library)));
+      const host::TilingFunctions functions = describe_loaded_tiling(it->op);
+      host::forget_registrations();
+      for (const std::string& chip : chips) host::add_tiling(op, chip, functions);
+    }
+    harness::offer_to_tests(std::move(op), it->tiling.empty() ? "" : it->tiling[0].chips[0]);
+  }
+  if (!job.chips.empty()) host::chip_of_tests = job.chips[0];
   harness::on_unknown_operator = [](const char* op) { keep(progress->unknown_op, op); };
 }
 

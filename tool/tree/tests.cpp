@@ -10,6 +10,7 @@
 #include "tool/system/files.h"
 #include "tool/system/parallel.h"
 #include "tool/tree/paths.h"
+#include "tool/tree/tiling.h"
 
 namespace infercheck::tree {
 namespace {
@@ -19,16 +20,29 @@ bool mentions_any(std::string_view text, std::initializer_list<const char*> word
 }
 
 /// Most of a tree's tests are of kernels, tiling and the aclnn API, and need not be read.
-bool may_be_infer_test(std::string_view path, std::string_view root) {
+bool may_be_host_test(std::string_view path, std::string_view root, bool with_tiling) {
   if (!is_source(path) || (!is_in_tests(path, root) && !mentions(name_of(path), "test"))) return false;
   return mentions_any(name_of(path), {"infershape", "infer_shape"}) ||
-         !mentions_any(path.substr(root.size()), {"_tiling.", "/test_aclnn", "/op_kernel", "/op_api/"});
+         ((with_tiling || !mentions(name_of(path), "_tiling.")) &&
+          !mentions_any(path.substr(root.size()), {"/test_aclnn", "/op_kernel", "/op_api/"}));
 }
 
 /// By itself, or through the helpers' executor, whatever that has grown to.
 bool calls_inference(std::string_view code) {
   return mentions_any(code, {"InfershapeContextPara", "shape_case_executor.h", "InferShapeTest",
                              "InferDataTypeTest", "InferShapeAndType", "->infer_shape", "->infer_datatype"});
+}
+
+bool calls_tiling(std::string_view code) {
+  return mentions_any(
+      code, {"TilingContextPara", "TilingContextFaker", "tiling_case_executor.h", "->tiling;", "->tiling("});
+}
+
+int architecture_of_test(std::string_view path, std::string_view code) {
+  if (const int named = architecture_named_by(path); named != 0) return named;
+  return mentions(code, "Ascend910B") == mentions(code, "Ascend950") ? 0
+         : mentions(code, "Ascend950")                               ? 35
+                                                                     : 22;
 }
 
 /// The words in quotes, and after `op::`.
@@ -116,6 +130,11 @@ std::string_view qualifier_before(std::string_view code, std::size_t at) {
 
 }  // namespace
 
+std::string_view folder_of_test(std::string_view test, std::string_view root) {
+  while (is_in_tests(test, root)) test = parent_of(test);
+  return parent_of(test);
+}
+
 bool has_tests(std::string_view code) {
   return std::ranges::any_of(std::initializer_list{"TEST", "TEST_F", "TEST_P"}, [&](std::string_view macro) {
     const std::size_t at = find_identifier(code, macro);
@@ -150,12 +169,13 @@ std::string namespace_of_any_value(const std::string& header) {
   return space;
 }
 
-std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& options) {
+std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& options, bool with_tiling) {
   const OperatorIndex operators(tree);
   const std::string& root = tree.root.native();
   std::set<std::string> candidates;
   const auto consider = [&](const std::string& file) {
-    if (may_be_infer_test(file, root) && !is_excluded(file, root, options.excludes)) candidates.insert(file);
+    if (may_be_host_test(file, root, with_tiling) && !is_excluded(file, root, options.excludes))
+      candidates.insert(file);
   };
   for (const fs::path& given : options.paths) {
     const std::string path = fs::canonical(given);
@@ -171,8 +191,15 @@ std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& optio
   system::parallel_for(tests.size(), jobs_for(tests.size()), [&](std::size_t i) {
     TestFile& test = tests[i];
     const std::string text = system::read_text(test.path);
-    const std::string code = calls_inference(text) ? blank_comments(text) : "";
-    if (!calls_inference(code) || !has_tests(code)) return test.path.clear();
+    const auto is_wanted = [&](std::string_view it) {
+      return calls_inference(it) || (with_tiling && calls_tiling(it));
+    };
+    const std::string code = is_wanted(text) ? blank_comments(text) : "";
+    if (!is_wanted(code) || !has_tests(code)) return test.path.clear();
+    test.tiles = with_tiling && calls_tiling(code) &&
+                 (!calls_inference(code) || mentions(name_of(test.path), "tiling"));
+    if (test.tiles)
+      test.architecture = architecture_of_test(std::string_view(test.path).substr(root.size()), code);
     test.operators = operators.subjects_of(test.path, names_in(code));
     if (const auto spaces = find_value_namespaces(code); !spaces.empty()) test.value_namespace = spaces[0];
     for (const Include& include : find_includes(code))

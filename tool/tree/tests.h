@@ -6,7 +6,7 @@
 
 #include "tool/tree/tree.h"
 
-// Finding a tree's GoogleTest files that call infer functions.
+// Finding a tree's GoogleTest files that call infer or tiling functions.
 namespace infercheck::tree {
 
 struct TestFile {
@@ -17,10 +17,17 @@ struct TestFile {
   std::vector<std::string> includes;
   /// Where it finds AnyValue; empty if it does not say.
   std::string value_namespace;
+  /// It calls tiling functions, and no infer function.
+  bool tiles = false;
+  /// For such a test: the architecture that its path or its text names, as architecture_named_by gives it.
+  int architecture = 0;
 };
 
 /// Those under the searched paths and in the operators' folders, sorted. Throws Error if one cannot be read.
-std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& options);
+std::vector<TestFile> find_tests(const Tree& tree, const DiscoveryOptions& options, bool with_tiling);
+
+/// The folder that holds the tests' own.
+std::string_view folder_of_test(std::string_view test, std::string_view root);
 
 /// Whether code without comments and literals has a `TEST`, a `TEST_F` or a `TEST_P`.
 bool has_tests(std::string_view code);

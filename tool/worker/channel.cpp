@@ -18,7 +18,7 @@ constexpr int kLowestChannel = 100;
 
 int events = -1;
 pid_t worker_process = 0;
-const void* library_base = nullptr;
+std::vector<const void*> library_bases;
 
 const void* base_of(const void* address) {
   Dl_info info{};
@@ -68,13 +68,17 @@ void send_failure(const std::exception& error) {
   send(protocol::Failure{error.what(), is_machines ? Blame::machine : Blame::code});
 }
 
-void set_library(const void* any_address_in_it) { library_base = base_of(any_address_in_it); }
+void add_library(const void* any_address_in_it) { library_bases.push_back(base_of(any_address_in_it)); }
+
+void forget_libraries() { library_bases.clear(); }
 
 std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>& addresses) {
   std::vector<std::uint64_t> offsets;
   for (const std::uintptr_t address : addresses) {
-    if (base_of(reinterpret_cast<const void*>(address)) != library_base) continue;  // NOLINT(*-int-to-ptr)
-    offsets.push_back(address - reinterpret_cast<std::uintptr_t>(library_base));
+    const void* base = base_of(reinterpret_cast<const void*>(address));  // NOLINT(*-int-to-ptr)
+    const std::uint64_t number = std::ranges::find(library_bases, base) - library_bases.begin();
+    if (number < library_bases.size())
+      offsets.push_back(number << protocol::kOffsetBits | (address - reinterpret_cast<std::uintptr_t>(base)));
   }
   return offsets;
 }

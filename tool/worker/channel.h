@@ -20,7 +20,8 @@ std::vector<std::uint64_t> offsets_in_library(const std::vector<std::uintptr_t>&
 /// The same, with its stack cut down to the operator's library.
 TracedFinding in_library(TracedFinding traced);
 
-/// Says which library the operator is in.
-void set_library(const void* any_address_in_it);
+/// Says which libraries the operator is in, in the order of their numbers.
+void add_library(const void* any_address_in_it);
+void forget_libraries();
 
 }  // namespace infercheck::worker

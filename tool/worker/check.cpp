@@ -8,6 +8,8 @@
 #include "fuzz/harness.h"
 #include "host/runtime/block_coverage.h"
 #include "host/runtime/guard.h"
+#include "properties/generate/fields.h"
+#include "properties/generate/plausibility.h"
 #include "properties/search/recorder.h"
 #include "tool/snippets/gtest_case.h"
 #include "tool/worker/channel.h"
@@ -73,6 +75,7 @@ class Search {
       for (const properties::Counterexample& found : find_kept_state(target_, samples))
         send(in_library(found));
     }
+    if (job_.tiles) return summarise_tiling(samples, complete);
     run_isolated(target_.subject, [&] {
       for (const Finding& finding : check_declarations(target_, state_.tally)) send(TracedFinding{finding});
     });
@@ -132,10 +135,35 @@ class Search {
     start_from_known_cases(explorer);
     if (state_.starts.next < state_.starts.size) return;
     const std::uint64_t stored_cases = state_.opened ? 0 : state_.tally.cases;
-    explorer.run(
-        {stored_cases + job_.budget, stored_cases + job_.most_cases, !std::exchange(state_.opened, true)});
+    explorer.run({stored_cases + job_.budget, stored_cases + job_.most_cases,
+                  !std::exchange(state_.opened, true), most_work(job_)});
     publish(explorer);
+    if (job_.tiles && job_.task == protocol::Task::check) find_tiled_witnesses(explorer, seed);
     if (job_.task == protocol::Task::fuzz && !host::guard_needs_restart()) fuzz_from(explorer, seed);
+  }
+
+  /// Holds inference to its laws on calls that tiling accepts, which make better witnesses than any other.
+  void find_tiled_witnesses(const Explorer& explorer, std::uint64_t seed) {
+    constexpr std::size_t kMostCases = 48;
+    properties::Recorder recorder(target_, [this](const properties::Counterexample& found) {
+      if (found.finding.tiling_accepts) report(found);
+    });
+    Random random(seed);
+    properties::Tally tally{};
+    properties::Examiner examiner(target_, random, tally, &recorder);
+    const auto examine = [&](Case c, Evidence evidence) {
+      if (tally.cases >= kMostCases || host::guard_needs_restart() ||
+          properties::implausibility(target_.domain, c) >= properties::kRare)
+        return;
+      c.tiler = Tiler::none;
+      c.deterministic = false;
+      examiner.examine(properties::at_compile_time(std::move(c)), evidence);
+    };
+    for (const auto& [index, row] : rows_) {
+      if (expects_answer(row) && tally.cases < kMostCases / 2) examine(row.parsed.call, Evidence::valid);
+    }
+    for (const properties::CasePool::Entry& entry : explorer.accepted().entries())
+      examine(entry.c, Evidence::none);
   }
 
   [[noreturn]] void fuzz_from(Explorer& explorer, std::uint64_t seed) {
@@ -200,33 +228,56 @@ class Search {
 
   void report_unchecked(Aspect aspect, const std::string& subject, const std::string& message) const {
     if (!told_to_stop())
-      send(TracedFinding{{.op = job_.op, .cause = {Law::checked, aspect, subject}, .message = message}});
+      send(TracedFinding{{.op = job_.op,
+                          .cause = {Law::checked, aspect, subject},
+                          .severity = job_.tiles ? Severity::warning : Severity::error,
+                          .message = message}});
   }
 
   void report_refusals() const {
-    const std::string message = "accepts none of the generated cases, so its answers are unchecked";
+    const std::string message =
+        job_.tiles ? "its tiling accepts none of the generated cases, so only its refusals are checked"
+                   : "accepts none of the generated cases, so its answers are unchecked";
+    const Aspect aspect = job_.tiles ? Aspect::never_tiled : Aspect::nothing_accepted;
     bool& is_sent = make_shared_with_children<bool>();
     if (job_.budget > 0 && !told_to_stop()) {
       run_isolated(target_.subject, [&] {
         TracedFinding found = explain_refusals(target_, job_.seed);
         found.finding.message.insert(0, message + (found.finding.message.empty() ? "" : "; "));
+        found.finding.cause.aspect = aspect;
+        if (job_.tiles) found.finding.severity = Severity::warning;
         send(in_library(found));
         is_sent = true;
       });
     }
-    if (!is_sent) report_unchecked(Aspect::nothing_accepted, "", message);
+    if (!is_sent) report_unchecked(aspect, "", message);
+  }
+
+  OperatorSummary count(const std::vector<Case>& samples) const {
+    const properties::Tally& tally = state_.tally;
+    return {.op = job_.op,
+            .signature = to_text(loaded_.signature()),
+            .model = target_.model != nullptr,
+            .cases = tally.cases - state_.cases_before_fuzzing,
+            .accepted = tally.accepted - state_.accepted_before_fuzzing,
+            .example = samples.empty() ? "" : to_text(loaded_.signature(), samples[0]),
+            .edges = host::edge_count(),
+            .edges_covered = state_.edges_covered};
+  }
+
+  OperatorSummary summarise_tiling(const std::vector<Case>& samples, bool complete) const {
+    OperatorSummary summary = count(samples);
+    summary.tiling.chips = target_.domain.tiled_chips;
+    if (!complete && !told_to_stop())
+      summary.remarks.emplace_back(
+          "the search of its tiling ended early, as calls were slow or kept ending its process");
+    if (state_.tally.accepted == 0) report_refusals();
+    return summary;
   }
 
   OperatorSummary summarise(const std::vector<Case>& samples, bool complete) const {
     const properties::Tally& tally = state_.tally;
-    OperatorSummary summary{.op = job_.op,
-                            .signature = to_text(loaded_.signature()),
-                            .model = target_.model != nullptr,
-                            .cases = tally.cases - state_.cases_before_fuzzing,
-                            .accepted = tally.accepted - state_.accepted_before_fuzzing,
-                            .example = samples.empty() ? "" : to_text(loaded_.signature(), samples[0]),
-                            .edges = host::edge_count(),
-                            .edges_covered = state_.edges_covered};
+    OperatorSummary summary = count(samples);
     if (!loaded_.model_mismatch().empty()) summary.remarks.push_back("no model: " + loaded_.model_mismatch());
     if (!target_.subject.functions().infers_shapes())
       summary.remarks.emplace_back("it has no shape function, so only its dtypes are checked");

@@ -71,7 +71,8 @@ void compare_functions(const host::Subject& before, const host::Subject& after) 
 /// With the line that would say that a change is intended.
 void send_regression(properties::Counterexample found) {
   Finding& finding = found.finding;
-  if (finding.cause.law == Law::unchanged && found.actual.status != Status::crashed)
+  if (finding.cause.law == Law::unchanged && found.actual.status != Status::crashed &&
+      finding.cause.subject != name_of(DifferenceKind::changed_tiling))
     finding.if_intended = finding.witness + " -> " + (found.actual.accepted() ? finding.actual : "reject");
   send(in_library(found));
 }
@@ -92,24 +93,18 @@ class VersionComparison {
         old_{old_subject, old_domain_},
         new_{loaded.target().subject, new_domain_},
         pair_(old_, new_),
-        old_judged_{old_subject,
-                    old_domain_,
-                    model_of_old(),
-                    "",
-                    job_.severities,
-                    job_.may_not_broadcast,
-                    job_.has_legacy_function},
-        new_judged_{new_.subject,
-                    new_domain_,
-                    loaded.target().model,
-                    job_.namesake,
-                    job_.severities,
-                    job_.may_not_broadcast,
-                    job_.has_legacy_function} {}
+        old_judged_(target_for(job_, old_subject, old_domain_, model_of_old())),
+        new_judged_(target_for(job_, new_.subject, new_domain_, loaded.target().model)) {
+    old_judged_.namesake.clear();
+    // The keys are those of the new kernels.
+    old_judged_.tiling.kernel_keys.clear();
+  }
 
   OperatorSummary run() {
-    compare_signatures(old_.subject.signature(), loaded_.signature());
-    compare_functions(old_.subject, new_.subject);
+    if (!job_.tiles) {
+      compare_signatures(old_.subject.signature(), loaded_.signature());
+      compare_functions(old_.subject, new_.subject);
+    }
     summary_.signature = to_text(loaded_.signature());
     if (old_.subject.functions().infers_shapes() != new_.subject.functions().infers_shapes()) {
       summary_.remarks = {"only one version infers shapes, so their answers are not compared"};
@@ -118,7 +113,8 @@ class VersionComparison {
     if (is_gate()) send_intentions();
     search_from(new_);
     search_from(old_);
-    if (is_gate() && versions_.compared == 0 && summary_.remarks.empty()) report_incompatible_signature();
+    if (is_gate() && !job_.tiles && versions_.compared == 0 && summary_.remarks.empty())
+      report_incompatible_signature();
     return summary_;
   }
 
@@ -140,7 +136,7 @@ class VersionComparison {
       while (backlog.next < backlog.size && !host::guard_needs_restart()) {
         protocol::Replayed intent{backlog.next++};
         const auto parsed = try_to_parse(job_.cases[intent.index], loaded_.signature());
-        if (!parsed || !parsed->expectation) continue;
+        if (!parsed || !parsed->expectation || parsed->call.is_tiled() != job_.tiles) continue;
         for (const TracedFinding& change : law.find_intended(parsed->call, *parsed->expectation))
           intent.findings.push_back(in_library(change));
         if (!intent.findings.empty()) send(intent);
@@ -168,7 +164,7 @@ class VersionComparison {
   /// A case of either tree is valid if the old version gives the answer that it expects.
   void start_from_stored(properties::Explorer& explorer, const Target& lead, const CaseLine& line) {
     const auto parsed = try_to_parse(line, lead.subject.signature());
-    if (!parsed) return;
+    if (!parsed || (parsed->call.is_tiled() && !job_.tiles)) return;
     old_domain_.vocabulary.learn(parsed->call);
     new_domain_.vocabulary.learn(parsed->call);
     bool is_valid = !is_gate();
@@ -215,7 +211,7 @@ class VersionComparison {
     const bool is_first = tally_.cases == 0;
     while (starts_.next < starts_.size) start_from_stored(explorer, lead, job_.cases[starts_.next++]);
     if (is_first) start_from_examples(explorer, lead);
-    explorer.run({(job_.budget + 1) / 2, (job_.most_cases + 1) / 2, is_first});
+    explorer.run({(job_.budget + 1) / 2, (job_.most_cases + 1) / 2, is_first, most_work(job_) / 2});
   }
 
   /// The other version's answer, unless it cannot read the case or crashes too.
@@ -266,7 +262,7 @@ class VersionComparison {
   const Target new_;
   properties::VersionPair pair_;
   std::unique_ptr<reference::Model> old_model_;
-  const Target old_judged_;
+  Target old_judged_;
   const Target new_judged_;
   OperatorSummary summary_;
   std::set<std::pair<std::string, std::vector<std::uintptr_t>>> reported_;

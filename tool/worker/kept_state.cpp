@@ -181,7 +181,7 @@ std::vector<Counterexample> find_kept_state(const properties::Target& target,
   if (log == nullptr) return found;
   const CallLog first = *log;
   for (const std::string& variable : split(first.written_variables.data(), "\n")) {
-    if (!variable.empty()) found.push_back(describe_write(target, variable));
+    if (!variable.empty() && !target.domain.tiles()) found.push_back(describe_write(target, variable));
   }
 
   Case repeated = cases[0];

@@ -69,16 +69,16 @@ void load_library(const std::string& library) {
       if (cause.find("undefined symbol") != std::string::npos) throw Error(cause);
       throw MachineError(cause);
     }
-    set_library(map->l_ld);
+    add_library(map->l_ld);
   });
 }
 
 void send_census(const std::string& library) {
   load_library(library);
   run_guarded("an OpDef", [] {
-    for (const auto& [op, functions, has_definition, has_more] : host::list_registry()) {
+    for (const auto& [op, functions, has_definition, has_more, chips] : host::list_registry()) {
       send(protocol::Registered{op, functions.shape != nullptr, !functions.followers.empty(),
-                                functions.dtype != nullptr, has_definition, has_more});
+                                functions.dtype != nullptr, has_definition, has_more, chips});
     }
   });
 }
@@ -90,26 +90,46 @@ host::RegisteredOperator describe_loaded(const std::string& op, const std::strin
   return result;
 }
 
+host::TilingFunctions describe_loaded_tiling(const std::string& op) {
+  host::TilingFunctions functions;
+  run_guarded("its OpDef", [&] { functions = host::describe_tiling(op); });
+  return functions;
+}
+
 host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
-                                       const std::string& proto) {
+                                       const std::string& proto,
+                                       const std::vector<protocol::TilingLibrary>& tiling) {
+  forget_libraries();
   load_library(library);
   host::RegisteredOperator result = describe_loaded(op, proto);
   host::forget_registrations();
+  for (const auto& [tiling_library, chips] : tiling) {
+    load_library(tiling_library);
+    const host::TilingFunctions functions = describe_loaded_tiling(op);
+    host::forget_registrations();
+    for (const std::string& chip : chips) host::add_tiling(result, chip, functions);
+  }
   return result;
+}
+
+properties::Target target_for(const protocol::Job& job, host::Subject& subject,
+                              const properties::Domain& domain, reference::Model* model) {
+  return {.subject = subject,
+          .domain = domain,
+          .model = model,
+          .namesake = job.namesake,
+          .severities = job.severities,
+          .may_not_broadcast = job.may_not_broadcast,
+          .has_legacy_function = job.has_legacy_function,
+          .tiling = {job.kernel_keys, job.has_generated_aclnn}};
 }
 
 Loaded::Loaded(const protocol::Job& job)
     : job_(job),
       first_shipped_(reference::Registration::first()),
-      subject_(load_operator(job.library, job.op, job.proto)),
+      subject_(load_operator(job.library, job.op, job.proto, job.tiling)),
       attachment_(attach(job, subject_, reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
-      target_{subject_,
-              domain_,
-              attachment_.model.get(),
-              job.namesake,
-              job.severities,
-              job.may_not_broadcast,
-              job.has_legacy_function} {}
+      target_(target_for(job, subject_, domain_, attachment_.model.get())) {}
 
 }  // namespace infercheck::worker

@@ -14,9 +14,15 @@ void send_census(const std::string& library);
 /// Each of these throws Error if it fails, in a static initialiser or an OpDef too.
 void load_library(const std::string& library);
 host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto);
-/// Both steps, after which the library's other registrations are forgotten.
+host::TilingFunctions describe_loaded_tiling(const std::string& op);
+/// All these steps, after which the libraries' other registrations are forgotten.
 host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
-                                       const std::string& proto);
+                                       const std::string& proto,
+                                       const std::vector<protocol::TilingLibrary>& tiling = {});
+
+/// With all that the job says of how to judge the operator.
+properties::Target target_for(const protocol::Job& job, host::Subject& subject,
+                              const properties::Domain& domain, reference::Model* model);
 
 /// infercheck.toml asks for something that does not suit the operator.
 class ConfigError : public Error {
@@ -48,7 +54,8 @@ class Loaded {
   std::optional<StoredCase> read_case(std::size_t index) const;
   /// All that can be read.
   std::vector<StoredCase> read_cases() const;
-  /// A case of an earlier run, which a changed signature may have made unreadable.
+  /// A case of an earlier run, which a changed signature may have made unreadable. Nothing if it is of the
+  /// other stage.
   std::optional<Case> try_to_read(std::string_view text) const;
 
   void learn_words(const Case& c) { domain_.vocabulary.learn(c); }

@@ -27,6 +27,10 @@ class RefusalTally final : public properties::Judge {
     if (trial.hiding != nullptr || answer.accepted()) return;
     const bool lacks_values = answer.notes.undeclared_read != kNoSite &&
                               !trial.signature.inputs[answer.notes.undeclared_port].data_dependent;
+    // Of a tiled case, what tiling says matters more than what inference does.
+    if (trial.twin->is_tiled() && answer.tiling.stage > stage_) refusals_.clear();
+    if (answer.tiling.stage < stage_) return;
+    stage_ = answer.tiling.stage;
     Refusal& refusal = refusals_[{answer.site, lacks_values}];
     if (refusal.count++ == 0) refusal = {1, *trial.twin, lacks_values};
   }
@@ -42,6 +46,7 @@ class RefusalTally final : public properties::Judge {
 
  private:
   std::map<std::pair<Site, bool>, Refusal> refusals_;
+  TilingOutcome::Stage stage_ = TilingOutcome::Stage::not_asked;
 };
 
 }  // namespace
@@ -51,7 +56,8 @@ TracedFinding explain_refusals(const properties::Target& target, std::uint64_t s
   TracedFinding found{{.op = signature.op, .cause = {Law::checked, Aspect::nothing_accepted}}};
   RefusalTally refusals;
   properties::Tally tally{};
-  properties::Explorer(target, seed, tally, &refusals).run({kDefaultBudget, kDefaultBudget});
+  const std::uint64_t budget = target.domain.tiles() ? kDefaultBudget / 10 : kDefaultBudget;
+  properties::Explorer(target, seed, tally, &refusals).run({budget, budget});
   const RefusalTally::Refusal* refusal = refusals.most_telling();
   if (refusal == nullptr) return found;
 

@@ -43,7 +43,7 @@ class Sampler {
       if (!expectation || !expectation->reject) offer(stored.parsed.call, kStoredOfEachKind);
     }
     if (taken_[0].empty()) pick_from_search(seed);
-    if (!taken_[1].empty()) return;
+    if (!taken_[1].empty() || job_.tiles) return;
     for (const Case& twin : taken_[0]) offer_variant(twin);
   }
 
@@ -56,7 +56,8 @@ class Sampler {
  private:
   bool offer(const Case& c, std::size_t limit = SIZE_MAX) {
     const std::size_t kind = is_static(loaded_.signature(), c) ? 0 : 1;
-    if (taken_[kind].size() >= limit || std::ranges::contains(taken_[kind], c)) return false;
+    if (c.is_tiled() != job_.tiles || taken_[kind].size() >= limit || std::ranges::contains(taken_[kind], c))
+      return false;
     Outcome outcome;
     loaded_.target().subject.run(c, {}, outcome);
     if (outcome.status == Status::crashed) state_.note_crash(loaded_.signature(), outcome.reason, c);
@@ -83,7 +84,7 @@ class Sampler {
   void search(Explorer& explorer) const {
     for (const StoredCase& stored : loaded_.read_cases())
       explorer.start_from(stored.parsed.call, stored.twin, properties::Evidence::none);
-    explorer.run({job_.budget, job_.most_cases});
+    explorer.run({job_.budget, job_.most_cases, true, most_work(job_)});
   }
 
   /// The most ordinary case, and the believable one that runs the most edges.

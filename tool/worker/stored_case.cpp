@@ -51,8 +51,19 @@ std::optional<StoredCase> Loaded::read_case(std::size_t index) const {
   // In a search, a row or a test's call expects only an answer that the function gives.
   const bool only_advises =
       line.only_advises() && job_.task != protocol::Task::replay && job_.task != protocol::Task::infer;
+  // Inference's own job judges such a line, which here is only a place to start.
+  if (job_.tiles && !asks_for_tiling(line.text) && job_.task != protocol::Task::infer) try {
+      return StoredCase{index, {parse_stored(line, signature()).call}};
+    } catch (const TextError&) {
+      return std::nullopt;
+    }
   try {
     StoredCase stored{index, parse_stored(line, signature()), parse_witness(line.text)};
+    if (job_.tiles && !stored.parsed.call.is_tiled()) stored.parsed.call.tiler = Tiler::graph;
+    // With no chip named, a case is tiled for the usual one if it can be.
+    if (job_.tiles && stored.parsed.call.chip.empty() &&
+        !std::ranges::contains(domain_.tiled_chips, signature().default_chip))
+      stored.parsed.call.chip = domain_.tiled_chips[0];
     if (!line.only_advises()) require_known_chip(stored.parsed.call.chip, domain_, line);
     if (only_advises && stored.parsed.expectation && !is_borne_out(target_, stored.parsed))
       stored.parsed.expectation.reset();
@@ -79,7 +90,8 @@ std::vector<StoredCase> Loaded::read_cases() const {
 
 std::optional<Case> Loaded::try_to_read(std::string_view text) const {
   try {
-    return parse_case(text, signature()).call;
+    Case c = parse_case(text, signature()).call;
+    return c.is_tiled() == job_.tiles ? std::optional(std::move(c)) : std::nullopt;
   } catch (const TextError&) {
     return std::nullopt;
   }

@@ -6,6 +6,13 @@
 
 namespace infercheck::worker {
 
+/// One tiling function takes a thousand times the work of another, so a search of one is limited by edges
+/// too.
+inline std::uint64_t most_work(const protocol::Job& job) {
+  constexpr std::uint64_t kEdgesForEachCase = 4'000;
+  return job.tiles ? std::min<std::uint64_t>(job.budget, UINT32_MAX) * kEdgesForEachCase : UINT64_MAX;
+}
+
 /// The tasks `infer` and `replay`: one answer for each case.
 void answer_cases(const Loaded& loaded);
 

@@ -54,16 +54,11 @@ system::Command worker_command(const protocol::Job& job, const fs::path& cache_d
           .fixed_addresses = !is_timed};
 }
 
-std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, const std::string& source,
-                                                   const fs::path& cache_dir) {
-  const auto built = builder.build({.source = source}, compile::Flavour::check);
-  const std::string unknown = "it is unknown what " + source + " registers: ";
-  if (const auto* failure = std::get_if<compile::BuildFailure>(&built)) {
-    if (failure->kind == Aspect::machine) throw MachineError(unknown + failure->message);
-    return std::nullopt;
-  }
-  const auto& plugin = std::get<compile::Plugin>(built);
-  std::vector<tree::Part> parts;
+/// Nothing if the library does not load.
+static std::optional<std::vector<protocol::Registered>> ask_what_registers(const compile::Plugin& plugin,
+                                                                           const std::string& unknown,
+                                                                           const fs::path& cache_dir) {
+  std::vector<protocol::Registered> entries;
   bool is_done = false;
   // Once the worker runs, any other end is the library's doing.
   bool is_broken = false;
@@ -71,7 +66,7 @@ std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, co
       worker_command({.task = protocol::Task::census, .library = plugin.library}, cache_dir);
   command.on_line = [&](std::string_view line) {
     const protocol::Event event = protocol::parse_event(line);
-    if (const auto* entry = std::get_if<protocol::Registered>(&event)) add_parts(*entry, source, parts);
+    if (const auto* entry = std::get_if<protocol::Registered>(&event)) entries.push_back(*entry);
     is_broken |= std::holds_alternative<protocol::Started>(event);
     if (const auto* failure = std::get_if<protocol::Failure>(&event))
       is_broken = failure->blame != protocol::Failure::Blame::machine;
@@ -81,8 +76,33 @@ std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, co
       cache::run_cached(cache_dir, false, std::move(command), [&] { return is_done; });
   if (!is_done && is_broken && end.status != 128 + SIGKILL && !system::interrupted()) return std::nullopt;
   if (!is_done) throw MachineError(unknown + "its worker ended with status " + std::to_string(end.status));
+  return entries;
+}
+
+std::optional<std::vector<tree::Part>> take_census(compile::Builder& builder, const std::string& source,
+                                                   const fs::path& cache_dir) {
+  const auto built = builder.build({.source = source}, compile::Flavour::check);
+  const std::string unknown = "it is unknown what " + source + " registers: ";
+  if (const auto* failure = std::get_if<compile::BuildFailure>(&built)) {
+    if (failure->kind == Aspect::machine) throw MachineError(unknown + failure->message);
+    return std::nullopt;
+  }
+  const auto& plugin = std::get<compile::Plugin>(built);
+  const auto entries = ask_what_registers(plugin, unknown, cache_dir);
+  if (!entries) return std::nullopt;
+  std::vector<tree::Part> parts;
+  for (const protocol::Registered& entry : *entries) add_parts(entry, source, parts);
   drop_parts_of_helpers(plugin, parts);
   return parts;
+}
+
+std::vector<std::string> ask_for_chips(const compile::Plugin& plugin, const std::string& op,
+                                       const fs::path& cache_dir) {
+  const std::vector<protocol::Registered> entries =
+      ask_what_registers(plugin, "the chips of " + op + " are unknown: ", cache_dir)
+          .value_or(std::vector<protocol::Registered>());
+  const auto found = std::ranges::find(entries, op, &protocol::Registered::op);
+  return found == entries.end() ? std::vector<std::string>() : found->chips;
 }
 
 }  // namespace infercheck

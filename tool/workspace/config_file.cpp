@@ -98,6 +98,17 @@ config::Config read_config(const fs::path& root) {
   return config::parse_config(file, system::read_text(file));
 }
 
+compile::CheckoutPaths find_checkouts(const fs::path& root, const config::Config& config) try {
+  const auto locate = [&](const std::string& path) {
+    return path.empty() ? fs::path() : fs::weakly_canonical(root / path);
+  };
+  compile::CheckoutPaths paths{locate(config.opbase), locate(config.asc_devkit)};
+  compile::require_checkouts(paths);
+  return paths;
+} catch (const Error& error) {
+  refuse_config(root, config.checkouts_line, error.what());
+}
+
 void check_config(const Workspace& workspace) {
   const fs::path& root = workspace.tree().root;
   for (const std::string& folder : workspace.config().include_paths) {

@@ -10,6 +10,7 @@
 #include "tool/protocol/json.h"
 #include "tool/tree/paths.h"
 #include "tool/workspace/census.h"
+#include "tool/workspace/tilings.h"
 
 namespace infercheck {
 namespace {
@@ -37,16 +38,46 @@ std::vector<const tree::TestFile*> Tests::files_of(const tree::Operator& op) con
   return found;
 }
 
-bool Tests::add_operator(const tree::Operator& op, protocol::Job& job, TestRun& run) {
-  if (has_operator(job, op.name)) return true;
-  auto built = workspace_.build(op, compile::Flavour::check);
-  if (const auto* plugin = std::get_if<compile::Plugin>(&built)) {
-    job.tested.push_back({op.name, plugin->library, op.proto_text});
-    return true;
+std::vector<const tree::TestFile*> Tests::files_of(const tree::Operator& op, bool tiles) const {
+  std::vector<const tree::TestFile*> found = files_of(op);
+  std::erase_if(found, [&](const tree::TestFile* file) { return file->tiles != tiles; });
+  return found;
+}
+
+bool Tests::add_operator(const tree::TestFile& file, const tree::Operator& op, protocol::Job& job,
+                         TestRun& run) {
+  if (has_operator(job, op.name) || (file.tiles && !workspace_.tilings().can_tile(op))) return true;
+  const auto fail = [&](auto& built) {
+    run.failure = std::get<compile::BuildFailure>(std::move(built));
+    run.failure->message = op.name + " does not build: " + run.failure->message;
+    return false;
+  };
+  protocol::TestedOperator tested{.op = op.name, .proto = op.proto_text};
+  if (tree::is_file(op.source)) {
+    auto built = workspace_.build(op, compile::Flavour::check);
+    if (const auto* plugin = std::get_if<compile::Plugin>(&built)) tested.library = plugin->library;
+    if (tested.library.empty() && !file.tiles) return fail(built);
   }
-  run.failure = std::get<compile::BuildFailure>(std::move(built));
-  run.failure->message = op.name + " does not build: " + run.failure->message;
-  return false;
+  if (file.tiles) {
+    auto tiling = workspace_.tilings().build_for_test(op, file.architecture);
+    const auto* library = std::get_if<compile::TilingLibrary>(&tiling);
+    if (library == nullptr) return fail(tiling);
+    tested.tiling = to_protocol({*library});
+    run.uses_checkout |= library->uses_checkout;
+  }
+  job.tested.push_back(std::move(tested));
+  return true;
+}
+
+/// True too if the tree has no such operator.
+bool Tests::add_by_name(const tree::TestFile& file, const std::string& name, protocol::Job& job,
+                        TestRun& run) {
+  // Tiling is found from the folder, and needs no infer function there.
+  const fs::path folder = tree::folder_of_test(file.path, workspace_.tree().root.native());
+  const tree::Operator beside{.name = name, .source = folder / "op_host/none"};
+  if (file.tiles && workspace_.tilings().can_tile(beside)) return add_operator(file, beside, job, run);
+  const tree::Operator* op = workspace_.find_anywhere(name, file.path);
+  return op == nullptr || add_operator(file, *op, job, run);
 }
 
 void Tests::start_tester(const protocol::Job& job, TestRun& run) const {
@@ -69,7 +100,9 @@ void Tests::start_tester(const protocol::Job& job, TestRun& run) const {
   };
   const auto would_repeat = [&] {
     return done && !done->disturbed && !compile::looks_outside(job.library) &&
-           std::ranges::none_of(job.tested, compile::looks_outside, &protocol::TestedOperator::library);
+           std::ranges::none_of(job.tested, [](const protocol::TestedOperator& it) {
+             return (!it.library.empty() && compile::looks_outside(it.library)) || looks_outside(it.tiling);
+           });
   };
   const system::Completion end =
       cache::run_cached(workspace_.cache_dir(), workspace_.options().rerun, std::move(command), would_repeat);
@@ -82,24 +115,31 @@ void Tests::start_tester(const protocol::Job& job, TestRun& run) const {
 
 TestRun Tests::run_with(const tree::TestFile& file, protocol::Job job) try {
   TestRun run;
-  auto library = workspace_.build_test(file.path);
-  if (auto* failure = std::get_if<compile::BuildFailure>(&library)) return {std::move(*failure)};
   job.task = protocol::Task::test;
-  job.library = std::get<fs::path>(library);
   job.test_file = workspace_.relative(file.path);
-  for (const tree::Operator* op : file.operators) {
-    if (!add_operator(*op, job, run)) return run;
-  }
+  // A tiling test is built for the chip of its operator.
+  const auto add_own = [&] {
+    return std::ranges::all_of(file.operators,
+                               [&](const tree::Operator* op) { return add_operator(file, *op, job, run); });
+  };
+  if (file.tiles && !add_own()) return run;
+  const std::string chip = !file.tiles               ? ""
+                           : !job.tested.empty()     ? job.tested[0].tiling[0].chips[0]
+                           : file.architecture == 35 ? "Ascend950"
+                                                     : std::string(kDefaultChip);
+  auto library = workspace_.build_test(file.path, chip);
+  if (auto* failure = std::get_if<compile::BuildFailure>(&library)) return {std::move(*failure)};
+  job.library = std::get<fs::path>(library);
+  if (file.tiles) job.chips = {chip};
+  if (!add_own()) return run;
   // Which other operators a test needs shows only when it asks for them.
   for (std::size_t loaded = SIZE_MAX; std::exchange(loaded, job.tested.size()) != job.tested.size();) {
-    run = {};
+    run = {.uses_checkout = run.uses_checkout};
     start_tester(job, run);
     for (const protocol::TestResult& result : run.results) {
       const bool is_lacking =
           !result.unknown_op.empty() && result.verdict == protocol::TestResult::Verdict::failed;
-      const tree::Operator* op =
-          is_lacking ? workspace_.find_anywhere(result.unknown_op, file.path) : nullptr;
-      if (op != nullptr && !add_operator(*op, job, run)) return {run.failure};
+      if (is_lacking && !add_by_name(file, result.unknown_op, job, run)) return {run.failure};
     }
   }
   return run;
@@ -116,10 +156,10 @@ TestRun Tests::run_against(const tree::TestFile& file, const protocol::TestedOpe
   return run_with(file, {.tested = {version}});
 }
 
-std::vector<CaseLine> Tests::calls_of(const tree::Operator& op) {
+std::vector<CaseLine> Tests::calls_of(const tree::Operator& op, bool tiles) {
   std::vector<CaseLine> lines;
   std::set<std::string_view> seen;
-  for (const tree::TestFile* file : files_of(op)) {
+  for (const tree::TestFile* file : files_of(op, tiles)) {
     for (const protocol::TestResult& result : run(*file).results) {
       for (const auto& [name, text] : result.calls) {
         if (name == op.name && lines.size() < kMostCalls && seen.insert(text).second)
@@ -133,7 +173,7 @@ std::vector<CaseLine> Tests::calls_of(const tree::Operator& op) {
 TestStyle Tests::style_of(const tree::Operator& op) {
   TestStyle style;
   std::string space;
-  for (const tree::TestFile* file : files_of(op)) {
+  for (const tree::TestFile* file : files_of(op, false)) {
     const auto executor = std::ranges::find_if(
         file->includes, [](const std::string& it) { return it.ends_with("shape_case_executor"); });
     if (executor != file->includes.end()) style.executor_header = *executor;

@@ -18,15 +18,19 @@ struct TestRun {
   /// Why none of its tests, or not all, could be run.
   std::optional<compile::BuildFailure> failure;
   std::vector<protocol::TestResult> results;
+  /// What it tests is built partly from a checkout, whose version may not be the one that it was written for.
+  bool uses_checkout = false;
 };
 
-/// A tree's own infer tests, and their runs. Threads may share it.
+/// A tree's own infer and tiling tests, and their runs. Threads may share it.
 class Tests {
  public:
   Tests(Workspace& workspace, std::vector<tree::TestFile> files);
 
   const std::vector<tree::TestFile>& files() const { return files_; }
   std::vector<const tree::TestFile*> files_of(const tree::Operator& op) const;
+  /// Only those of tiling, or only the others.
+  std::vector<const tree::TestFile*> files_of(const tree::Operator& op, bool tiles) const;
 
   /// Builds the file and its operators, and runs it once. The cache keeps the result. An interruption is a
   /// failure of the machine.
@@ -35,7 +39,7 @@ class Tests {
   TestRun run_against(const tree::TestFile& file, const protocol::TestedOperator& version);
 
   /// The different calls that the operator's tests make, as lines of a case file.
-  std::vector<CaseLine> calls_of(const tree::Operator& op);
+  std::vector<CaseLine> calls_of(const tree::Operator& op, bool tiles = false);
 
   /// That of the operator's tests, or else of the nearest helpers.
   TestStyle style_of(const tree::Operator& op);
@@ -45,7 +49,8 @@ class Tests {
 
  private:
   TestRun run_with(const tree::TestFile& file, protocol::Job job);
-  bool add_operator(const tree::Operator& op, protocol::Job& job, TestRun& run);
+  bool add_operator(const tree::TestFile& file, const tree::Operator& op, protocol::Job& job, TestRun& run);
+  bool add_by_name(const tree::TestFile& file, const std::string& name, protocol::Job& job, TestRun& run);
   void start_tester(const protocol::Job& job, TestRun& run) const;
 
   Workspace& workspace_;

@@ -16,6 +16,7 @@
 #include "tool/workspace/census.h"
 #include "tool/workspace/config_file.h"
 #include "tool/workspace/tests.h"
+#include "tool/workspace/tilings.h"
 
 namespace infercheck {
 namespace {
@@ -73,6 +74,10 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   if (options_.is_past)
     std::erase_if(config_.include_paths,
                   [&](const std::string& folder) { return !fs::is_directory(root / folder); });
+  // An earlier revision is tiled if the present one is, and with its checkouts.
+  options_.tiling |= config_.tiling && !options_.is_past;
+  if (options_.tiling && options_.build.checkouts == compile::CheckoutPaths() && !options_.is_past)
+    options_.build.checkouts = find_checkouts(root, config_);
   tree::DiscoveryOptions configured = search;
   configured.excludes.insert(configured.excludes.end(), config_.excludes.begin(), config_.excludes.end());
   configured.census = census();
@@ -96,14 +101,26 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
 
 Workspace::~Workspace() = default;
 
+WorkspaceOptions tiled_like(const Workspace& workspace, WorkspaceOptions other) {
+  other.tiling = workspace.options().tiling;
+  other.build.checkouts = workspace.options().build.checkouts;
+  return other;
+}
+
 Tests& Workspace::tests() {
   std::call_once(tests_made_, [&] {
     tree::DiscoveryOptions search = options_.search;
     append(search.excludes, config_.excludes);
-    tests_ = std::make_unique<Tests>(
-        *this, options_.ignores_tests ? std::vector<tree::TestFile>() : tree::find_tests(tree_, search));
+    tests_ = std::make_unique<Tests>(*this, options_.ignores_tests
+                                                ? std::vector<tree::TestFile>()
+                                                : tree::find_tests(tree_, search, options_.tiling));
   });
   return *tests_;
+}
+
+Tilings& Workspace::tilings() {
+  std::call_once(tilings_made_, [&] { tilings_ = std::make_unique<Tilings>(*this, builder()); });
+  return *tilings_;
 }
 
 void Workspace::select() {
@@ -121,6 +138,10 @@ void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
   job.severities = config_.severities_of(op.name);
   job.family = config_.of(op.name).family;
   job.has_legacy_function = op.has_legacy_function;
+  if (job.tiles) {
+    job.kernel_keys = tree::find_kernel_keys(tree_, op);
+    job.has_generated_aclnn = tree::has_generated_aclnn(op);
+  }
   static const std::vector<std::string> kModelled = reference::modelled_operators();
   const bool gets_model_by_name =
       job.family.empty() && op.model.empty() && std::ranges::binary_search(kModelled, op.name);
@@ -237,7 +258,8 @@ std::variant<compile::Plugin, compile::BuildFailure> Workspace::build(const tree
 }
 
 bool Workspace::may_depend_on(const tree::Operator& op, const std::vector<fs::path>& changed) {
-  return builder().may_depend_on(tree_, op, changed);
+  return builder().may_depend_on(tree_, op, changed,
+                                 options_.tiling ? tilings().sources_of(op) : std::vector<std::string>());
 }
 
 tree::Census Workspace::census() const {

@@ -22,12 +22,15 @@ struct WorkspaceOptions {
   /// Search again, even where the cache has the result.
   bool rerun = false;
   bool ignores_tests = false;
+  /// A workspace sets it, and the checkouts in `build`, if `infercheck.toml` does.
+  bool tiling = false;
   /// The tree is an earlier revision, which nobody can mend. It may have no operator, and what is wrong with
   /// its configuration is passed over.
   bool is_past = false;
 };
 
 class Tests;
+class Tilings;
 
 /// Whether `--op` globs choose the name. None choose all.
 bool is_chosen(const std::vector<std::string>& globs, const std::string& name);
@@ -44,7 +47,8 @@ class Workspace {
   const tree::Tree& tree() const { return tree_; }
   const fs::path& cache_dir() const { return options_.build.cache_dir; }
 
-  /// As they were given, with default paths and cache filled in, but nothing from `infercheck.toml`.
+  /// As they were given, with default paths and cache filled in, but nothing from `infercheck.toml`
+  /// apart from tiling.
   const WorkspaceOptions& options() const { return options_; }
   const config::Config& config() const { return config_; }
   /// Gives a job the chips, the family and the severities that `infercheck.toml` names, and the namesake.
@@ -87,9 +91,12 @@ class Workspace {
   /// Threads may call this at once.
   std::variant<compile::Plugin, compile::BuildFailure> build(const tree::Operator& op,
                                                              compile::Flavour flavour);
-  std::variant<fs::path, compile::BuildFailure> build_test(const fs::path& file) {
-    return builder().build_test(file);
+  std::variant<fs::path, compile::BuildFailure> build_test(const fs::path& file,
+                                                           const std::string& chip = "") {
+    return builder().build_test(file, chip);
   }
+  /// Threads may call this at once.
+  Tilings& tilings();
   /// They are looked for on the first call. Threads may call this at once.
   Tests& tests();
   /// Whether edits to these files can change what `build` gives. It compiles nothing.
@@ -121,6 +128,11 @@ class Workspace {
   mutable system::Memo<std::optional<tree::Tree>> whole_tree_;
   std::once_flag tests_made_;
   std::unique_ptr<Tests> tests_;
+  std::once_flag tilings_made_;
+  std::unique_ptr<Tilings> tilings_;
 };
+
+/// The options of another version, which is tiled if this one is, and with its checkouts.
+WorkspaceOptions tiled_like(const Workspace& workspace, WorkspaceOptions other);
 
 }  // namespace infercheck

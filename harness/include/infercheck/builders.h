@@ -73,7 +73,10 @@ struct ContextHolder {
   infercheck::harness::NodeHandle node;
 };
 
-/// It has the methods of all three kinds of context. An index past the node's instances is ignored.
+/// A tensor with strides, which no context here has.
+class TensorV2;
+
+/// It has the methods of all kinds of context. An index past the node's instances is ignored.
 template <typename Self>
 class OpContextBuilderBase {
  public:
@@ -94,6 +97,19 @@ class OpContextBuilderBase {
   Self& OutputTensorDesc(size_t index, ge::Format origin, ge::Format storage,
                          const ExpandDimsType& expansion = {});
 
+  // For tiling. What these point at must outlive the context.
+  Self& OutputTensors(const std::vector<Tensor*>& tensors);
+  Self& CompileInfo(const void* info);
+  Self& CompiledInfo(const void* info) { return CompileInfo(info); }
+  Self& CompiledJson(const char* json);
+  Self& PlatformInfo(const void* platform);
+  Self& Deterministic(int32_t is_on);
+  Self& DeterministicLevel(int32_t level);
+  Self& SetPcieThroughFlag(bool is_on);
+  Self& TilingData(const gert::TilingData* data);
+  Self& TilingDataSize(size_t capacity);
+  Self& Workspace(const ContinuousVector* sizes);
+
  protected:
   Self& self() { return static_cast<Self&>(*this); }
 
@@ -113,5 +129,7 @@ class ContextBuilder : public OpContextBuilderBase<ContextBuilder<Context>> {
 using OpInferShapeContextBuilder = ContextBuilder<InferShapeContext>;
 using OpInferDataTypeContextBuilder = ContextBuilder<InferDataTypeContext>;
 using OpInferShapeRangeContextBuilder = ContextBuilder<InferShapeRangeContext>;
+using OpTilingContextBuilder = ContextBuilder<TilingContext>;
+using OpTilingParseContextBuilder = ContextBuilder<TilingParseContext>;
 
 }  // namespace gert

@@ -52,7 +52,7 @@ void note_range_write(const void* range);
 /// The code asked for something that only a toolkit or a cluster has, and was told that there is none.
 void note_missing(const char* what);
 
-/// The body of what is declared only so that sources compile and link, such as the tiling API.
+/// The body of what is declared only so that sources compile and link, such as task planning.
 [[noreturn]] void unsupported();
 
 /// The bytes that a read through a `T*` takes.

@@ -162,14 +162,14 @@ class OpAICoreDef {
   OpAICoreDef& AddConfig(const char* chip);
   OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config);
 
-  OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc) { return *this; }
+  OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function);
   OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC) { return *this; }
   OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC) { return *this; }
   OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC) { return *this; }
   OpAICoreDef& SetOpSpecInfo(optiling::OP_CHECK_FUNC) { return *this; }
   OpAICoreDef& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC) { return *this; }
   OpAICoreDef& LaunchWithZeroEleOutputTensors(bool) { return *this; }
-  gert::OpImplRegisterV2::TilingKernelFunc GetTiling() { return nullptr; }
+  gert::OpImplRegisterV2::TilingKernelFunc GetTiling();
   optiling::OP_CHECK_FUNC GetCheckSupport() { return nullptr; }
   optiling::OP_CHECK_FUNC GetOpSelectFormat() { return nullptr; }
   optiling::OP_CHECK_FUNC GetOpSupportInfo() { return nullptr; }

@@ -14,6 +14,8 @@ struct OpImplKernelRegistry : OpImplRegisterV2 {
     TilingKernelFunc tiling = nullptr;
     KernelFunc tiling_parse = nullptr;
     uint64_t inputs_dependency = 0;
+    void* (*compile_info_creator)() = nullptr;
+    void (*compile_info_deleter)(void*) = nullptr;
 
     bool HasDataDependency() const { return inputs_dependency != 0; }
     bool IsInputDataDependency(size_t port) const {

@@ -54,19 +54,24 @@ class OpImplRegisterV2 {
 
   OpImplRegisterV2& OutputShapeDependOnCompute(Indices ports);
 
-  // The rest do not bear on inference.
-  OpImplRegisterV2& Tiling(TilingKernelFunc, size_t = 0) { return *this; }
+  OpImplRegisterV2& Tiling(TilingKernelFunc function, size_t = 0);
   template <typename T>
-  OpImplRegisterV2& TilingParse(TilingParseFunc) {
+  OpImplRegisterV2& TilingParse([[maybe_unused]] TilingParseFunc function) {
+#ifdef INFERCHECK_TILING
+    return SetParser(
+        function, []() -> void* { return new T(); }, [](void* info) { delete static_cast<T*>(info); });
+#else
     return *this;
+#endif
   }
+  /// As in CANN, the two kinds of context are one.
   template <typename T>
-  OpImplRegisterV2& TilingParse(KernelFunc) {
-    return *this;
+  OpImplRegisterV2& TilingParse(KernelFunc function) {
+    return TilingParse<T>(reinterpret_cast<TilingParseFunc>(reinterpret_cast<void (*)()>(function)));
   }
-  OpImplRegisterV2& TilingInputsDataDependency(Indices, std::initializer_list<TilingPlacement> = {}) {
-    return *this;
-  }
+  OpImplRegisterV2& TilingInputsDataDependency(Indices ports, std::initializer_list<TilingPlacement> = {});
+
+  // The rest bear on neither inference nor tiling.
   OpImplRegisterV2& HostInputs(Indices) { return *this; }
   OpImplRegisterV2& NullableOutputs(Indices) { return *this; }
   OpImplRegisterV2& GenSimplifiedKey(UINT32 (*)(TilingContext*, ge::char_t*)) { return *this; }
@@ -89,6 +94,8 @@ class OpImplRegisterV2 {
   }
 
  private:
+  OpImplRegisterV2& SetParser(TilingParseFunc parse, void* (*create)(), void (*destroy)(void*));
+
   /// The registry owns it, so a registration needs no destructor.
   infercheck::host::Registration* draft_;
 };

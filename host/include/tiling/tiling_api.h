@@ -3,27 +3,29 @@
 #include "graph/tensor.h"
 #include "tiling/matmul/matmul_tiling.h"
 
-// The tiling of Ascend C's kernel libraries, for sources that keep tiling beside inference. It never runs.
+// The tiling of Ascend C's kernel libraries, so that sources compile without asc-devkit. It never runs.
 namespace optiling {
 
-class BatchNormTiling : public TilingDef {};
-class ConfusionTransposeTiling : public TilingDef {};
-class DeepNormTiling : public TilingDef {};
-class GroupNormTiling : public TilingDef {};
-class LayerNormGradBetaTiling : public TilingDef {};
-class LayerNormGradTiling : public TilingDef {};
-class LayerNormSeparateTiling : public TilingDef {};
-class LayerNormTiling : public TilingDef {};
-class LogSoftMaxTiling : public TilingDef {};
-class Mc2CcTiling : public TilingDef {};
-class Mc2HcommCfg : public TilingDef {};
-class Mc2InitTiling : public TilingDef {};
-class Mc2ServerCfg : public TilingDef {};
-class PadTiling : public TilingDef {};
-class RmsNormTiling : public TilingDef {};
-class SoftMaxTiling : public TilingDef {};
-class TopkTiling : public TilingDef {};
-class UnPadTiling : public TilingDef {};
+// clang-format off
+BEGIN_TILING_DATA_DEF(BatchNormTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(ConfusionTransposeTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(DeepNormTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(GroupNormTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(LayerNormGradBetaTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(LayerNormGradTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(LayerNormSeparateTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(LayerNormTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(LogSoftMaxTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(Mc2CcTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(Mc2HcommCfg) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(Mc2InitTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(Mc2ServerCfg) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(PadTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(RmsNormTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(SoftMaxTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(TopkTiling) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(UnPadTiling) END_TILING_DATA_DEF
+// clang-format on
 
 }  // namespace optiling
 

@@ -58,6 +58,8 @@ class OutputDetails {
   ~OutputDetails() = default;
 };
 
+struct TilingSlots;
+
 /// What the contexts of one node read.
 struct NodeView {
   const char* name = nullptr;
@@ -78,6 +80,8 @@ struct NodeView {
   gert::Shape* output_shapes = nullptr;
   gert::Range<gert::Shape>* output_ranges = nullptr;
   OutputDetails* outputs = nullptr;
+
+  TilingSlots* tiling = nullptr;
 };
 
 }  // namespace infercheck::host
@@ -122,6 +126,8 @@ class ComputeNodeInfo {
   friend class InferShapeContext;
   friend class InferDataTypeContext;
   friend class InferShapeRangeContext;
+  friend class TilingContext;
+  friend class TilingParseContext;
 
   const infercheck::host::NodeView* view_;
 };

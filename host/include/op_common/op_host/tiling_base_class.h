@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sstream>
+
 #include "exe_graph/runtime/tiling_context.h"
 #include "graph/utils/type_utils.h"
 #include "op_common/log/log.h"
@@ -7,7 +9,6 @@
 
 #define ASCENDC_EXTERN_C
 
-// The base of tiling classes, for sources that keep tiling beside inference. It never runs.
 namespace Ops::Base {
 
 struct AiCoreParams {
@@ -28,7 +29,8 @@ class TilingBaseClass {
   virtual ~TilingBaseClass() = default;
 
   virtual void Reset(gert::TilingContext* context) { context_ = context; }
-  INFERCHECK_DECLARED(ge::graphStatus, DoTiling)
+  /// Takes the steps in turn. GRAPH_PARAM_INVALID says that another class should be tried.
+  ge::graphStatus DoTiling();
 
  protected:
   virtual bool IsCapable() = 0;
@@ -40,12 +42,17 @@ class TilingBaseClass {
   virtual ge::graphStatus PostTiling() = 0;
   virtual uint64_t GetTilingKey() const = 0;
   virtual void DumpTilingInfo() {}
-  INFERCHECK_DECLARED(int64_t, DefaultTilingInfoDump)
-  INFERCHECK_DECLARED(uint32_t, CalcTschBlockDim)
-  INFERCHECK_DECLARED(std::string, GetShapeDebugStr)
-  INFERCHECK_DECLARED(std::string, GetTensorDebugStr)
-  INFERCHECK_DECLARED(std::string, GetTilingContextDebugStr)
-  INFERCHECK_DECLARED(std::string, GetTilingDataDebugStr)
+  static uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores);
+
+  // Only a log shows these.
+  int64_t DefaultTilingInfoDump() { return 0; }
+  template <typename Shape>
+  std::string GetShapeDebugStr(const Shape&) const {
+    return {};
+  }
+  std::string GetTensorDebugStr(const gert::StorageShape*, const gert::CompileTimeTensorDesc*) { return {}; }
+  std::string GetTilingContextDebugStr() { return {}; }
+  std::string GetTilingDataDebugStr() const { return {}; }
 
   gert::TilingContext* context_;
   std::unique_ptr<platform_ascendc::PlatformAscendC> ascendcPlatform_;

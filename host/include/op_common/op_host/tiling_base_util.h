@@ -8,7 +8,7 @@ namespace Ops::Base {
 /// [1] for a scalar.
 const gert::Shape& EnsureNotScalar(const gert::Shape& shape);
 
-/// For tiling, which never runs.
-inline bool IsRegbaseSocVersion(const gert::ExtendedKernelContext*) { infercheck::host::unsupported(); }
+bool IsRegbaseSocVersion(const gert::TilingContext* context);
+bool IsRegbaseSocVersion(const gert::TilingParseContext* context);
 
 }  // namespace Ops::Base

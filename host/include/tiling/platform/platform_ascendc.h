@@ -29,28 +29,37 @@ enum class SocVersion {
 };
 // clang-format on
 
-/// The chip of the running case.
+/// As in CANN, a query of one that was made from a null pointer aborts.
 class PlatformAscendC {
  public:
-  explicit PlatformAscendC(fe::PlatFormInfos*) {}
+  explicit PlatformAscendC(fe::PlatFormInfos* platform) : platform_(platform) {}
 
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
+  uint32_t GetCoreNum() const;
   uint32_t GetCoreNumAic() const;
   uint32_t GetCoreNumAiv() const;
+  uint32_t GetCoreNumVector() const;
   void GetCoreMemSize(CoreMemType memory, uint64_t& size) const;
-  INFERCHECK_DECLARED(uint32_t, GetCoreNum)
-  INFERCHECK_DECLARED(uint32_t, GetCoreNumVector)
-  INFERCHECK_DECLARED(uint32_t, GetLibApiWorkSpaceSize)
-  INFERCHECK_DECLARED(uint32_t, GetResCubeGroupWorkSpaceSize)
-  INFERCHECK_DECLARED(uint32_t, GetResGroupBarrierWorkSpaceSize)
-  INFERCHECK_DECLARED(uint32_t, GetVecRegLen)
-  INFERCHECK_DECLARED(uint32_t, CalcTschBlockDim)
-  INFERCHECK_DECLARED(uint32_t, CalcTschNumBlocks)
-  INFERCHECK_DECLARED(void, GetCoreMemBw)
-  INFERCHECK_DECLARED(void, ReserveLocalMemory)
+  void GetCoreMemBw(CoreMemType memory, uint64_t& rate) const;
+  void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192U << static_cast<int>(size); }
+  uint32_t GetVecRegLen() const;
+  uint32_t GetLibApiWorkSpaceSize() const;
+  uint32_t GetResCubeGroupWorkSpaceSize() const;
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return GetResCubeGroupWorkSpaceSize(); }
+  uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const;
+  uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+    return CalcTschNumBlocks(slices, cube_cores, vector_cores);
+  }
+
+ private:
+  fe::PlatFormInfos& platform() const;
+
+  fe::PlatFormInfos* platform_;
+  uint32_t reserved_ = 0;
 };
 
+/// Gives the chip of the running case.
 class PlatformAscendCManager {
  public:
   static PlatformAscendC* GetInstance(const char* = nullptr);
