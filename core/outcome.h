@@ -113,6 +113,8 @@ struct TilingNotes {
   Site size_lost = kNoSite;
   /// The key is one that the kernel's template arguments do not allow.
   bool key_lacks_kernel = false;
+  /// The first error in the log is from asc-devkit.
+  bool library_logged = false;
   bool read_output_shape = false;
   bool read_compile_info = false;
   bool read_deterministic = false;

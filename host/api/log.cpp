@@ -187,8 +187,13 @@ int32_t ErrorManager::ReportErrMsgWithoutTpl(const std::string& code, const std:
   return ReportInterErrMessage(code, text);
 }
 
-int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
+int32_t CheckLogLevel(int32_t module, int32_t level) {
+  using infercheck::host::running_call;
   if (level != DLOG_ERROR) return infercheck::host::debug_log ? 1 : 0;
+  if (module == ASCENDCKERNEL && infercheck::host::taking_notes &&
+      running_call.outcome->site == infercheck::kNoSite)
+    running_call.outcome->tiling.notes.library_logged = true;
+
   // A tree's own log layer gives the reason for a rejection only if errors are logged.
   return infercheck::host::note_error() || infercheck::host::debug_log ? 1 : 0;
 }

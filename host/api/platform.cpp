@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "acl/acl_platform.h"
+#include "acl/acl_rt.h"
 #include "core/chip.h"
 #include "host/api/chip_settings.h"
 #include "host/runtime/call.h"
@@ -10,6 +11,7 @@
 #include "platform/platform_info.h"
 #include "runtime/rt_external_base.h"
 #include "tiling/platform/platform_ascendc.h"
+#include "version/metadef_version.h"
 
 // The chip of the running case, as CANN's three platform APIs describe it.
 using infercheck::host::read_chip;
@@ -134,6 +136,13 @@ rtError_t rtGetSocSpec(const char* section, const char* key, char* text, uint32_
 aclError aclplatformGetDeviceInfo(aclplatformDevInfo /*what*/, char* text, uint32_t room) {
   return rtGetSocSpec("version", "NpuArch", text, room);
 }
+
+aclError aclsysGetVersionNum(char* /*package*/, int32_t* version) {
+  *version = METADEF_VERSION_NUM;
+  return ACL_SUCCESS;
+}
+
+const char* aclrtGetSocName() { return fe::PlatFormInfos().text("version", "SoC_version").c_str(); }
 
 void opbase::ArchConfigHelper::AddConfigByArch(ops::OpAICoreDef& cores, NpuArch architecture,
                                                const ops::OpAICoreConfig& config) {

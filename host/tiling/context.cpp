@@ -1,4 +1,6 @@
+#include <functional>
 #include "host/runtime/site.h"
+
 #include "host/tiling/data_layout.h"
 #include "host/tiling/notes.h"
 #include "op_common/op_host/tiling_base_class.h"

@@ -102,15 +102,16 @@ bool has_only_empty_outputs(const Trial& trial) {
 }
 
 bool has_unrealistic_size(const Trial& trial, const Violation& violation) {
+  constexpr std::int64_t kLargest = 1 << 30;
   const auto is_huge = [](const Shape& shape) {
     double size = 1;
     for (const std::int64_t dim : shape) size *= static_cast<double>(std::max<std::int64_t>(dim, 1));
-    return size >= INT32_MAX;
+    return size > kLargest;
   };
   // This law also tries a larger case than its twin.
   const bool was_enlarged =
       violation.cause.law == Law::tiling_size && trial.answer.tiling.notes.size_lost == kNoSite;
-  return was_enlarged || has_shape(trial, is_huge) || largest_number(*trial.twin) >= INT32_MAX;
+  return was_enlarged || has_shape(trial, is_huge) || largest_number(*trial.twin) > kLargest;
 }
 
 constexpr auto kRules = std::to_array<Rule>({
@@ -310,12 +311,17 @@ constexpr auto kRules = std::to_array<Rule>({
      }},
 
     {"unrealistic-size", lower_to_warning, std::nullopt,
-     "it needs a tensor of 2^31-1 elements or more, or such a number",
+     "it needs a tensor of more than 2^30 elements, or such a number",
      [](Trial& trial, const Violation& it) { return is_tiled(trial) && has_unrealistic_size(trial, it); }},
 
     {"odd-tiled-case", lower_to_warning, std::nullopt,
      "a model calls the case invalid, tiling expects another rank, or the case is otherwise odd",
      [](Trial& trial, const Violation& it) { return is_tiled(trial) && it.trust == Trust::implausible; }},
+
+    {"library-error", lower_to_warning, Law::logged_error,
+     "asc-devkit logs it, and the checkout may be older than the tree",
+     [](Trial& trial,
+        const Violation&) { return is_tiled(trial) && trial.answer.tiling.notes.library_logged; }},
 
     {"no-workspace", lower_to_warning, Law::tiling_data, "the kernel may need no workspace",
      [](Trial&, const Violation& it) { return it.cause.aspect == Aspect::no_workspace; }},

@@ -136,7 +136,9 @@ TEST(CaseText, ErrorsGiveColumnAndCause) {
            {"Op(x=int8[1]) \x1b",
             R"(column 15: expected 'on', 'with', '->' or the end of the line, found '\x1b')"},
            {"Op(x=int8[1]) on a on b", "column 20: the chip is given twice"},
-           {"Op(x=int8[1]) with log=info", "column 24: expected 'log=debug' or 'runs=N', found 'info'"},
+           {"Op(x=int8[1]) with log=info",
+            "column 24: expected 'log=debug', 'runs=N', 'tiling=graph', 'tiling=aclnn' or 'deterministic', "
+            "found 'info'"},
            {"Op(x=int8[1]) -> rejected",
             "column 18: expected 'reject', '_' or an output such as float16[2,3], found 'rejected'"},
            {"Op(x=int8[1]) -> [1] [2]", "column 22: expected ',' or the end of the line, found '['"},

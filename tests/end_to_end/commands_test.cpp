@@ -1,5 +1,6 @@
 #include <set>
 
+#include "law_case.h"
 #include "sandbox.h"
 
 namespace infercheck {
@@ -106,7 +107,7 @@ TEST_F(Commands, FaultsOnNeighbouringLinesAreEachFound) {
 TEST_F(Commands, AFindingNamesItsFunctionAndHasOneIdUnderCheckAndFuzz) {
   write("one/one.cpp",
         operator_source("One", kUnaryPorts, "y = x; if (x == gert::Shape({-1})) y.SetDim(0, -3);",
-                        ".InferShapeRange([](gert::InferShapeRangeContext*) { return GRAPH_SUCCESS; })"));
+                        range_function("GetMax")));
   const RunResult checked = report_of({"check", "one", "--cases=500"}, 1);
   const RunResult fuzzed = report_of({"fuzz", "one", "--time=0.5s"}, 1);
   ASSERT_EQ(checked.findings.size(), 1U);

@@ -24,6 +24,10 @@ std::vector<LawCase> slip_cases() {
         normalise +
         "y.SetDimNum(0);\n for (int64_t i = 0; i < rank; ++i) if (i != axis) y.AppendDim(x.GetDim(i));"};
   };
+  static constexpr const char* kAnyVector =
+      ".InferShapeRange([](gert::InferShapeRangeContext* c) {\n"
+      "  *c->GetOutputShapeRange(0)->GetMin() = {0};\n  *c->GetOutputShapeRange(0)->GetMax() = {-1};\n  "
+      "return GRAPH_SUCCESS; })";
   const auto stretch = [](const std::string& dim) {
     return Implementation{
         "const gert::Shape& w = *context->GetInputShape(1);\n if (IsUnknownRank(x) || IsUnknownRank(w)) { y "
@@ -33,7 +37,7 @@ std::vector<LawCase> slip_cases() {
         "if (a < 0 || b < 0) { y = {-1}; return GRAPH_SUCCESS; }\n if (a != b && a != 1 && b != 1) return "
         "GRAPH_FAILED;\n y = {" +
             dim + "};",
-        ".InferShapeRange([](gert::InferShapeRangeContext*) { return GRAPH_SUCCESS; })"};
+        kAnyVector};
   };
   const auto flatten = [](const std::string& type) {
     return Implementation{

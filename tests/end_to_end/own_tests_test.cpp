@@ -144,7 +144,7 @@ TEST_F(OwnTests, ATestMayCallAnOperatorFromOutsideThePaths) {
   EXPECT_THAT(run({"test", "copy"}).output, EndsWith("1 passed, 0 failed\n"));
   fs::remove_all(folder / "scale");
   EXPECT_THAT(run({"test"}).output,
-              HasSubstr("it looks up Scale, for which the tree registers no infer function"));
+              HasSubstr("it looks up Scale, for which the tree registers no such function"));
   EXPECT_THAT(verdicts_of(report_of({"check", "--cases=500"}, 0)), testing::ElementsAre("checked warning"));
 }
 

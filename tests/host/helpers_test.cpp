@@ -43,7 +43,8 @@ TEST(HostHelpers, EachPlatformApiDescribesTheChipOfTheCase) {
   TestOp(unary()).inspect(
       "x=float16[1]",
       [](ShapeContext&) {
-        const platform_ascendc::PlatformAscendC chip(nullptr);
+        const platform_ascendc::PlatformAscendC& chip =
+            *platform_ascendc::PlatformAscendCManager::GetInstance();
         uint64_t size = 0;
         chip.GetCoreMemSize(platform_ascendc::CoreMemType::UB, size);
         EXPECT_EQ(size, 196'352U);

@@ -49,7 +49,19 @@ struct Scene {
   /// Changes how the operator is declared.
   void (*declare)(host::RegisteredOperator&) = [](host::RegisteredOperator&) {};
   bool has_legacy_function = false;
+  std::string suffix;
 };
+
+/// Its tiling accepts anything.
+Scene tiled(const Cause& cause, const std::string& twin = Scene().twin,
+            void (*prepare)(Trial&) = Scene().prepare) {
+  const auto declare = [](host::RegisteredOperator& op) {
+    op.functions.dtype = nullptr;
+    host::add_tiling(op, "Ascend910B", {[](gert::TilingContext*) { return 0U; }});
+  };
+  return {
+      .cause = cause, .twin = twin, .prepare = prepare, .declare = declare, .suffix = " with tiling=graph"};
+}
 
 /// A scene in which the rule holds, and the nearest in which it does not. No severity means dismissed.
 struct RuleCase {
@@ -75,7 +87,7 @@ std::optional<Violation> assess_scene(const Scene& scene) {
   const Domain domain(signature, nullptr);
   const Target target{
       subject, domain, nullptr, scene.namesake, {}, scene.may_not_broadcast, scene.has_legacy_function};
-  const Case twin = parse_case("Op(" + scene.twin + ")", signature).call;
+  const Case twin = parse_case("Op(" + scene.twin + ")" + scene.suffix, signature).call;
   Trial trial(target);
   trial.open(twin, {.explain = true, .only = scene.cause.law});
   if (!scene.hiding.empty()) trial.run_variant(scene.hiding);
@@ -236,6 +248,24 @@ std::vector<RuleCase> rule_cases() {
        {.cause = unsound, .hiding = dim, .has_legacy_function = true},
        warning,
        {.cause = crash("abort"), .has_legacy_function = true}},
+      {"empty-outputs", tiled({Law::block_dim}, "x=float16[0], w=float16[3]"), warning,
+       tiled({Law::block_dim}, "x=float16[2], w=float16[0]")},
+      {"rank-above-8", tiled({Law::block_dim}, "x=float16[2], w=float16[2,2,2,2,2,2,2,2,2]"), warning,
+       tiled({Law::block_dim}, "x=float16[2], w=float16[2,2,2,2,2,2,2,2]")},
+      {"unrealistic-size", tiled({Law::block_dim}, "x=float16[32769,32768], w=float16[3]"), warning,
+       tiled({Law::block_dim}, "x=float16[32768,32768], w=float16[3]")},
+      {"odd-tiled-case",
+       tiled({Law::block_dim}, usual, [](Trial& trial) { trial.answer.notes.read_past_rank = true; }),
+       warning, tiled({Law::block_dim})},
+      {"library-error",
+       tiled({Law::logged_error}, usual,
+             [](Trial& trial) { trial.answer.tiling.notes.library_logged = true; }),
+       warning, tiled({Law::logged_error})},
+      {"no-workspace", tiled({Law::tiling_data, Aspect::no_workspace}), warning,
+       tiled({Law::tiling_data, Aspect::workspace_unset})},
+      {"scalars", tiled({Law::tiling_agrees, Aspect::scalars}), warning,
+       tiled({Law::tiling_agrees, Aspect::no_compile_info})},
+      {"changed-tiling", tiled(change("changed tiling")), note, tiled(change("newly crashing"))},
       {"misordered",
        {{Law::declaration, Aspect::other_order}},
        error,

@@ -1,9 +1,12 @@
 #include "tool/compile/checkouts.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <regex>
 
 #include "core/cxx/source.h"
 #include "core/error.h"
+#include "core/list.h"
 #include "tool/system/files.h"
 #include "tool/system/process.h"
 #include "tool/tree/file_index.h"
@@ -56,6 +59,40 @@ const std::vector<std::string>& Checkouts::include_dirs() {
   return include_dirs_;
 }
 
+const std::vector<std::string>& Checkouts::remappings() {
+  std::call_once(remapped_, [&] {
+    if (paths_.opbase.empty()) return;
+    // Clang cannot order `Is<T<U>>` after `Is<Known<U>>` if T has a pack. One that nothing fills can go.
+    const std::regex unfilled_pack(R"(, *\w+\.\.\.(> *typename (\w+)>\s*struct \w+<\2<\w+>>))");
+    std::error_code absent;
+    for (const fs::path& file :
+         fs::directory_iterator(paths_.opbase / "pkg_inc/op_common/atvoss/util", absent)) {
+      const std::string text = tree::is_header(file.native()) ? system::read_bytes(file) : "";
+      if (!mentions(text, "...> typename")) continue;
+      const std::string portable = std::regex_replace(text, unfilled_pack, "$1");
+      if (portable == text) continue;
+      const fs::path copy = cache_.product(system::digest(portable) + ".h");
+      system::write_cache_file(copy, portable);
+      const std::string overlay =
+          nlohmann::json{{"version", 0},
+                         {"use-external-names", false},
+                         {"roots", {{{"type", "file"}, {"name", file}, {"external-contents", copy}}}}}
+              .dump();
+      // Unlike -remap-file, this holds in a precompiled header too.
+      append(remappings_, {"-ivfsoverlay", cache_.product(system::digest(overlay) + ".json")});
+      system::write_cache_file(remappings_.back(), overlay);
+    }
+  });
+  return remappings_;
+}
+
+bool Checkouts::is_large(std::string_view header) const {
+  return holds(header) &&
+         std::ranges::contains(std::array<std::string_view, 4>{"tiling_api.h", "elewise_tiling.h",
+                                                               "broadcast_tiling.h", "reduce_tiling.h"},
+                               tree::name_of(header));
+}
+
 std::string Checkouts::find_header(const std::string& spelling) {
   std::vector<fs::path> candidates;
   // A toolkit installs asc-devkit's headers under each of these names.
@@ -63,7 +100,8 @@ std::string Checkouts::find_header(const std::string& spelling) {
     if (!paths_.asc_devkit.empty() && spelling.starts_with(prefix))
       candidates.push_back(paths_.asc_devkit / kDevkitHeaders / spelling.substr(prefix.size()));
   }
-  if (spelling == "tiling_api.h") candidates.emplace_back(tiling_api());
+  if (!paths_.asc_devkit.empty() && spelling == "tiling_api.h")
+    candidates.push_back(paths_.asc_devkit / kDevkitHeaders / spelling);
   for (const fs::path folder : include_dirs()) candidates.push_back(folder / spelling);
   const auto found = std::ranges::find_if(candidates, [](const fs::path& it) { return tree::is_file(it); });
   return found == candidates.end() ? "" : found->lexically_normal();
@@ -87,10 +125,6 @@ bool Checkouts::holds(std::string_view file) const {
   return std::ranges::any_of(std::array{&paths_.opbase, &paths_.asc_devkit}, [&](const fs::path* path) {
     return !path->empty() && tree::is_within(file, path->native());
   });
-}
-
-std::string Checkouts::tiling_api() const {
-  return paths_.asc_devkit.empty() ? "" : paths_.asc_devkit / kDevkitHeaders / "tiling_api.h";
 }
 
 std::string Checkouts::advise_on(std::string_view spelling) const {

@@ -26,12 +26,14 @@ class Checkouts {
 
   /// Throws Error if asc-devkit's generated header cannot be made.
   const std::vector<std::string>& include_dirs();
+  /// What makes Clang read those of their headers that only GCC accepts in a form that it does too.
+  const std::vector<std::string>& remappings();
+  /// Whether the header takes so long to compile that it is worth precompiling.
+  bool is_large(std::string_view header) const;
   /// Empty if neither has it.
   std::string find_header(const std::string& spelling);
   const std::vector<std::string>& sources();
   bool holds(std::string_view file) const;
-  /// asc-devkit's header for all of its tiling; empty without that checkout.
-  std::string tiling_api() const;
 
   /// The setting that would supply a header; empty if none would.
   std::string advise_on(std::string_view spelling) const;
@@ -43,6 +45,8 @@ class Checkouts {
   const cache::Cache& cache_;
   std::once_flag dirs_made_;
   std::vector<std::string> include_dirs_;
+  std::once_flag remapped_;
+  std::vector<std::string> remappings_;
   std::once_flag sources_listed_;
   std::vector<std::string> sources_;
 };

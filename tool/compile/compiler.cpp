@@ -143,6 +143,7 @@ Compiler::Arguments Compiler::flags(Flavour flavour, SourceRole role) {
     // The second macro guards asc-devkit's own copy of a header that has to be ours.
     append(arguments, {"-DINFERCHECK_TILING", "-DPLATFORM_ASCENDC_H"});
     for (const std::string& folder : checkouts_.include_dirs()) arguments.push_back("-I" + folder);
+    append(arguments, checkouts_.remappings());
   }
   if (role == SourceRole::checkout) {
     arguments.emplace_back(flavour == Flavour::bench ? "-O2" : "-O1");
@@ -206,9 +207,12 @@ const cache::Record& Compiler::prelude(Flavour flavour, SourceRole role, const U
                                        : is_test(role) ? SourceRole::test
                                                        : SourceRole::inference);
   if (tiles) arguments.emplace_back("--include=infercheck/tiling_prelude.h");
-  // A third of all tiling sources include this, which is a hundred headers.
-  if (tiles && std::ranges::contains(unit.sdk_headers | std::views::values, checkouts_.tiling_api()))
-    arguments.push_back("--include=" + checkouts_.tiling_api());
+  std::set<std::string> large;
+  for (const std::string& header : unit.sdk_headers | std::views::values) {
+    if (checkouts_.is_large(header)) large.insert("--include=" + header);
+  }
+  arguments.append_range(large);
+
   append(arguments, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-x", "c++-header"});
   const std::string key = key_of(arguments, "prelude");
   return records_.get(key, [&] {
@@ -221,6 +225,8 @@ const cache::Record& Compiler::prelude(Flavour flavour, SourceRole role, const U
     } catch (const Mishap& mishap) {
       record.errors = mishap.cause;
     }
+    // A checkout's fault shows again where a source includes it.
+    if (record.product.empty() && !large.empty()) return prelude(flavour, role, {});
     if (record.product.empty()) {
       throw Error(arguments[0] +
                   " cannot compile infercheck's own headers: " + std::string(trim_code(record.errors)));

@@ -73,6 +73,7 @@ class OpImplRegisterV2 {
 
   // The rest bear on neither inference nor tiling.
   OpImplRegisterV2& HostInputs(Indices) { return *this; }
+  OpImplRegisterV2& SetSupportPcieThrough() { return *this; }
   OpImplRegisterV2& NullableOutputs(Indices) { return *this; }
   OpImplRegisterV2& GenSimplifiedKey(UINT32 (*)(TilingContext*, ge::char_t*)) { return *this; }
   OpImplRegisterV2& InferFormat(UINT32 (*)(InferFormatContext*)) { return *this; }

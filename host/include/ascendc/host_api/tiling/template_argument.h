@@ -58,14 +58,13 @@ uint64_t encode_key(KeyArguments declared, KeySelections selections, std::initia
 #else
 #define ASCENDC_TPL_ARGS_DECL(op, ...) \
   static const ::infercheck::host::KeyArguments g_tilingDeclareParams{__VA_ARGS__};
-#ifdef INFERCHECK_NO_KERNEL_LIST
-#define ASCENDC_TPL_SEL(...)
-#define GET_TPL_TILING_KEY(...) ::infercheck::host::encode_key(g_tilingDeclareParams, {}, {__VA_ARGS__})
-#else
-#define ASCENDC_TPL_SEL(...) static const ::infercheck::host::KeySelections g_tilingSelectParams{__VA_ARGS__};
+// INFERCHECK_NO_KERNEL_LIST is looked at where these are used, since this header may be precompiled.
+#define ASCENDC_TPL_SEL INFERCHECK_JOIN(INFERCHECK_SELECT_, INFERCHECK_NO_KERNEL_LIST)
+#define INFERCHECK_SELECT_1(...) static const ::infercheck::host::KeySelections g_tilingSelectParams;
+#define INFERCHECK_SELECT_INFERCHECK_NO_KERNEL_LIST(...) \
+  static const ::infercheck::host::KeySelections g_tilingSelectParams{__VA_ARGS__};
 #define GET_TPL_TILING_KEY(...) \
   ::infercheck::host::encode_key(g_tilingDeclareParams, g_tilingSelectParams, {__VA_ARGS__})
-#endif
 #endif
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (void)(context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 
@@ -89,3 +88,6 @@ uint64_t encode_key(KeyArguments declared, KeySelections selections, std::initia
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...) {"", false, 0, {}}
 #define ASCENDC_TPL_DETERMINISTIC_SEL(...) {"", false, 0, {}}
 // clang-format on
+
+// Sources name it in `using namespace`, having included only this.
+namespace AscendC {}
