@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <deque>
+#include <ranges>
 
 #include "core/error.h"
 #include "harness/fake_node.h"
@@ -70,7 +71,10 @@ std::uint32_t call_guarded(const std::string& op, std::uint32_t (*function)(Cont
   FakeNode& node = FakeNode::owner_of(context);
   std::optional<RecordedCall> recorded = record_inputs(offer.op, node);
   const std::uint32_t status = run();
-  if (!recorded) return status;
+  // Nor can a case say a view.
+  if (!recorded || std::ranges::any_of(std::views::iota(0UZ, node.tensors.size()),
+                                       [&](std::size_t it) { return context->InputIsView(it); }))
+    return status;
   const std::string named =
       node.tiling.platform == nullptr ? "" : node.tiling.platform->text("version", "Short_SoC_version");
   recorded->call.chip = offer.op.tiling.contains(named) ? named : offer.chip;
@@ -113,6 +117,7 @@ void offer_to_tests(host::RegisteredOperator op, const std::string& chip) {
   if (tiling.tile != nullptr) {
     lookup.tiling = stand_in(tiling.tile, slot);
     lookup.tiling_parse = stand_in<gert::KernelContext>([](gert::KernelContext*) { return 0U; }, slot);
+    lookup.gen_simplifiedkey = tiling.simplify_key;
     lookup.compile_info_creator = tiling.create_compile_info;
     lookup.compile_info_deleter = tiling.destroy_compile_info;
   }

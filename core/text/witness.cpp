@@ -62,6 +62,7 @@ std::vector<std::pair<const char*, std::string_view>> rows_of(const Finding& fin
                                   {is_change ? "new" : "actual", finding.actual},
                                   {"twin", finding.twin},
                                   {"expected", is_change ? "" : std::string_view(finding.expected)},
+                                  {"tiling", finding.tiling_accepts ? "accepts the static case" : ""},
                                   {"why", finding.why},
                                   {"fix", finding.fix},
                                   {"if meant", finding.if_intended}};

@@ -132,6 +132,11 @@ OpImplRegisterV2& OpImplRegisterV2::Tiling(TilingKernelFunc function, size_t /*c
   draft_->tiling.tile = function;
   return *this;
 }
+OpImplRegisterV2& OpImplRegisterV2::GenSimplifiedKey(UINT32 (*function)(TilingContext*, ge::char_t*)) {
+  draft_->tiling.simplify_key = function;
+  return *this;
+}
+
 OpImplRegisterV2& OpImplRegisterV2::SetParser(TilingParseFunc parse, void* (*create)(),
                                               void (*destroy)(void*)) {
   draft_->tiling.parse = parse;

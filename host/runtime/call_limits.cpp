@@ -10,6 +10,7 @@
 #include <new>
 
 #include <pthread.h>
+#include <cstring>
 #include "host/runtime/guard.h"
 #include "host/runtime/site.h"
 #include "infercheck/hooks.h"
@@ -121,7 +122,8 @@ INFERCHECK_NO_PROCESS(posix_spawnp)
 
 void* __wrap_dlopen(const char* name, int flags) {
   void* library = dlopen(name, flags);
-  if (library == nullptr && name != nullptr) note_missing(name);
+  // Given no library, dlsym finds the host's own log functions.
+  if (library == nullptr && name != nullptr && std::strstr(name, "log.so") == nullptr) note_missing(name);
   return library;
 }
 

@@ -36,6 +36,7 @@ struct TilingFunctions {
   std::uint32_t (*parse)(gert::TilingParseContext*) = nullptr;
   void* (*create_compile_info)() = nullptr;
   void (*destroy_compile_info)(void*) = nullptr;
+  std::uint32_t (*simplify_key)(gert::TilingContext*, char*) = nullptr;
   /// The inputs whose values it gets, besides those that inference does.
   std::uint64_t data_dependencies = 0;
 };

@@ -90,6 +90,23 @@ const StorageShape* TilingContext::GetOutputShape(size_t index) const {
                                            : nullptr;
 }
 
+const Stride* TilingContext::GetInputStride(size_t index) const {
+  const Tensor* tensor = index < node_.view_->input_count ? GetInputTensor(index) : nullptr;
+  return tensor == nullptr || tensor->GetVersion() != kTensorV2
+             ? nullptr
+             : &static_cast<const TensorV2*>(tensor)->GetStride();
+}
+const Stride* TilingContext::GetDynamicInputStride(size_t port, size_t nth) const {
+  return GetInputStride(IndexOf(port, nth));
+}
+
+int64_t TilingContext::GetInputOffset(size_t index) const {
+  return InputIsView(index) ? static_cast<const TensorV2*>(GetInputTensor(index))->GetOffset() : -1;
+}
+int64_t TilingContext::GetDynamicInputOffset(size_t port, size_t nth) const {
+  return GetInputOffset(IndexOf(port, nth));
+}
+
 void* TilingContext::ClaimData(size_t bytes, FieldLister lister) {
   TilingData* data = slots().data;
   if (data == nullptr || bytes > data->GetCapacity()) return nullptr;

@@ -57,7 +57,7 @@ void judge_variant(Trial& trial) {
   const Outcome& whole = trial.answer;
   const Outcome& answer = trial.variant_answer;
   // A crash that the twin shares has nothing to do with hiding.
-  if (whole.status == Status::crashed) return;
+  if (whole.status == Status::crashed || trial.twin->is_tiled()) return;
   if (answer.status == Status::crashed) return apply_checks<kCrashed>(trial);
   if (!whole.accepted() && answer.accepted()) return apply_checks<kOnlyVariantAccepted>(trial);
   if (!whole.accepted() || trial.verdict.validity == reference::Validity::invalid) return;

@@ -28,6 +28,9 @@ const Outcome& probe_with_size(Trial& trial, std::int64_t from, std::int64_t to)
   return trial.probe(trial.scratch);
 }
 
+/// Then it has returned early, which is one fault and is reported as a block dim that is never set.
+bool has_set_nothing(const Trial& trial) { return last_site(trial.answer.tiling.notes) == kNoSite; }
+
 void report_lost_size(Trial& trial, const Case& c, Site site) {
   report(trial, {.law = Law::tiling_size, .site = site}, [&] {
     return Explanation{"a size wraps, or is cut to 32 bits, and tiling succeeds",
@@ -58,7 +61,7 @@ void check_tiling_key(Trial& trial) {
   const auto& [stage, outputs, launch, notes] = trial.answer.tiling;
   const bool is_unlisted =
       !trial.tiling.kernel_keys.empty() && !std::ranges::contains(trial.tiling.kernel_keys, launch.key);
-  if (!notes.key_lacks_kernel && !is_unlisted) return;
+  if ((!notes.key_lacks_kernel && !is_unlisted) || has_set_nothing(trial)) return;
   report(trial, {.law = Law::tiling_key, .site = last_site(notes)}, [&] {
     return Explanation{launch.key == UINT64_MAX
                            ? "the tiling key is made from a value that ASCENDC_TPL_ARGS_DECL does not declare"
@@ -69,6 +72,7 @@ void check_tiling_key(Trial& trial) {
 }
 
 void check_tiling_data(Trial& trial) {
+  if (has_set_nothing(trial)) return;
   const auto& [stage, outputs, launch, notes] = trial.answer.tiling;
   const auto report_unset = [&](Aspect aspect, Site site, const char* message) {
     report(trial, {.law = Law::tiling_data, .aspect = aspect, .site = site},

@@ -78,6 +78,8 @@ bool Explorer::start_from(const Case& c, const std::optional<Case>& twin, Eviden
       attempt(derived, Evidence::derived);
     return novel;
   }
+  // Tiling never gets an unknown, although a test may give it one.
+  if (c.is_tiled()) return false;
   if (const auto derived = evidence == Evidence::valid ? derive_static_case(target_, c) : std::nullopt)
     novel = attempt(*derived, Evidence::derived);
   for_each_twin(target_, c, twin, kCompletions, [&](const Sample& sample) {

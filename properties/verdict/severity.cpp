@@ -103,10 +103,11 @@ bool has_only_empty_outputs(const Trial& trial) {
 
 bool has_unrealistic_size(const Trial& trial, const Violation& violation) {
   constexpr std::int64_t kLargest = 1 << 30;
+  constexpr std::int64_t kLongestRow = 1 << 24;
   const auto is_huge = [](const Shape& shape) {
     double size = 1;
     for (const std::int64_t dim : shape) size *= static_cast<double>(std::max<std::int64_t>(dim, 1));
-    return size > kLargest;
+    return size > kLargest || (shape.rank() > 1 && std::ranges::max(shape) > kLongestRow);
   };
   // This law also tries a larger case than its twin.
   const bool was_enlarged =
@@ -311,7 +312,7 @@ constexpr auto kRules = std::to_array<Rule>({
      }},
 
     {"unrealistic-size", lower_to_warning, std::nullopt,
-     "it needs a tensor of more than 2^30 elements, or such a number",
+     "it needs more than 2^30 elements, such a number, or a dim above 2^24 beside others",
      [](Trial& trial, const Violation& it) { return is_tiled(trial) && has_unrealistic_size(trial, it); }},
 
     {"odd-tiled-case", lower_to_warning, std::nullopt,

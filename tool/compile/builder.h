@@ -35,6 +35,8 @@ struct BuildFailure {
 
 struct TilingLibrary {
   fs::path library;
+  /// The source that registers the function.
+  fs::path source;
   std::vector<std::string> chips;
   /// Its answers depend on the versions of the checkouts too.
   bool uses_checkout = false;

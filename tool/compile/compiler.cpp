@@ -387,7 +387,8 @@ Object Compiler::compile_with_repairs(const Request& request) {
     if (may_go_on && repairs_.choose_another_header(error, unit, recipe)) continue;
     object.failure = diagnose_compile(failure->first, failure->second, index_);
     if (is_for_tiling(request.role))
-      object.failure->lacks_part = may_lack_part(failure->first, failure->second, object.advice);
+      object.failure->lacks_part = may_lack_part(failure->first, failure->second, object.advice) ||
+                                   tree::is_within(failure->first.file, sources_.sdk_dirs()[0]);
     if (!failure->first.lacking_header.empty() && error.lacking_header.empty())
       object.failure->detail += "\nwithout it, line " + std::to_string(error.line) + " of " +
                                 std::string(tree::name_of(error.file)) + " fails: " + error.message;

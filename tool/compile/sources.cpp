@@ -15,7 +15,8 @@ namespace infercheck::compile {
 namespace {
 
 constexpr std::string_view kSystemNames =
-    " bits sys assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h math.h signal.h stdarg.h "
+    " sanitizer bits sys assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h math.h signal.h "
+    "stdarg.h "
     "stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h ";
 
 /// A tree's `kernel/math.h` must not be taken for the standard one.

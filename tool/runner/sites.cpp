@@ -4,6 +4,7 @@
 
 #include "tool/runner/causes.h"
 #include "tool/runner/user_source.h"
+#include "tool/system/files.h"
 
 namespace infercheck::runner {
 namespace {
@@ -33,6 +34,21 @@ void place(const Workspace& workspace, const Frame& frame, SourceLines& lines, F
   for (int line = finding.excerpt_line; line <= frame.line + kLinesAfter; ++line) {
     finding.excerpt.append(lines.at(frame.file, line)).append("\n");
   }
+}
+
+/// Where the function of the witness's chip is registered.
+void place_at_tiling(const Workspace& workspace, const compile::Plugin& plugin, Finding& finding) {
+  const auto is_named = [&](const std::string& chip) {
+    return finding.witness.contains(" on " + chip + " ");
+  };
+  const auto found = std::ranges::find_if(
+      plugin.tiling, [&](const auto& it) { return std::ranges::any_of(it.chips, is_named); });
+  const fs::path& source = (found == plugin.tiling.end() ? plugin.tiling[0] : *found).source;
+  const std::string text = system::read_text(source);
+  const std::size_t at = text.rfind("(" + finding.op);
+  finding.file = workspace.relative(source);
+  finding.line =
+      at == std::string::npos ? 1 : 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
 }
 
 }  // namespace
@@ -69,6 +85,9 @@ void locate_findings(const Workspace& workspace, const tree::Operator& op, const
     }
     if (site != nullptr) {
       place(workspace, *site, lines, finding);
+    } else if (finding.cause.law != Law::expectation && asks_for_tiling(finding.witness) &&
+               !plugin.tiling.empty()) {
+      place_at_tiling(workspace, plugin, finding);
     } else if (finding.cause.law != Law::expectation) {
       finding.file = source;
       finding.line = op.line;

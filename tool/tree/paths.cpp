@@ -79,7 +79,9 @@ Distance distance(std::string_view from, std::string_view to) {
   std::string_view common = parent_of(from);
   std::size_t up = 0;
   for (; !is_within(to, common); common = parent_of(common)) ++up;
-  return {is_in_tests(to, common), up,
+  const bool through_tests = is_in_tests(to, common);
+  const std::string_view first_step = to.substr(0, to.find('/', common.size() + 1) + 1);
+  return {through_tests, through_tests && !is_in_tests(first_step, common), up,
           std::size_t(std::count(to.begin() + common.size() + 1, to.end(), '/'))};
 }
 

@@ -42,6 +42,8 @@ bool may_be_toolkit_spelling(std::string_view spelling);
 /// Less is nearer.
 struct Distance {
   bool through_tests = false;
+  /// Those tests are a neighbour's, and not of a folder that both lie in.
+  bool through_other_tests = false;
   std::size_t up = 0;
   std::size_t down = 0;
   auto operator<=>(const Distance&) const = default;

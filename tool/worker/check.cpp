@@ -70,7 +70,11 @@ class Search {
     const bool complete = run_with_restarts(
         target_.subject, [&](int restarts) { search_in_child(mix(job_.seed, restarts)); },
         [&](const Death& death) { report_death(death); }, state_.starts);
-    const std::vector<Case> samples = read_samples();
+    std::vector<Case> samples = read_samples();
+    if (job_.tiles)
+      std::erase_if(samples, [&](const Case& c) {
+        return properties::implausibility(target_.domain, c) >= properties::kRare;
+      });
     if (!host::was_slow()) {
       for (const properties::Counterexample& found : find_kept_state(target_, samples))
         send(in_library(found));

@@ -73,9 +73,6 @@ struct ContextHolder {
   infercheck::harness::NodeHandle node;
 };
 
-/// A tensor with strides, which no context here has.
-class TensorV2;
-
 /// It has the methods of all kinds of context. An index past the node's instances is ignored.
 template <typename Self>
 class OpContextBuilderBase {

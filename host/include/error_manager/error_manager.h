@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "base/err_msg.h"
+#include "base/err_mgr.h"
 
 // The older form of the error reports.
 constexpr size_t LIMIT_PER_MESSAGE = 1024;
@@ -15,6 +15,8 @@ std::string TrimPath(const std::string& path);
 int32_t FormatErrorMessage(char* to, size_t room, const char* format, ...);
 void ReportInnerError(const char* file, const char* function, uint32_t line, const std::string& code,
                       const char* format, ...);
+
+enum class ErrorMsgMode : uint32_t { INTERNAL_MODE, PROCESS_MODE };
 
 struct Context {
   uint64_t work_stream_id = 0;
@@ -27,7 +29,19 @@ struct Context {
 
 class ErrorManager {
  public:
+  struct ErrorItem {
+    std::string error_id, error_title, error_message, possible_cause, solution;
+    std::map<std::string, std::string> args_map;
+  };
+
   static ErrorManager& GetInstance();
+
+  int32_t Init(error_message::ErrorMsgMode = {}) { return 0; }
+  int32_t Init(const std::string&) { return 0; }
+  std::string GetErrorMessage() { return error_message::GetErrMgrErrorMessage().get(); }
+  std::vector<ErrorItem> GetRawErrorMessages() {
+    return std::vector<ErrorItem>(error_message::GetErrMgrRawErrorMessages().size());
+  }
 
   void ATCReportErrMessage(const std::string& code, const std::vector<std::string>& keys = {},
                            const std::vector<std::string>& values = {});

@@ -13,6 +13,7 @@ struct OpImplKernelRegistry : OpImplRegisterV2 {
     InferShapeRangeKernelFunc infer_shape_range = nullptr;
     TilingKernelFunc tiling = nullptr;
     KernelFunc tiling_parse = nullptr;
+    UINT32 (*gen_simplifiedkey)(TilingContext*, ge::char_t*) = nullptr;
     uint64_t inputs_dependency = 0;
     void* (*compile_info_creator)() = nullptr;
     void (*compile_info_deleter)(void*) = nullptr;

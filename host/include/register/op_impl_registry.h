@@ -71,11 +71,14 @@ class OpImplRegisterV2 {
   }
   OpImplRegisterV2& TilingInputsDataDependency(Indices ports, std::initializer_list<TilingPlacement> = {});
 
+  /// Only tests call it.
+  OpImplRegisterV2& GenSimplifiedKey(UINT32 (*function)(TilingContext*, ge::char_t*));
+
   // The rest bear on neither inference nor tiling.
   OpImplRegisterV2& HostInputs(Indices) { return *this; }
   OpImplRegisterV2& SetSupportPcieThrough() { return *this; }
   OpImplRegisterV2& NullableOutputs(Indices) { return *this; }
-  OpImplRegisterV2& GenSimplifiedKey(UINT32 (*)(TilingContext*, ge::char_t*)) { return *this; }
+
   OpImplRegisterV2& InferFormat(UINT32 (*)(InferFormatContext*)) { return *this; }
   OpImplRegisterV2& OpExecuteFunc(UINT32 (*)(OpExecuteContext*)) { return *this; }
   OpImplRegisterV2& Op2StageExecuteFuncs(UINT32 (*)(OpExecutePrepareContext*),

@@ -89,7 +89,7 @@ class Tensor {
   void SetSize(size_t size) { data_.size_ = size; }
   void SetPlacement(TensorPlacement placement) { data_.placement_ = placement; }
   void SetExpandDimsType(const ExpandDimsType& expansion) { format_.SetExpandDimsType(expansion); }
-  TensorVersion GetVersion() const { return kTensorV1; }
+  TensorVersion GetVersion() const { return version_; }
 
   /// A bare cast. Null unless the input is a constant that InputsDataDependency lists.
   template <typename T>
@@ -115,13 +115,39 @@ class Tensor {
 
  private:
   friend class infercheck::host::Inputs;
+  friend class TensorV2;
 
   void NoteTypedRequest(size_t width) const;
 
   StorageShape shape_;
   StorageFormat format_;
   ge::DataType dtype_ = ge::DT_MAX;
+  TensorVersion version_ = kTensorV1;
   TensorData data_;
+};
+
+/// A view, with strides. Only tests make one.
+class TensorV2 : public Tensor {
+ public:
+  TensorV2() { version_ = kTensorV2; }
+  TensorV2(const StorageShape& shape, const StorageFormat& format, ge::DataType dtype)
+      : TensorV2(shape, format, kOnHost, dtype, nullptr) {}
+  TensorV2(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement,
+           ge::DataType dtype, TensorAddress address, std::nullptr_t = nullptr, const Stride& stride = {},
+           int64_t offset = 0)
+      : Tensor(shape, format, placement, dtype, address), stride_(stride), offset_(offset) {
+    version_ = kTensorV2;
+  }
+
+  const Stride& GetStride() const { return stride_; }
+  Stride& MutableStride() { return stride_; }
+  void SetStride(const Stride& stride) { stride_ = stride; }
+  int64_t GetOffset() const { return offset_; }
+  void SetOffset(int64_t offset) { offset_ = offset; }
+
+ private:
+  Stride stride_;
+  int64_t offset_ = 0;
 };
 
 }  // namespace gert

@@ -90,21 +90,23 @@ class TilingContext : public ExtendedKernelContext {
   const StorageShape* GetRequiredInputShape(size_t port) const;
   const StorageShape* GetOutputShape(size_t index) const;
 
-  // No case has a view.
-  bool InputIsView(size_t) const { return false; }
-  bool OptionalInputIsView(size_t) const { return false; }
-  bool RequiredInputIsView(size_t) const { return false; }
-  bool DynamicInputIsView(size_t, size_t) const { return false; }
+  // No case has a view, but a test may give an input one.
+  bool InputIsView(size_t index) const { return GetInputStride(index) != nullptr; }
+  bool OptionalInputIsView(size_t port) const { return DynamicInputIsView(port, 0); }
+  bool RequiredInputIsView(size_t port) const { return DynamicInputIsView(port, 0); }
+  bool DynamicInputIsView(size_t port, size_t nth) const {
+    return GetDynamicInputStride(port, nth) != nullptr;
+  }
   bool OutputIsView(size_t) const { return false; }
-  const Stride* GetInputStride(size_t) const { return nullptr; }
-  const Stride* GetOptionalInputStride(size_t) const { return nullptr; }
-  const Stride* GetRequiredInputStride(size_t) const { return nullptr; }
-  const Stride* GetDynamicInputStride(size_t, size_t) const { return nullptr; }
+  const Stride* GetInputStride(size_t index) const;
+  const Stride* GetOptionalInputStride(size_t port) const { return GetDynamicInputStride(port, 0); }
+  const Stride* GetRequiredInputStride(size_t port) const { return GetDynamicInputStride(port, 0); }
+  const Stride* GetDynamicInputStride(size_t port, size_t nth) const;
   const Stride* GetOutputStride(size_t) const { return nullptr; }
-  int64_t GetInputOffset(size_t) const { return -1; }
-  int64_t GetOptionalInputOffset(size_t) const { return -1; }
-  int64_t GetRequiredInputOffset(size_t) const { return -1; }
-  int64_t GetDynamicInputOffset(size_t, size_t) const { return -1; }
+  int64_t GetInputOffset(size_t index) const;
+  int64_t GetOptionalInputOffset(size_t port) const { return GetDynamicInputOffset(port, 0); }
+  int64_t GetRequiredInputOffset(size_t port) const { return GetDynamicInputOffset(port, 0); }
+  int64_t GetDynamicInputOffset(size_t port, size_t nth) const;
   int64_t GetOutputOffset(size_t) const { return -1; }
 
   /// Null if it does not fit. It is neither constructed nor cleared.

@@ -60,11 +60,17 @@ uint64_t encode_key(KeyArguments declared, KeySelections selections, std::initia
   static const ::infercheck::host::KeyArguments g_tilingDeclareParams{__VA_ARGS__};
 // INFERCHECK_NO_KERNEL_LIST is looked at where these are used, since this header may be precompiled.
 #define ASCENDC_TPL_SEL INFERCHECK_JOIN(INFERCHECK_SELECT_, INFERCHECK_NO_KERNEL_LIST)
-#define INFERCHECK_SELECT_1(...) static const ::infercheck::host::KeySelections g_tilingSelectParams;
+#define INFERCHECK_SELECT_1(...)
 #define INFERCHECK_SELECT_INFERCHECK_NO_KERNEL_LIST(...) \
   static const ::infercheck::host::KeySelections g_tilingSelectParams{__VA_ARGS__};
-#define GET_TPL_TILING_KEY(...) \
-  ::infercheck::host::encode_key(g_tilingDeclareParams, g_tilingSelectParams, {__VA_ARGS__})
+#define GET_TPL_TILING_KEY(...)                                                                    \
+  ::infercheck::host::encode_key(g_tilingDeclareParams,                                            \
+                                 INFERCHECK_JOIN(INFERCHECK_SELECTED_, INFERCHECK_NO_KERNEL_LIST), \
+                                 {__VA_ARGS__})
+#define INFERCHECK_SELECTED_1 \
+  {                           \
+  }
+#define INFERCHECK_SELECTED_INFERCHECK_NO_KERNEL_LIST g_tilingSelectParams
 #endif
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (void)(context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 
