@@ -66,8 +66,8 @@ std::uint32_t call_guarded(const std::string& op, std::uint32_t (*function)(Cont
 [[gnu::noinline]] std::uint32_t call(std::size_t slot, gert::TilingContext* context) {
   const Offer& offer = offers[slot];
   const auto run = [&] { return call_guarded(offer.op.signature.op, offer.tiling.tile, context); };
-  // Without inference, no case can say the call.
-  if (context == nullptr || !offer.op.functions.infers_shapes()) return run();
+  // Without a signature, no case can say the call.
+  if (context == nullptr || offer.op.signature.inputs.empty()) return run();
   FakeNode& node = FakeNode::owner_of(context);
   std::optional<RecordedCall> recorded = record_inputs(offer.op, node);
   const std::uint32_t status = run();

@@ -102,14 +102,15 @@ int add_chip_config(const char* op, const char* chip, ops::OpAICoreConfig (*cons
   return 0;
 }
 
-RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto) {
+RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto,
+                                     bool must_infer) {
   end_call();
   const std::string name(op);
   const auto found = registry().entries.find(op);
   const Entry entry = found != registry().entries.end() ? found->second : Entry{};
   const std::vector<Definition> definitions = construct_definitions(name, entry);
   const Functions functions = functions_of(entry, definitions);
-  if (!functions.infers_shapes() && functions.dtype == nullptr)
+  if (must_infer && !functions.infers_shapes() && functions.dtype == nullptr)
     throw Error("no shape function is registered for " + name);
   if (!proto && definitions.empty()) {
     throw Error(name + " has no signature: neither a REG_OP nor an OpDef declares it");

@@ -62,7 +62,8 @@ struct RegisteredOperator {
 /// there is one; dtype rows, formats and chips from running its OpDefs; data dependencies and private
 /// attributes from its registrations. Throws Error if it has no signature, or gives neither shapes nor
 /// dtypes.
-RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto);
+RegisteredOperator describe_operator(std::string_view op, const std::optional<Signature>& proto,
+                                     bool must_infer = true);
 
 /// The tiling functions that the loaded code registers for an operator. Throws Error if it has none.
 TilingFunctions describe_tiling(std::string_view op);

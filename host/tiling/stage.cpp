@@ -33,6 +33,16 @@ bool make_static(Output& output) {
   return !is_malformed(output) && output.shape.is_static();
 }
 
+/// With no shape function, an output is like the input of its name, or else like the first.
+void guess_outputs(const Signature& signature, const Case& c, List<Output>& outputs) {
+  for (Output& output : outputs) {
+    const auto namesake =
+        std::ranges::find(signature.inputs, signature.outputs[output.port].name, &Port::name);
+    const std::size_t port = namesake == signature.inputs.end() ? 0 : namesake - signature.inputs.begin();
+    output.shape = port < c.inputs.size() && !c.inputs[port].empty() ? c.inputs[port][0].shape : Shape{1};
+  }
+}
+
 void copy_dims(const Shape& shape, gert::Shape& target) {
   target.SetScalar();
   for (const std::int64_t dim : shape) target.AppendDim(dim);
@@ -107,6 +117,7 @@ void TilingStage::lay_out_outputs(const Case& c, const Kernel& kernel, const Lis
 bool TilingStage::lay_out(const Case& c, std::int64_t poison, Outcome& outcome) {
   TilingOutcome& tiling = outcome.tiling;
   tiling.outputs = outcome.outputs;
+  if (!op_.functions.infers_shapes()) guess_outputs(op_.signature, c, tiling.outputs);
   if (!is_static(op_.signature, c) || !std::ranges::all_of(tiling.outputs, make_static))
     return refuse(outcome, "tiling needs static shapes, and the values of the inputs that it lists");
   tiling.stage = TilingOutcome::Stage::no_kernel;

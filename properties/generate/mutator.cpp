@@ -215,6 +215,8 @@ void Mutator::change_count(Case& c) {
   const std::size_t chosen = random_.pick(dynamic_ports_);
   const std::size_t old_count = c.inputs[chosen].size();
   std::size_t count = random_.one_in(32) ? random_.between(5, kMaxGeneratedInstances) : random_.between(1, 4);
+  // Tiling shares a list among the cores, and goes wrong where there are more tensors than those.
+  if (c.is_tiled() && random_.one_in(24)) count = random_.between(40, 160);
   if (random_.one_in(16)) count = 0;
   const bool together = !random_.one_in(5);
   for (const std::size_t port : dynamic_ports_) {

@@ -138,7 +138,7 @@ void check_scalars(Trial& trial) {
 
 void check_other_outputs(Trial& trial) {
   if (!trial.wants(Law::tiling_agrees) || !trial.answer.tiling.notes.read_output_shape ||
-      trial.implausibility() >= kImplausible)
+      !trial.functions.infers_shapes() || trial.implausibility() >= kImplausible)
     return;
   OutputSearch search(trial);
   const std::optional<Shapes> wanted = search.run();

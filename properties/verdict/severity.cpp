@@ -304,7 +304,7 @@ constexpr auto kRules = std::to_array<Rule>({
 
     {"empty-outputs", lower_to_warning, std::nullopt,
      "every output is empty, and the engine then skips tiling",
-     [](Trial& trial, const Violation&) { return is_tiled(trial) && has_only_empty_outputs(trial); }},
+     [](Trial& trial, const Violation&) { return is_tiled(trial) && trial.functions.infers_shapes() && has_only_empty_outputs(trial); }},
 
     {"rank-above-8", lower_to_warning, std::nullopt, "it needs a rank above 8, which kernels seldom support",
      [](Trial& trial, const Violation&) {
@@ -318,6 +318,12 @@ constexpr auto kRules = std::to_array<Rule>({
     {"odd-tiled-case", lower_to_warning, std::nullopt,
      "a model calls the case invalid, tiling expects another rank, or the case is otherwise odd",
      [](Trial& trial, const Violation& it) { return is_tiled(trial) && it.trust == Trust::implausible; }},
+
+    {"guessed-outputs", lower_to_warning, std::nullopt,
+     "it has no shape function, so its outputs are guessed",
+     [](Trial& trial, const Violation&) {
+       return is_tiled(trial) && !trial.functions.infers_shapes() && (trial.answer.tiling.notes.read_output_shape || has_only_empty_outputs(trial));
+     }},
 
     {"library-error", lower_to_warning, Law::logged_error,
      "asc-devkit logs it, and the checkout may be older than the tree",

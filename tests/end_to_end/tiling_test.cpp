@@ -151,6 +151,27 @@ TEST_F(Tiling, EachChipHasItsOwnSourcesSizesAndDtypes) {
   EXPECT_THAT(answer("Copy(x=float16[2,3])"), HasSubstr("no kernel for these dtypes"));
 }
 
+TEST_F(Tiling, NeedsNoInferenceAndKeepsItsFilesThroughARunWithoutTiling) {
+  put("Good", sound);
+  configure_chips();
+  commit();
+  fs::remove(folder / "copy/op_host/copy_infershape.cpp");
+  EXPECT_THAT(run(checking({"--tiling", "--changed-since=HEAD"})).output,
+              HasSubstr("removed shape function"));
+
+  tile("if (n == 6) blocks = 0;");
+  EXPECT_THAT(audit(1), ElementsAre("block-dim error"));
+  EXPECT_EQ(read_report().unchecked.size(), 1U);
+  EXPECT_EQ(run({"save", read_report().findings.at(0).id, "--report=report.json"}).status, 0);
+  audit(0, {"--baseline=known", "--update-baseline"});
+  const std::string baseline = read("known");
+  EXPECT_EQ(run(checking({"--baseline=known", "--update-baseline"})).status, 0);
+  EXPECT_EQ(read("known"), baseline);
+  commit();
+  tile("if (n == 6 || n == 8) blocks = 0;");
+  EXPECT_THAT(audit(1, {"--changed-since=HEAD"}), Contains("block-dim error"));
+}
+
 TEST_F(Tiling, AGeneratedEntryPassesNoCompileInfo) {
   tile("blocks = context->GetCompileInfo<Info>()->cores;");
   EXPECT_THAT(audit(0), IsEmpty());

@@ -257,6 +257,20 @@ std::vector<RuleCase> rule_cases() {
       {"odd-tiled-case",
        tiled({Law::block_dim}, usual, [](Trial& trial) { trial.answer.notes.read_past_rank = true; }),
        warning, tiled({Law::block_dim})},
+      {"guessed-outputs",
+       [&] {
+         Scene scene = tiled({Law::block_dim});
+         scene.declare = [](Op& op) {
+           op.functions = {};
+           host::add_tiling(op, "Ascend910B", {[](gert::TilingContext* it) {
+                              return it->GetOutputShape(0) == nullptr ? 1U : 0U;
+                            }});
+         };
+         return scene;
+       }(),
+       warning,
+       tiled({Law::block_dim}, usual,
+             [](Trial& trial) { trial.answer.tiling.notes.read_output_shape = true; })},
       {"library-error",
        tiled({Law::logged_error}, usual,
              [](Trial& trial) { trial.answer.tiling.notes.library_logged = true; }),

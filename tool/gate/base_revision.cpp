@@ -235,7 +235,8 @@ std::vector<Finding> BaseRevision::find_unregistered() const {
     const auto is_orphan = [&](const tree::Declaration& declaration) {
       const auto was_it = [&](const fs::path& file) { return here(file) == declaration.file; };
       const auto uses_it = [&](const tree::Operator& other) {
-        return other.name == op->name && other.has_part_in(declaration.file);
+        return other.name == op->name && other.has_part_in(declaration.file) &&
+               (!other.is_only_tiled || op->is_only_tiled);
       };
       const bool has_namesake = std::ranges::contains(whole->operators, op->name, &tree::Operator::name);
       return declaration.op == op->name && std::ranges::none_of(whole->operators, uses_it) &&
@@ -251,7 +252,10 @@ std::vector<Finding> BaseRevision::find_unregistered() const {
                                            .line = declaration->line},
                                           Severity::error);
     finding.message = op->name + " is still declared, but the " +
-                      (op->has_shape_function ? "shape" : "infer") + " function that " + finding.source +
+                      (op->has_shape_function ? "shape"
+                       : op->is_only_tiled    ? "tiling"
+                                              : "infer") +
+                      " function that " + finding.source +
                       " has on the base revision is no longer registered";
     apply_severities(workspace_.config().severities_of(op->name), finding);
     findings.push_back(std::move(finding));

@@ -99,6 +99,8 @@ Placement place_entries(const Workspace& workspace, const Baseline& baseline) {
     if (!entries.contains(key)) vacant.insert(key);
   }
 
+  for (const tree::Declaration& it : whole->only_tiled) orphans.erase({it.op, workspace.relative(it.file)});
+
   for (const OperatorKey& orphan : orphans) {
     const std::vector<const Finding*>& list = entries.at(orphan);
     const std::vector<OperatorKey> heirs = named(vacant, orphan.first);

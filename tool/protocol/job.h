@@ -70,6 +70,8 @@ struct Job {
   /// The shipped model of this name broadcasts, and nothing in the operator's tiling or kernel does.
   bool may_not_broadcast = false;
   bool has_legacy_function = false;
+  /// It is no fault that nothing infers.
+  bool is_only_tiled = false;
   std::vector<LawSeverity> severities;
   /// For an exported fuzzer.
   std::vector<Allowance> allowances;

@@ -70,8 +70,8 @@ void members(protocol::TestedOperator& v, auto visit) { FIELDS(op, library, prot
 void members(protocol::Job& v, auto visit) {
   FIELDS(task, op, library, proto, strings, integers, chips, family, coverage, seeds, witnesses, seed, budget,
          most_cases, seconds, most_seconds, old_library, old_proto, allowances, severities, namesake,
-         may_not_broadcast, has_legacy_function, tested, test_file, filter, tiles, tiling, old_tiling,
-         kernel_keys, has_generated_aclnn);
+         may_not_broadcast, has_legacy_function, is_only_tiled, tested, test_file, filter, tiles, tiling,
+         old_tiling, kernel_keys, has_generated_aclnn);
 }
 void members(TracedFinding& v, auto visit) { FIELDS(finding, stack, implausibility); }
 void members(TracedDifference& v, auto visit) { FIELDS(difference, stack, implausibility); }

@@ -122,7 +122,7 @@ class Reporter : public testing::EmptyTestEventListener {
 
 /// A tiling test needs no inference.
 host::RegisteredOperator describe_for_test(const protocol::TestedOperator& tested) try {
-  return describe_loaded(tested.op, tested.proto);
+  return describe_loaded(tested.op, tested.proto, tested.tiling.empty());
 } catch (const Error&) {
   if (tested.tiling.empty()) throw;
   return {{.op = tested.op}};

@@ -62,7 +62,7 @@ void time_cases(const protocol::Job& job) {
   const bool has_old = !job.old_library.empty();
   if (has_old && job.seed % 2 == 0) old_op = worker::load_old_version(job);
   const host::RegisteredOperator op = worker::load_operator(
-      worker::hold_in_memory(worker::read_binary(job.library)), job.op, job.proto, job.tiling);
+      job, worker::hold_in_memory(worker::read_binary(job.library)), job.proto, job.tiling);
   if (has_old && !old_op) old_op = worker::load_old_version(job);
 
   for (std::size_t index = 0; index < job.seeds.size(); ++index) {

@@ -5,6 +5,7 @@
 #include "core/cxx/source.h"
 #include "tool/system/files.h"
 #include "tool/tree/paths.h"
+#include "tool/tree/tiling.h"
 
 namespace infercheck::tree {
 namespace {
@@ -33,6 +34,18 @@ class Leftovers {
     if (any_namesake(part, is_near) || !listed_.emplace(part.op, folder).second || is_taken(part)) return;
     const bool has_namesake = catalogue_.find_shape(part) != nullptr;
     if (!is_shared || !has_namesake) list(part, "no shape or dtype function");
+  }
+
+  /// After list_declaration.
+  void adopt_for_tiling(const Part& part, bool is_wanted) {
+    const std::string_view folder = operator_folder(part.file);
+    const auto is_near = [&](const Operator& op) { return operator_folder(op.source.native()) == folder; };
+    if (!listed_.contains({part.op, folder}) || any_namesake(part, is_near) || is_taken(part) ||
+        !seems_to_have_tiling(tree_, {.source = part.file}) || !tiled_.emplace(part.op, folder).second)
+      return;
+    if (!is_wanted) return tree_.only_tiled.push_back({part.op, part.file, part.line});
+    tree_.operators.push_back(catalogue_.assemble(part));
+    tree_.operators.back().is_only_tiled = true;
   }
 
   void list_function(const Part& part) {
@@ -67,11 +80,12 @@ class Leftovers {
   Tree& tree_;
   std::multimap<std::string, std::size_t> by_name_;
   std::set<std::pair<std::string, std::string_view>> listed_;
+  std::set<std::pair<std::string, std::string_view>> tiled_;
 };
 
 }  // namespace
 
-void account_for_the_rest(const Parts& searched, Catalogue& catalogue, Tree& tree) {
+void account_for_the_rest(const Parts& searched, Catalogue& catalogue, bool with_tiling, Tree& tree) {
   Leftovers leftovers(catalogue, tree);
   for (const Part* part : searched) {
     if (part->follows_shape) leftovers.adopt(*part);
@@ -83,6 +97,9 @@ void account_for_the_rest(const Parts& searched, Catalogue& catalogue, Tree& tre
     if (part->kind == Part::Kind::proto || part->kind == Part::Kind::definition)
       leftovers.list_declaration(*part);
     if (part->kind == Part::Kind::unused) leftovers.list_function(*part);
+  }
+  for (const Part* part : searched) {
+    if (part->kind == Part::Kind::definition) leftovers.adopt_for_tiling(*part, with_tiling);
   }
   std::ranges::sort(tree.operators, {},
                     [](const Operator& op) { return std::tie(op.source.native(), op.name); });

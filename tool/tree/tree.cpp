@@ -148,7 +148,7 @@ Tree discover(const DiscoveryOptions& options, std::shared_ptr<FileIndex> index)
     std::ranges::copy(shapes_under(path, parts, catalogue), std::back_inserter(shapes));
   sort_uniquely(shapes);
   for (const Part* shape : shapes) tree.operators.push_back(catalogue.assemble(*shape));
-  account_for_the_rest(parts, catalogue, tree);
+  account_for_the_rest(parts, catalogue, options.tiling, tree);
   std::erase_if(tree.operators, [&](const Operator& op) { return is_hidden(op.source.native()); });
   std::set<std::string_view> folders;
   for (Operator& op : tree.operators) {

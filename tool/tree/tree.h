@@ -30,6 +30,8 @@ struct Operator {
   /// It has only an INFER_FUNC_REG function, which cannot be run.
   bool is_legacy = false;
   bool has_shape_function = true;
+  /// It has an OpDef and tiling, and nothing that infers.
+  bool is_only_tiled = false;
   /// It has one beside the function that is checked.
   bool has_legacy_function = false;
 
@@ -47,6 +49,8 @@ struct DiscoveryOptions {
   std::vector<std::string> excludes;
   /// Without one, only the text is read.
   Census census;
+  /// An OpDef with tiling and no inference is an operator too.
+  bool tiling = false;
 };
 
 /// A REG_OP or an OpDef.
@@ -61,6 +65,9 @@ struct Tree {
   /// Those under the searched paths, sorted by source and name. A path with no shape function stands for the
   /// operators whose other parts it holds.
   std::vector<Operator> operators;
+  /// Those that only a search with `tiling` would add. Their cases and their entries in a baseline are not
+  /// stale.
+  std::vector<Declaration> only_tiled;
   /// The `.cases` files under the searched paths or in those operators' folders, sorted.
   std::vector<fs::path> case_files;
   /// The `.csv` files below a `tests/st` folder in the same places, sorted.

@@ -66,6 +66,11 @@ class Search {
   }
 
   OperatorSummary run() {
+    if (job_.is_only_tiled && !job_.tiles) {
+      OperatorSummary summary = count({});
+      summary.remarks.emplace_back("it has no infer function, so only its tiling is checked");
+      return summary;
+    }
     state_.starts.size = stored_.size() + job_.seeds.size();
     const bool complete = run_with_restarts(
         target_.subject, [&](int restarts) { search_in_child(mix(job_.seed, restarts)); },

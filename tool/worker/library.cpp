@@ -27,7 +27,7 @@ host::RegisteredOperator load_old_version(const protocol::Job& job) {
   try {
     std::vector<protocol::TilingLibrary> tiling = job.old_tiling;
     for (protocol::TilingLibrary& it : tiling) it.library = hold_in_memory(read_binary(it.library));
-    return load_operator(hold_in_memory(read_binary(job.old_library)), job.op, job.old_proto, tiling);
+    return load_operator(job, hold_in_memory(read_binary(job.old_library)), job.old_proto, tiling);
   } catch (const MachineError&) {
     throw;
   } catch (const Error& error) {

@@ -83,10 +83,10 @@ void send_census(const std::string& library) {
   });
 }
 
-host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto) {
+host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto, bool must_infer) {
   const std::optional<Signature> declared = proto.empty() ? std::nullopt : std::optional(parse_proto(proto));
   host::RegisteredOperator result;
-  run_guarded("its OpDef", [&] { result = host::describe_operator(op, declared); });
+  run_guarded("its OpDef", [&] { result = host::describe_operator(op, declared, must_infer); });
   return result;
 }
 
@@ -96,16 +96,16 @@ host::TilingFunctions describe_loaded_tiling(const std::string& op) {
   return functions;
 }
 
-host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
+host::RegisteredOperator load_operator(const protocol::Job& job, const std::string& library,
                                        const std::string& proto,
                                        const std::vector<protocol::TilingLibrary>& tiling) {
   forget_libraries();
   load_library(library);
-  host::RegisteredOperator result = describe_loaded(op, proto);
+  host::RegisteredOperator result = describe_loaded(job.op, proto, !job.is_only_tiled);
   host::forget_registrations();
   for (const auto& [tiling_library, chips] : tiling) {
     load_library(tiling_library);
-    const host::TilingFunctions functions = describe_loaded_tiling(op);
+    const host::TilingFunctions functions = describe_loaded_tiling(job.op);
     host::forget_registrations();
     for (const std::string& chip : chips) host::add_tiling(result, chip, functions);
   }
@@ -127,7 +127,7 @@ properties::Target target_for(const protocol::Job& job, host::Subject& subject,
 Loaded::Loaded(const protocol::Job& job)
     : job_(job),
       first_shipped_(reference::Registration::first()),
-      subject_(load_operator(job.library, job.op, job.proto, job.tiling)),
+      subject_(load_operator(job, job.library, job.proto, job.tiling)),
       attachment_(attach(job, subject_, reference::Registration::first() != first_shipped_)),
       domain_(subject_.signature(), attachment_.model.get(), {job.strings, job.integers, job.chips}),
       target_(target_for(job, subject_, domain_, attachment_.model.get())) {}

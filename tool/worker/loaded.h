@@ -13,10 +13,10 @@ void send_census(const std::string& library);
 
 /// Each of these throws Error if it fails, in a static initialiser or an OpDef too.
 void load_library(const std::string& library);
-host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto);
+host::RegisteredOperator describe_loaded(const std::string& op, const std::string& proto, bool must_infer);
 host::TilingFunctions describe_loaded_tiling(const std::string& op);
 /// All these steps, after which the libraries' other registrations are forgotten.
-host::RegisteredOperator load_operator(const std::string& library, const std::string& op,
+host::RegisteredOperator load_operator(const protocol::Job& job, const std::string& library,
                                        const std::string& proto,
                                        const std::vector<protocol::TilingLibrary>& tiling = {});
 

@@ -49,8 +49,9 @@ std::string line_for(const Finding& finding) {
 
 /// The lines that a check of the operator alone would read.
 std::vector<CaseLine> stored_lines(const fs::path& root, const Finding& finding) {
-  const Workspace workspace(
-      {.search = {.paths = {root / finding.source}, .root = root}, .ops = {finding.op}});
+  const Workspace workspace({.search = {.paths = {root / finding.source}, .root = root},
+                             .ops = {finding.op},
+                             .tiling = is_of_tiling(finding)});
   std::vector<CaseLine> lines = read_tree_cases(workspace).by_operator[workspace.selected()[0]];
   std::erase_if(lines, [](const CaseLine& line) { return line.only_advises(); });
   return lines;
@@ -99,7 +100,9 @@ std::string snake_case(std::string_view name) {
 }
 
 fs::path choose_test_file(const fs::path& root, const Finding& finding) {
-  Workspace workspace({.search = {.paths = {root / finding.source}, .root = root}, .ops = {finding.op}});
+  Workspace workspace({.search = {.paths = {root / finding.source}, .root = root},
+                       .ops = {finding.op},
+                       .tiling = is_of_tiling(finding)});
   const tree::Operator& op = *workspace.selected()[0];
   const std::vector<const tree::TestFile*> files = workspace.tests().files_of(op);
   if (!files.empty()) {

@@ -113,6 +113,7 @@ std::vector<std::string> find_unused_files(const Workspace& workspace, const Sto
       std::erase(models, op.model);
       if (!models.empty()) std::erase(models, workspace.model_of_family(op));
     }
+    for (const tree::Declaration& it : tree.only_tiled) names.insert(it.op);
     std::erase_if(lines, [&](const CaseProblem& line) { return names.contains(line.unknown_name); });
   };
   strike_out(workspace.tree());

@@ -43,8 +43,7 @@ std::variant<compile::Plugin, BuildFailure> Tilings::build(const tree::Operator&
     if (std::get<BuildFailure>(built).kind == Aspect::machine) return built;
     return BuildFailure{Aspect::not_tiled, "its inference does not build"};
   }
-  if (!op.has_shape_function)
-    return BuildFailure{Aspect::not_tiled, "it has no shape function to give the outputs"};
+
   // A benchmark's library does not load into the worker that would be asked.
   const auto checked =
       builder_.build(op, flavour == compile::Flavour::bench ? compile::Flavour::check : flavour);

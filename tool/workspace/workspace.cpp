@@ -78,6 +78,7 @@ Workspace::Workspace(WorkspaceOptions options) : options_(std::move(options)) {
   options_.tiling |= config_.tiling && !options_.is_past;
   if (options_.tiling && options_.build.checkouts == compile::CheckoutPaths() && !options_.is_past)
     options_.build.checkouts = find_checkouts(root, config_);
+  options_.search.tiling = options_.tiling;
   tree::DiscoveryOptions configured = search;
   configured.excludes.insert(configured.excludes.end(), config_.excludes.begin(), config_.excludes.end());
   configured.census = census();
@@ -138,6 +139,7 @@ void Workspace::configure(const tree::Operator& op, protocol::Job& job) const {
   job.severities = config_.severities_of(op.name);
   job.family = config_.of(op.name).family;
   job.has_legacy_function = op.has_legacy_function;
+  job.is_only_tiled = op.is_only_tiled;
   if (job.tiles) {
     job.kernel_keys = tree::find_kernel_keys(tree_, op);
     job.has_generated_aclnn = tree::has_generated_aclnn(op);
@@ -169,7 +171,8 @@ std::optional<tree::Tree> Workspace::whole_tree(std::vector<fs::path> files) con
   std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, unreadable) && !unreadable; });
   files.push_back(tree_.root);
   try {
-    return tree::discover({.paths = std::move(files), .root = tree_.root, .census = census()});
+    return tree::discover(
+        {.paths = std::move(files), .root = tree_.root, .census = census(), .tiling = options_.tiling});
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -183,7 +186,7 @@ std::string Workspace::shallower_namesake(const tree::Operator& op) const {
   const auto depth = depth_of(op.source);
   if (has_whole_tree_ || depth == 0) {
     for (const tree::Operator* other : named(op.name)) {
-      if (depth_of(other->source) < depth) return relative(other->source);
+      if (depth_of(other->source) < depth && !other->is_only_tiled) return relative(other->source);
     }
     return "";
   }
