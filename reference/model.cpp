@@ -82,7 +82,9 @@ Shape cross_operands(Case& c) {
   std::size_t count = 0;
   for (List<Tensor>& instances : c.inputs) {
     for (Tensor& tensor : instances) {
-      if (!tensor.constant) tensor.shape = shapes[std::min<std::size_t>(count++, 2)];
+      // A later input of one element may be a scalar factor.
+      if (!tensor.constant && (count < 2 || (tensor.shape != Shape{} && tensor.shape != Shape{1})))
+        tensor.shape = shapes[std::min<std::size_t>(count++, 2)];
     }
   }
   return shapes[2];

@@ -45,6 +45,8 @@ class IdentityTrial {
 
   /// Refusing, crashing and malformed answers have their own laws.
   void expect_unknown_rank(std::string_view change) {
+    // An output that is switched off may be a placeholder.
+    if (!is_modelled(trial_.verdict, 0)) return;
     const Outcome& answer = trial_.probe(changed_);
     if (answer.accepted() && !is_malformed(answer.outputs[0]) && !answer.outputs[0].shape.has_unknown_rank())
       fail(answer, {kUnknownRank}, change);

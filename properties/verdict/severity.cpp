@@ -205,7 +205,10 @@ constexpr auto kRules = std::to_array<Rule>({
        return applies && magnitude(*trial.twin) > kHuge;
      }},
 
-    {"huge-answer", lower_to_warning, Law::reference, "the model's answer has a dim above 2^40",
+    {"dtype-beyond-device-limit", lower_to_warning, Law::reference, "the case breaks a device limit, so no kernel may have these dtypes",
+ [](Trial& trial, const Violation& it) { return it.cause.aspect == Aspect::wrong_dtype && trial.verdict.broken != 0; }},
+
+{"huge-answer", lower_to_warning, Law::reference, "the model's answer has a dim above 2^40",
      [](Trial& trial, const Violation& it) {
        return it.cause.aspect != Aspect::rejection &&
               std::ranges::any_of(trial.verdict.outputs[it.output].shape,

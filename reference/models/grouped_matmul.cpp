@@ -140,6 +140,7 @@ void multiply_groups(Call& call) {
   limit_operands(call, xs);
   limit_operands(call, weights);
   limit_side_inputs(call, stacked);
+  call.require("L6", stacked, xs[0].dtype() == DType::float16, weights[0].dtype() == DType::float16);
   // The REG_OP comment calls transpose_weight reserved, but the fusion pass sets it for a single weight.
   call.require("L4", std::ssize(weights) <= kLongestList, stacked || call.integer("transpose_weight") == 0,
                call.integer("act_type") == 0, call.integers("tuning_config") == Dims{0});
@@ -175,28 +176,30 @@ const Family kGroupedProduct{
          "per_token_scale: optional, split_item: int = 0, dtype: int = 0, "
          "transpose_weight: bool = false, transpose_x: bool = false, group_type: int = -1, "
          "group_list_type: int = 0, act_type: int = 0, tuning_config: [int] = [0]) -> y: dynamic"},
-    .constraints = {semantic("C1", "group_type is -1 to 2, and split_item is 0 to 3"),
-                    semantic("C2", "There is a weight for each x, or one x whose rows the weights share"),
-                    kRanks, semantic("C4", "Each product has one K, and those that are joined have one N"),
-                    kGroupList,
-                    device("L1", "Each input has the format ND, and x, weight and group_list are not empty"),
-                    device("L2", "The dtypes, and the dtype attribute, are a row of the table for Atlas A2"),
-                    device("L3",
-                           "group_list is absent without grouping; otherwise it has a supported type and a "
-                           "group for each weight, at most 1,024, which fit the axis"),
-                    device("L4",
-                           "Every chip has the scenario, with no activation or tuning: x is matrices, lists "
-                           "have at most 128 tensors, last dims are below 65,536, and others fit int32"),
-                    device("L5",
-                           "bias and the quantisation's inputs are per channel or per token where the dtypes "
-                           "use them, and otherwise one tensor of shape [0]")},
+    .constraints =
+        {semantic("C1", "group_type is -1 to 2, and split_item is 0 to 3"),
+         semantic("C2", "There is a weight for each x, or one x whose rows the weights share"), kRanks,
+         semantic("C4", "Each product has one K, and those that are joined have one N"), kGroupList,
+         device("L1", "Each input has the format ND, and x, weight and group_list are not empty"),
+         device("L2", "The dtypes, and the dtype attribute, are a row of the table for Atlas A2"),
+         device("L3",
+                "group_list is absent without grouping; otherwise it has a supported type and a "
+                "group for each weight, at most 1,024, which fit the axis"),
+         device("L4",
+                "Every chip has the scenario, with no activation or tuning: x is matrices, lists "
+                "have at most 128 tensors, last dims are below 65,536, and others fit int32"),
+         device("L5",
+                "bias and the quantisation's inputs are per channel or per token where the dtypes "
+                "use them, and otherwise one tensor of shape [0]"),
+         device("L6", "On Atlas inference chips, one float16 x is grouped along M, by one float16 weight",
+                "Ascend310P")},
     .rule = multiply_groups,
     .examples = {("(x=(float16[3,8], float16[5,6]), weight=(float16[8,4], float16[6,7]), "
                   "bias=(float16[4], float16[7]), scale=(uint64[0]), offset=(float32[0]), "
                   "antiquant_scale=(float16[0]), antiquant_offset=(float16[0]))"),
                  ("(x=(float16[6,8]), weight=(float16[3,8,4]), bias=(float16[3,4]), scale=(uint64[0]), "
                   "offset=(float32[0]), antiquant_scale=(float16[0]), antiquant_offset=(float16[0]), "
-                  "group_list=int64[3], split_item=3, group_type=0)"),
+                  "group_list=int64[3], split_item=3, group_type=0) on Ascend310P"),
                  ("(x=(bfloat16[6,8]), weight=(bfloat16[3,4,8]), bias=(float32[0]), scale=(uint64[0]), "
                   "offset=(float32[0]), antiquant_scale=(float16[0]), antiquant_offset=(float16[0]), "
                   "group_list=int64[3,2], split_item=2, transpose_weight=true, group_type=0, "

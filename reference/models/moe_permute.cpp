@@ -14,6 +14,8 @@ Dim require_routes(Call& call) {
   insist(call, "C1", both(tokens.rank() == 2, indices.rank().within(1, 2)));
   insist(call, "C1", indices[0] == tokens[0]);
   limit_plain(call, {"tokens", "indices"});
+  // A token with no expert is not described.
+  if (indices.from(1).product() == 0) call.unspecified();
   const Dim routes = indices.product();
   call.require("L3", routes < kTooManyRoutes, indices.from(1).product() <= kMostExpertsPerToken);
   call.output("sorted_indices", {routes}, DType::int32);
@@ -49,8 +51,8 @@ void sort_tokens_in_range(Call& call) {
   require_shape(call, "C3", "probs", call.input("indices"));
   const Dim rows = range[1] - range[0];
   call.require("L4", rows > 0);
-  // The default may stand for no range, and so for every row.
-  if (range[1] == 0) return;
+  // An empty range, as the default is, may stand for no range, and so for every row.
+  if (rows == 0) return;
   call.output("permute_tokens", {rows, hidden}, dtype);
   if (call.input("probs").present()) call.output("permute_probs", {rows}, dtype);
 }

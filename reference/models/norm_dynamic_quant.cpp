@@ -87,6 +87,8 @@ void multi_add_rms_norm_dynamic_quant(Call& call) {
   if (!normalise(call, x2, smooth1, smooth2)) return;
   call.require("C4", one_dtype);
   call.require("C5", addends.size() <= 5);
+  // Nothing says whether an empty smooth_scale2 counts as given.
+  if (x2[-1] == 0) return call.unspecified();
   const Dims scale = x2.size() == 1 ? Dims{1} : x2.before(-1);
   const auto dtype = one_dtype ? std::optional(x2.dtype()) : std::nullopt;
   call.output("y1", x2, DType::int8);

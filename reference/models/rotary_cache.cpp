@@ -56,8 +56,10 @@ void quantise(Call& call) {
   const Heads& key = split.key;
   require_token_tables(call, key, true);
   const Operand& cache = call.input("k_cache");
+  // The README has one batch size, and one shape for both caches.
+  if (!both(cache[0] == key.batch, call.input("v_cache") == cache)) return call.unspecified();
   const bool plain = all_plain(call, {"qkv", "cos", "sin"}, DType::float16);
-  call.require("L1", plain, split.query.filled(), cache[0] == key.batch, cache[1] > key.tokens);
+  call.require("L1", plain, split.query.filled(), cache[1] > key.tokens);
   call.require("L2", shaped(call.input("quant_scale"), {key.size}),
                shaped(call.input("quant_offset"), {key.size}), shaped(call.input("indice"), {key.batch}),
                all_plain(call, {"quant_scale"}, DType::float32),
