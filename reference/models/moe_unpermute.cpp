@@ -45,8 +45,10 @@ Condition lies_within_routes(Call& call, Dims range) {
 
 void restore_range(Call& call) {
   const std::int64_t top_k = call.integer("num_topk");
-  insist(call, "C2", sum_rows(call, top_k) == top_k);
   const Dims range = call.integers("range");
+  // With neither, the documents say only that the output is all zeros.
+  if (range.size() == 0 && !call.input("probs").present()) return call.unspecified();
+  insist(call, "C2", sum_rows(call, top_k) == top_k);
   if (call.require("L4", lies_within_routes(call, range))) {
     call.require("L4", range[1] - range[0] <= call.input("permuted_tokens")[0]);
   }

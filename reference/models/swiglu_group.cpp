@@ -57,7 +57,9 @@ void swiglu_group_quant(Call& call) {
   const Operand& scale = call.input("scale");
   const std::int64_t mode = call.integer("quant_mode");
   const double clamp_limit = call.real("clamp_limit");
-  const bool has_mode = call.require("C2", kBlock <= mode && mode <= kDynamic);
+  // Releases keep adding modes.
+  if (mode > kDynamic) return call.unspecified();
+  const bool has_mode = call.require("C2", mode >= kBlock);
   const Dim groups = count_groups(call, "C5", "C8");
   if (!call.require("C1", x.rank() >= 1) || !call.require("C1", x[-1].multiple_of(2)) || !has_mode) return;
   require_row_weights(call, x);
@@ -84,7 +86,7 @@ const Family kSwigluGroupQuant{
     .constraints =
         {
             semantic("C1", "x has a last dim, which is even"),
-            semantic("C2", "quant_mode is 0 to 3"),
+            semantic("C2", "quant_mode is not negative"),
             semantic("C3",
                      "In modes 0 and 1, dst_type is float8_e5m2 or float8_e4m3fn; in mode 1 it may be a "
                      "float4 type"),
