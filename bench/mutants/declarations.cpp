@@ -10,10 +10,14 @@
 namespace infercheck::mutation {
 namespace {
 
+/// The name of every overloaded operator. No text shows who uses one.
+constexpr std::string_view kOverload = "operator";
+
 /// The name that a line in the first column declares; empty if it declares none.
 std::string_view declared_name(std::string_view line) {
   if (line.empty() || (!is_name_character(line[0]) && line[0] != '[')) return {};
   if (line.starts_with("namespace") || line.starts_with("template")) return {};
+  if (find_identifier(line, kOverload) != std::string_view::npos) return kOverload;
   return last_word(line.substr(0, std::min(line.find_first_of("(={"), line.find(" : "))));
 }
 
@@ -42,6 +46,7 @@ std::vector<Declaration> find_declarations(std::string_view code) {
 }
 
 bool reaches(std::string_view code, std::string_view headers, const std::string& name) {
+  if (name == kOverload) return true;
   const std::vector<Declaration> declarations = find_declarations(headers);
   std::set<const Declaration*> reached;
   for (std::vector<std::string_view> pending{code}; !pending.empty();) {

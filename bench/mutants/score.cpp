@@ -104,14 +104,14 @@ std::vector<Result> grade_sample(const Judge& judge, const std::set<std::string>
 std::string render(const std::vector<Result>& results, bool quick) {
   std::string text;
   for (const Result& result : results) {
-    if (is_mislabelled(result)) text += "killed, but listed as equivalent: " + result.mutant.key + "\n";
+    if (is_mislabelled(result)) text += "killed, but listed: " + result.mutant.key + "\n";
     if (!result.equivalent && result.with_models == Grade::survived)
       text += "survived: " + result.mutant.key + "\n";
   }
   const Tally all = tally_of(results);
-  text +=
-      fmt::format("\n{} mutants compile, and {} of them are listed as equivalent. Of the others, killed:\n\n",
-                  results.size(), results.size() - all.mutants);
+  text += fmt::format(
+      "\n{} mutants compile, and {} of them are listed as equivalent or allowed. Of the others, killed:\n\n",
+      results.size(), results.size() - all.mutants);
   text += quick ? fmt::format("{:>42}\n{:>26}{:>16}\n", "with models", "mutants", "any finding")
                 : fmt::format("{0:>42}{0:>16}{1:>16}{1:>16}\n{2:>26}{3:>16}{4:>16}{3:>16}{4:>16}\n",
                               "with models", "without", "mutants", "any finding", "an error");

@@ -28,7 +28,8 @@ struct Result {
   Grade without_models = Grade::survived;
 };
 
-/// The keys in a file of equivalent mutants. Throws Error at one that is none of `mutants`, or has no reason.
+/// The keys in a file of equivalent and allowed mutants, which count alike. Throws Error at one that is none
+/// of `mutants`, or has no reason.
 std::set<std::string> read_equivalents(const fs::path& file, const std::vector<Mutant>& mutants);
 
 /// Grades mutants in the seed's order until `count` of them have compiled. `on_result` is called by any

@@ -47,6 +47,7 @@ Json page_data(const Report& report) {
           to_json(judge_constraint(summary.constraints[i], findings.of(summary)));
   }
   for (const LawInfo& law : kLaws) data["laws"][std::string(law.name)] = law.statement;
+  data["tiling"] = render_tiling(run);
   data["gaps"] = render_gaps(run);
   data["verdict"] = to_json(judge_run(run, report.fail_on));
   return data;

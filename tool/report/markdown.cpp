@@ -61,9 +61,10 @@ std::string render_markdown(const Report& report) {
   std::string out = fmt::format("## {} infercheck {}{}\n\n**{}.** {}.\n\n", mark, plain_word(run.command),
                                 run.shard.empty() ? "" : ", shard " + plain_word(run.shard), verdict.text,
                                 render_totals(run));
-  std::vector<std::string> sections{
-      section("Not done", lines(run.problems)), section("Not fully checked", render_gaps(run)),
-      section("Slower", slowdowns(run)), section("Against the baseline", render_settled(run))};
+  std::vector<std::string> sections{section("Not done", lines(run.problems)),
+                                    section("Not fully checked", render_gaps(run)),
+                                    section("Slower", slowdowns(run)), section("Tiling", render_tiling(run)),
+                                    section("Against the baseline", render_settled(run))};
   const Selection selection = select_findings(run, kMostListed, is_small(run));
   for (const FindingGroup& group : selection.shown) {
     const Finding& first = *group.front();

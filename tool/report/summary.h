@@ -39,9 +39,10 @@ std::string render_operators(const RunResult& run);
 /// The fixed findings one to a line, and how many are known, old or allowed.
 std::string render_settled(const RunResult& run);
 
-/// One line, without its line break.
 /// How many tiling functions ran, or were left out; empty if there is none.
 std::string render_tiling(const RunResult& run);
+
+/// One line, without its line break.
 
 std::string render_totals(const RunResult& run);
 

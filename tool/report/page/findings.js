@@ -27,6 +27,7 @@ const findingBody = (finding) => [
     ["Twin", code(finding.twin)],
     ["Expected", finding.law !== "unchanged" && code(finding.expected)],
     ["If meant", code(finding.if_intended)],
+    ["Tiling", finding.tiling_accepts && "Accepts the static case"],
     ["Law", `${finding.law}: ${run.laws[finding.law]}`],
     ["Why", finding.why],
     ["Fix", finding.fix],

@@ -45,6 +45,7 @@ function header() {
   return el("header", {},
     el("h1", {}, "infercheck " + run.command),
     faint(about.filter(Boolean).join(" · ")),
+    run.tiling && el("p", {}, run.tiling),
     el("div", { class: "verdict " + run.verdict.tone }, el("strong", {}, run.verdict.text),
       run.problems.length > 0 && [problems, paged(problems, run.problems, (text) => el("li", {}, text), 10)]));
 }
