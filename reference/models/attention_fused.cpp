@@ -86,8 +86,8 @@ void fused(Call& call) {
   limit_operands(call, operands);
   limit_fused_sizes(call, name, operands);
   limit_fused_options(call, layouts.in, operands);
-  // An empty value has a path of its own, whose shape is not stated.
-  if (operands.value.size == 0) return call.unspecified();
+  // Heads of no size have a path of their own, whose shape is not stated.
+  if (either(operands.query.size == 0, operands.value.size == 0)) return call.unspecified();
   const Heads& query = operands.query;
   call.output("attention_out", spell(query.with_size(operands.value.size), layouts.out), fused_dtype(call));
   if (call.integer("softmax_lse_flag") == 0) return;

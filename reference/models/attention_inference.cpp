@@ -12,8 +12,8 @@ void prompt(Call& call) {
   const auto& [query, key, value, stored] = operands;
   // Only TND is said to take a D of value's own.
   if (name != "TND") require_one_size(call, operands);
-  // An empty value has a path of its own, whose shape is not stated.
-  if (value.size == 0) return call.unspecified();
+  // Heads of no size have a path of their own, whose shape is not stated.
+  if (either(query.size == 0, value.size == 0)) return call.unspecified();
   limit_operands(call, operands);
   call.require("L3", name != "TND", all_absent(call, {"actual_seq_lengths", "actual_seq_lengths_kv"}));
   call.require("L4", all_absent(call, {"deq_scale1", "deq_scale2"}), call.integer("pre_tokens") >= 0,

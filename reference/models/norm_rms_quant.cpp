@@ -67,7 +67,9 @@ bool quantise_sum(Call& call, const Operand& beta) {
   call.require("L2", dst_type == DType::int8, call.integer("div_mode") != 0, x1.dtype() != DType::float32,
                scales.dtype() != DType::float16);
   // Nothing says whether a scalar starts the second quantisation, or stands for an absent input.
-  if (has_scales && call.input("scales2").rank() == 0) call.unspecified();
+  if ((has_scales || has_zeros) &&
+      (has_scales ? call.input("scales2") : call.input("zero_points2")).rank() == 0)
+    call.unspecified();
   // Where zero points alone do not start the second quantisation, nothing is said of y2.
   if (call.require("L2", has_scales || !has_zeros)) {
     call.output("y2", has_scales || has_zeros ? Dims(x1) : Dims{1}, dst_type);

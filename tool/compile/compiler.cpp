@@ -61,6 +61,9 @@ struct Mishap {
   std::string cause;
 };
 
+/// In place of the errors. Some operators' tiling is that large however often it is tried, so this is cached.
+constexpr std::string_view kTilingTooLarge = "its templates need more than 4 GiB of memory to compile";
+
 /// The errors, or nothing on success.
 std::string run_tool(const std::vector<std::string>& arguments, const std::string& folder, int seconds) {
   // Include paths from the environment would change the result without changing its key.
@@ -73,7 +76,10 @@ std::string run_tool(const std::vector<std::string>& arguments, const std::strin
   const std::string tool(tree::name_of(arguments[0]));
   if (system::interrupted()) throw Error("interrupted");
   if (done.timed_out) throw Mishap{tool + " was stopped after " + std::to_string(seconds) + " seconds"};
-  if (mentions(done.errors, "out of memory")) throw Mishap{tool + " needs more than 4 GiB of memory"};
+  if (mentions(done.errors, "out of memory")) {
+    if (std::ranges::contains(arguments, "-DINFERCHECK_TILING")) return std::string(kTilingTooLarge);
+    throw Mishap{tool + " needs more than 4 GiB of memory"};
+  }
   if (mentions(done.errors, "No space left on device")) throw Error("the disk that holds the cache is full");
   for (const char* sign : {"Too many open files", "Cannot allocate memory", "Input/output error",
                            "File too large", "Disk quota exceeded", "Resource temporarily unavailable"}) {
@@ -376,7 +382,8 @@ Object Compiler::compile_with_repairs(const Request& request) {
     object.role = request.role;
     object.remarks = recipe.remarks;
     if (is_for_tiling(request.role)) object.advice = advise_on_checkouts(checkouts_, unit);
-    if (!record.product.empty()) return object;
+    if (record.errors == kTilingTooLarge) object.failure = {Aspect::host_gap, record.errors, request.source};
+    if (!record.product.empty() || object.failure) return object;
 
     const Diagnostic error = parse_diagnostic(record.errors, request.source, root_);
     if (!is_settled || is_host_gap(error, unit)) failure = {error, unit};

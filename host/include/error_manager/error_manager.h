@@ -38,6 +38,7 @@ class ErrorManager {
 
   int32_t Init(error_message::ErrorMsgMode = {}) { return 0; }
   int32_t Init(const std::string&) { return 0; }
+  void GenWorkStreamIdDefault() {}
   std::string GetErrorMessage() { return error_message::GetErrMgrErrorMessage().get(); }
   std::vector<ErrorItem> GetRawErrorMessages() {
     return std::vector<ErrorItem>(error_message::GetErrMgrRawErrorMessages().size());

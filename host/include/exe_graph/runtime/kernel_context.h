@@ -5,7 +5,9 @@
 
 namespace gert {
 
-class Chain;
+struct Chain {
+  INFERCHECK_DECLARED(void, Set)
+};
 
 /// For parse functions of the older form. It compiles and links, and never runs.
 class KernelContext {
