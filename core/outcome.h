@@ -96,6 +96,24 @@ struct Launch {
   /// The data by name, where a reason would have been kept and the source names them.
   std::string fields;
 
+  /// The operator has a seed, and may draw another for each call.
+  bool is_random = false;
+
+  /// The data, without what may differ between equal calls: all of a random operator's, and the upper half of
+  /// an address, which a copied struct has in its padding.
+  List<std::uint8_t> steady_data() const {
+    List<std::uint8_t> steady = is_random ? List<std::uint8_t>() : data;
+    for (std::size_t at = 4; at + 4 <= steady.size(); at += 8) {
+      if (steady[at + 1] >= 0x50 && steady[at + 1] <= 0x7F && steady[at + 2] == 0 && steady[at + 3] == 0)
+        steady[at] = steady[at + 1] = 0;
+    }
+    return steady;
+  }
+  /// Whether a function gave one answer twice.
+  bool repeats(const Launch& other) const {
+    return key == other.key && block_dim == other.block_dim && workspaces == other.workspaces &&
+           (data == other.data || steady_data() == other.steady_data());
+  }
   bool operator==(const Launch& other) const {
     return key == other.key && block_dim == other.block_dim && workspaces == other.workspaces &&
            data == other.data;

@@ -192,6 +192,11 @@ std::string to_text(const Launch& launch) {
   std::string data = launch.fields;
   // Where the source names no field, the bytes are shown as the trees' tests compare them.
   for (std::size_t at = 0; launch.fields.empty() && at < launch.data.size(); at += sizeof(std::int64_t)) {
+    if (at + 2 * sizeof(std::int64_t) < launch.data.size() &&
+        std::all_of(launch.data.begin() + at, launch.data.end(), [](std::uint8_t it) { return it == 0; })) {
+      append_item(data, "0...");
+      break;
+    }
     std::int64_t word = 0;
     std::memcpy(&word, launch.data.data() + at, std::min(sizeof word, launch.data.size() - at));
     append_item(data, std::to_string(word));

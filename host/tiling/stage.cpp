@@ -64,6 +64,8 @@ TilingStage::TilingStage(const RegisteredOperator& op, NodeView& view, Inputs& i
       workspaces_(gert::ContinuousVector::Create<std::size_t>(kMostWorkspaces)),
       zeros_(kSizeOfBlankCompileInfo) {
   view_.tiling = &slots_;
+  is_random_ = std::ranges::any_of(op.signature.attributes,
+                                   [](const AttributeSpec& it) { return it.name.contains("seed"); });
 }
 
 const Kernel* TilingStage::choose_kernel(const Case& c, const List<Output>& outputs, bool may_convert) const {
@@ -186,6 +188,7 @@ bool TilingStage::call(const Case& c, Outcome& outcome) {
   if (!succeeded) return false;
 
   Launch& launch = tiling.launch;
+  launch.is_random = is_random_;
   launch.key = slots_.key;
   launch.block_dim = slots_.block_dim;
   launch.workspaces.assign(

@@ -37,6 +37,7 @@ class TilingStage {
   Inputs& inputs_;
   Outputs& outputs_;
   const TilingFunctions* functions_ = nullptr;
+  bool is_random_ = false;
   /// The case with the storage formats of its kernel.
   Case stored_;
   std::vector<gert::Tensor> tensors_;

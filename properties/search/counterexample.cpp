@@ -39,6 +39,12 @@ Counterexample to_counterexample(const Target& target, const Violation& violatio
                   .actual = to_text(*actual),
                   .twin = twin ? to_text(signature, *twin, unread) : "",
                   .expected = expected.text};
+  // Tiling data can fill pages, and matter only where two answers are compared. `infer` prints them all.
+  constexpr std::size_t kMostData = 240;
+  const std::size_t data = finding.actual.find(", data {");
+  if (data != std::string::npos && finding.actual.size() > data + kMostData &&
+      finding.cause.law != Law::unchanged && finding.cause.law != Law::deterministic)
+    finding.actual = finding.actual.substr(0, finding.actual.rfind(", ", data + kMostData)) + ", ...}";
   return {{std::move(finding), std::move(stack), violation.implausibility}, *witness, *actual, expected};
 }
 

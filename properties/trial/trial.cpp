@@ -23,8 +23,9 @@ std::uint64_t broken_semantics(const reference::Model& model, const reference::V
 
 bool same_answer(const Outcome& left, const Outcome& right) {
   return left.status == right.status &&
-         (!left.accepted() || (left.outputs == right.outputs &&
-                               (!left.tiling.was_called() || left.tiling.launch == right.tiling.launch)));
+         (!left.accepted() ||
+          (left.outputs == right.outputs &&
+           (!left.tiling.was_called() || left.tiling.launch.repeats(right.tiling.launch))));
 }
 
 bool same_shapes(const Outcome& left, const Outcome& right) {

@@ -113,6 +113,7 @@ INSTANTIATE_TEST_SUITE_P(
          "tiling-agrees error"},
         {"scalar_refused", "if (x.IsScalar()) return ge::GRAPH_FAILED;", "tiling-agrees warning"},
         {"accepts_nothing", "return ge::GRAPH_FAILED;", "checked warning"},
+        {"needs_a_cluster", "HcclCMDType kind;", "checked warning"},
         {"does_not_compile", "int = ;", "checked error"},
     }),
     [](const auto& info) { return info.param.title; });
@@ -136,6 +137,15 @@ TEST_F(Tiling, SuccessWithNothingSetIsOneFindingAtItsRegistration) {
         "IMPL_OP_OPTILING(Copy).Tiling([](gert::TilingContext*) { return 0U; });\n");
   EXPECT_THAT(audit(1), ElementsAre("block-dim error"));
   EXPECT_THAT(run(checking({"--tiling"})).output, HasSubstr("copy_tiling.cpp:3: error"));
+}
+
+TEST_F(Tiling, AnAddressInPaddingAndASeedAreNoKeptState) {
+  tile("static bool is_used; data.steps[1] = std::exchange(is_used, true) ? 0x7FFF : 0;");
+  EXPECT_THAT(audit(0), IsEmpty());
+  write("copy/op_host/copy_infershape.cpp",
+        operator_source("Copy", kUnaryPorts + ".ATTR(seed, Int, 0)", "y = x;"));
+  tile("static uint16_t drawn; data.steps[0] = ++drawn;");
+  EXPECT_THAT(audit(0), IsEmpty());
 }
 
 TEST_F(Tiling, EachChipHasItsOwnSourcesSizesAndDtypes) {
@@ -262,7 +272,8 @@ TEST_F(Tiling, TheTreesTestsRunAndLeadTheSearchPastARareGuard) {
   EXPECT_THAT(audit(1), ElementsAre("block-dim error"));
   EXPECT_THAT(read_report().findings.at(0).witness, HasSubstr("float32[77,91]"));
   write_test(1);
-  EXPECT_THAT(audit(1), Contains("expectation error"));
+  EXPECT_EQ(run({"test", "--tiling"}).status, 1);
+  EXPECT_THAT(audit(1), Contains("expectation warning"));
 }
 
 TEST_F(Tiling, ItsAcceptanceChoosesTheWitnessOfAFaultOfInference) {

@@ -92,7 +92,7 @@ class Test : public Command {
           .lexically_normal()
           .string();
     };
-    const auto& [failure, results, uses_checkout] = workspace.tests().run(test, filter_);
+    const auto& [failure, results] = workspace.tests().run(test, filter_);
     if (failure && failure->kind == Aspect::machine)
       throw MachineError(from_here({}) + " was not run: " + failure->message);
     report::TestedFile file{from_here({}), results};

@@ -215,7 +215,7 @@ struct Builder::State {
     const auto linked = compiler.link(objects, flavour);
     if (const auto* failure = std::get_if<BuildFailure>(&linked))
       return BuildFailure{failure->kind, failure->message, group.files[0]};
-    plugin.tiling.push_back({std::get<fs::path>(linked), group.files[0], group.chips, !of_checkouts.empty()});
+    plugin.tiling.push_back({std::get<fs::path>(linked), group.files[0], group.chips});
     plugin.digest = system::digest(plugin.digest + plugin.tiling.back().library.filename().string());
     for (const Object* object : std::span(objects.begin(), of_checkouts.begin())) {
       append(plugin.inputs, object->inputs);

@@ -38,8 +38,6 @@ struct TilingLibrary {
   /// The source that registers the function.
   fs::path source;
   std::vector<std::string> chips;
-  /// Its answers depend on the versions of the checkouts too.
-  bool uses_checkout = false;
 };
 
 /// A shared library that registers one operator when a worker loads it. Its line tables name the user's files

@@ -107,11 +107,13 @@ std::string advise_on_checkouts(const Checkouts& checkouts, const Unit& unit) {
   return {};
 }
 
-/// Whether what is absent may be why a source does not compile.
+/// Whether a tiling source may compile in its own build, with GCC and the whole toolkit.
 bool may_lack_part(const Diagnostic& error, const Unit& unit, const std::string& advice) {
-  const bool misses_name = !error.lacking_name.empty() || mentions(error.message, "namespace") ||
-                           mentions(error.message, "template") || mentions(error.message, "class name");
-  return !error.lacking_header.empty() || (misses_name && (!unit.missing.empty() || !advice.empty()));
+  const auto is_said = [&](const char* word) { return mentions(error.message, word); };
+  return !error.lacking_header.empty() || !unit.missing.empty() || !advice.empty() ||
+         !tree::is_within(error.file, tree::operator_folder(unit.files[0])) ||
+         std::ranges::any_of(std::initializer_list{"redefinition", "ambiguous", "conflicts", "'Hccl", "'acl"},
+                             is_said);
 }
 
 }  // namespace
@@ -394,8 +396,7 @@ Object Compiler::compile_with_repairs(const Request& request) {
     if (may_go_on && repairs_.choose_another_header(error, unit, recipe)) continue;
     object.failure = diagnose_compile(failure->first, failure->second, index_);
     if (is_for_tiling(request.role))
-      object.failure->lacks_part = may_lack_part(failure->first, failure->second, object.advice) ||
-                                   tree::is_within(failure->first.file, sources_.sdk_dirs()[0]);
+      object.failure->lacks_part = may_lack_part(failure->first, failure->second, object.advice);
     if (!failure->first.lacking_header.empty() && error.lacking_header.empty())
       object.failure->detail += "\nwithout it, line " + std::to_string(error.line) + " of " +
                                 std::string(tree::name_of(error.file)) + " fails: " + error.message;

@@ -54,7 +54,7 @@ void add_test_findings(Workspace& workspace, const tree::Operator& op, bool tile
     run.findings.push_back({std::move(finding)});
   };
   for (const tree::TestFile* file : workspace.tests().files_of(op, tiles)) {
-    const auto& [failure, results, uses_checkout] = workspace.tests().run(*file);
+    const auto& [failure, results] = workspace.tests().run(*file);
     const std::string path = workspace.relative(file->path);
     if (failure && failure->kind == Aspect::machine) {
       run.problems.push_back(path + " was not run: " + failure->message);
@@ -70,9 +70,9 @@ void add_test_findings(Workspace& workspace, const tree::Operator& op, bool tile
                           file->operators.size() == 1;
       if (!is_its || result.verdict != protocol::TestResult::Verdict::failed) continue;
       Finding finding = judge_failure(workspace, op, result);
-      if (uses_checkout && finding.severity == Severity::error) {
+      if (tiles && finding.severity == Severity::error) {
         finding.severity = Severity::warning;
-        finding.why = "it may be written for another version of opbase or asc-devkit";
+        finding.why = "it may be written for another chip, or another version of opbase or asc-devkit";
       }
       add(std::move(finding), result.file.empty() ? path : result.file, result.line);
     }

@@ -63,7 +63,9 @@ void add_failures(const testing::TestResult& parts, TestResult& result) {
   for (int index = 0; index < parts.total_part_count() && result.message.size() < kLongestMessage; ++index) {
     const testing::TestPartResult& part = parts.GetTestPartResult(index);
     if (!part.failed()) continue;
-    if (result.verdict != TestResult::Verdict::failed && part.file_name() != nullptr) {
+    // A line of a shared helper would not say whose test it is.
+    if (result.verdict != TestResult::Verdict::failed && part.file_name() != nullptr &&
+        (result.file.empty() || result.file == part.file_name())) {
       result.file = part.file_name();
       result.line = part.line_number();
     }

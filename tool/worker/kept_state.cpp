@@ -55,7 +55,11 @@ const CallLog* run_in_fresh_process(const properties::Target& target, const Call
         if (counts && !std::ranges::contains(split(written, "\n"), name)) written.append(name) += '\n';
       }
       const std::string text = outcome.accepted() ? to_text(outcome) : "reject";
-      log.answers[i] = outcome.status == Status::crashed ? 0 : std::hash<std::string>()(text);
+      const bool is_tiled = outcome.accepted() && outcome.tiling.was_called();
+      if (is_tiled) outcome.tiling.launch.data = outcome.tiling.launch.steady_data();
+      log.answers[i] = outcome.status == Status::crashed
+                           ? 0
+                           : std::hash<std::string>()(is_tiled ? to_text(outcome) : text);
       std::snprintf(log.last_answer.data(), log.last_answer.size(), "%s", text.c_str());
     }
     std::snprintf(log.written_variables.data(), log.written_variables.size(), "%s", written.c_str());
@@ -64,18 +68,25 @@ const CallLog* run_in_fresh_process(const properties::Target& target, const Call
   return log.is_complete ? &log : nullptr;
 }
 
-std::optional<std::string> answer_after(const properties::Target& target, Calls before, const Case& c) {
+struct Answer {
+  std::size_t hash;
+  std::string text;
+
+  bool operator==(const Answer& other) const { return hash == other.hash; }
+};
+
+std::optional<Answer> answer_after(const properties::Target& target, Calls before, const Case& c) {
   before.push_back(&c);
   const CallLog* log = run_in_fresh_process(target, before);
   if (log == nullptr || log->answers[before.size() - 1] == 0) return std::nullopt;
-  return log->last_answer.data();
+  return Answer{log->answers[before.size() - 1], log->last_answer.data()};
 }
 
 /// `before` ends with the call that is shown.
 std::optional<Counterexample> show_dependence(const properties::Target& target, const Calls& before,
                                               const Case& c) {
-  const std::optional<std::string> alone = answer_after(target, {}, c);
-  const std::optional<std::string> after = answer_after(target, before, c);
+  const std::optional<Answer> alone = answer_after(target, {}, c);
+  const std::optional<Answer> after = answer_after(target, before, c);
   if (!alone || !after || alone == after) return std::nullopt;
   Counterexample found = properties::to_counterexample(
       target,
@@ -83,19 +94,19 @@ std::optional<Counterexample> show_dependence(const properties::Target& target, 
        .trust = Trust::plausible,
        .implausibility = before.size() == 1 ? -properties::kRare : 0,
        .explanation = {properties::kDependsOnEarlierCalls,
-                       {*alone + " as in a fresh process, whether or not the twin" +
+                       {alone->text + " as in a fresh process, whether or not the twin" +
                         (before.size() == 1 ? "" : " and other calls") + " ran first"},
                        c,
                        *before.back()}},
       Outcome());
-  found.finding.actual = *after;
+  found.finding.actual = after->text;
   return found;
 }
 
 /// Finds the first of the calls that makes a difference to the case.
 std::optional<Counterexample> blame_earlier_call(const properties::Target& target, Calls before,
                                                  const Case& c) {
-  const std::optional<std::string> alone = answer_after(target, {}, c);
+  const std::optional<Answer> alone = answer_after(target, {}, c);
   const auto counts = std::views::iota(std::size_t{1}, before.size() + 1);
   const auto enough = std::ranges::partition_point(counts, [&](std::size_t count) {
     return answer_after(target, {before.begin(), before.begin() + count}, c) == alone;

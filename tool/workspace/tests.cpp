@@ -63,7 +63,6 @@ bool Tests::add_operator(const tree::TestFile& file, const tree::Operator& op, p
     const auto* library = std::get_if<compile::TilingLibrary>(&tiling);
     if (library == nullptr) return fail(tiling);
     tested.tiling = to_protocol({*library});
-    run.uses_checkout |= library->uses_checkout;
   }
   job.tested.push_back(std::move(tested));
   return true;
@@ -134,7 +133,7 @@ TestRun Tests::run_with(const tree::TestFile& file, protocol::Job job) try {
   if (!add_own()) return run;
   // Which other operators a test needs shows only when it asks for them.
   for (std::size_t loaded = SIZE_MAX; std::exchange(loaded, job.tested.size()) != job.tested.size();) {
-    run = {.uses_checkout = run.uses_checkout};
+    run = {};
     start_tester(job, run);
     for (const protocol::TestResult& result : run.results) {
       const bool is_lacking =

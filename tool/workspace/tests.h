@@ -18,8 +18,6 @@ struct TestRun {
   /// Why none of its tests, or not all, could be run.
   std::optional<compile::BuildFailure> failure;
   std::vector<protocol::TestResult> results;
-  /// What it tests is built partly from a checkout, whose version may not be the one that it was written for.
-  bool uses_checkout = false;
 };
 
 /// A tree's own infer and tiling tests, and their runs. Threads may share it.
