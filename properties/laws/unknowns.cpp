@@ -43,7 +43,7 @@ bool check_range(Trial& trial, std::size_t index) {
   const Site site = trial.variant_answer.writes[index].range;
   const std::string& name = trial.signature.outputs[partial.port].name;
   const bool is_inferred = trial.variant_answer.notes.inferred_ranges;
-  if (partial.shape.has_unknown_rank() || !(is_inferred || site != kNoSite)) return true;
+  if (partial.shape.has_unknown_rank() || (!is_inferred && site == kNoSite)) return true;
   if (partial.ranges.size() != whole.rank()) {
     if (!is_inferred || partial.shape.is_static() || partial.shape.rank() != whole.rank()) return true;
     report(trial, {Law::range, Aspect::other_rank, name, site, index}, [&] {

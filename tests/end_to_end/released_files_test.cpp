@@ -45,8 +45,8 @@ TEST_F(ReleasedFiles, TheReportLosesNothingAndHasTodaysIds) {
         ",\n      \"if_intended\": \"\",\n      \"passes\": [],\n      \"parts\": []",
         "      \"hidden\": \"nothing\",\n      \"fix\": \"\",\n      \"ordinary\": true,\n",
         ",\n  \"unchecked\": []", "      \"tiling_accepts\": false,\n",
-        "      \"tiling\": {\n        \"state\": \"none\",\n        \"chips\": [],\n        \"cases\": 0,\n"
-        "        \"accepted\": 0,\n        \"example\": \"\"\n      },\n"}) {
+        ("      \"tiling\": {\n        \"state\": \"none\",\n        \"chips\": [],\n        \"cases\": 0,\n"
+         "        \"accepted\": 0,\n        \"example\": \"\"\n      },\n")}) {
     for (std::size_t at = 0; (at = again.find(added, at)) != std::string::npos;)
       again.erase(at, added.size());
   }

@@ -9,7 +9,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
 
 /// `body` sees the input's size as `n`. It may change `blocks` and `data`, or return.
 std::string tiling_source(const std::string& body, const std::string& registration = "") {
